@@ -1,0 +1,3 @@
+@echo off
+node "%~dp0dispatcher" %*
+exit /b %errorlevel%

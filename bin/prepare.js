@@ -1,0 +1,45 @@
+// Makes a checkout runnable: installs and builds, each only when it is out of date.
+// It uses nothing but Node, and writes to stderr, because a command's stdout is its JSON result.
+const { spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+
+const root = path.join(__dirname, '..');
+const at = (...parts) => path.join(root, ...parts);
+const modified = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const sources = () => fs.readdirSync(at('src'), { recursive: true }).map((name) => at('src', name));
+
+function run(step, command, args, options) {
+  process.stderr.write(`${step}…\n`);
+  const { status } = spawnSync(command, args, { cwd: root, stdio: ['ignore', 2, 2], ...options });
+  if (status !== 0) {
+    process.stderr.write(`${step} failed; the cause is above.\n`);
+    process.exit(1);
+  }
+}
+
+function install() {
+  const stamp = at('node_modules', '.package-lock.json');
+  const complete = fs.existsSync(at('node_modules', '@types', 'node'));
+  if (complete && modified(stamp) >= modified(at('package-lock.json'))) return;
+  // The flags undo what an outer `npm install --global`, `--omit=dev` or `npm pack --dry-run` passes down.
+  const flags = '--include=dev --ignore-scripts --no-global --no-dry-run --no-audit --no-fund';
+  run('Installing dependencies', `npm ci ${flags}`, [], { shell: true });
+}
+
+function build() {
+  const stamp = at('dist', '.built');
+  const built = modified(stamp);
+  if ([at('src'), ...sources()].every((file) => modified(file) <= built)) return;
+
+  fs.rmSync(at('dist'), { recursive: true, force: true });
+  // Types are `npm run typecheck`'s job; leaving them out here halves the wait.
+  const compiler = at('node_modules', 'typescript', 'bin', 'tsc');
+  run('Building', process.execPath, [compiler, '--project', 'tsconfig.build.json', '--noCheck']);
+  const isAsset = (file) => !file.endsWith('.ts');
+  fs.cpSync(at('src'), at('dist'), { recursive: true, filter: isAsset });
+  fs.writeFileSync(stamp, '');
+}
+
+install();
+build();

@@ -1,0 +1,20 @@
+import type { Config } from 'jest';
+
+const config: Config = {
+  roots: ['<rootDir>/src', '<rootDir>/test'],
+  testMatch: ['<rootDir>/test/**/*.test.ts'],
+  testEnvironment: '<rootDir>/test/support/environment.js',
+  testTimeout: 60_000,
+  transform: { '\\.ts$|/node_modules/jose/.+\\.js$': ['ts-jest', { tsconfig: 'test/tsconfig.json' }] },
+  // jose ships only as an ES module, which jest cannot require.
+  transformIgnorePatterns: ['/node_modules/(?!jose/)'],
+  moduleNameMapper: {
+    '^tinystruct-typesafe$': '<rootDir>/src/index.ts',
+    '^tinystruct-typesafe/(\\w+)$': '<rootDir>/src/$1/index.ts',
+  },
+  collectCoverageFrom: ['src/**/*.ts'],
+  coverageReporters: ['text'],
+  coverageThreshold: { global: { lines: 90 } },
+};
+
+export default config;

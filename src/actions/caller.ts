@@ -1,0 +1,39 @@
+export const MODES = [
+  'DEFAULT',
+  'CLI',
+  'HTTP_GET',
+  'HTTP_POST',
+  'HTTP_PUT',
+  'HTTP_DELETE',
+  'HTTP_PATCH',
+  'HTTP_HEAD',
+  'HTTP_OPTIONS',
+] as const;
+
+/** The way in that an action is declared for. `DEFAULT` actions serve every caller. */
+export type Mode = (typeof MODES)[number];
+
+/** Who is asking, and under what conditions. */
+export interface Caller {
+  /** The verified identity. Only the same principal can confirm or reject a held call. */
+  readonly principal?: string;
+  /** Claims, roles or a tenant, for `authorize`, `values` functions and the action itself. Never stored. */
+  readonly context?: Readonly<Record<string, unknown>>;
+  readonly mode?: Mode;
+  /** A model that writes its own values. Its calls are held, and it can never confirm one. */
+  readonly agent?: boolean;
+  /** Hold the call for confirmation even where it could run at once. */
+  readonly hold?: boolean;
+  /** Narrows the offer to these names. It never widens it. */
+  readonly actions?: readonly string[];
+  /** The moment that "tomorrow" counts from. Expiry always uses the real clock. */
+  readonly now?: Date;
+  readonly signal?: AbortSignal;
+}
+
+/** A caller's call of one action. */
+export interface Call extends Caller {
+  readonly action: string;
+  /** Set when a held call was confirmed. It is unique to the call, so it serves as an idempotency key. */
+  readonly pendingId?: string;
+}

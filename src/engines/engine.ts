@@ -1,0 +1,71 @@
+import type { Signature } from '../actions/signature';
+import type { Conventions } from '../text/conventions';
+import type { Span } from '../text/span';
+
+/**
+ * Reads a sentence. An engine runs nothing and applies no threshold, and nothing that it answers is trusted:
+ * the dispatcher checks every reading against the input and the offer.
+ *
+ * @experimental
+ */
+export interface Engine {
+  /** `jev`, `local`, `lexical`, `llm`, or a name of your own. */
+  readonly name: string;
+  /** Set where the probabilities are a model's own claim. Such an engine's calls are held for confirmation. */
+  readonly uncalibrated?: boolean;
+  read(request: ReadRequest): Promise<Reading>;
+  close?(): Promise<void>;
+}
+
+export interface ReadRequest {
+  readonly input: string;
+  /** Never empty. */
+  readonly actions: readonly Signature[];
+  readonly conventions: Conventions;
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface Reading {
+  /** The model that answered, with its version where it has one. */
+  readonly model: string;
+  /** The chosen action, or null where the model chose "none of these". */
+  readonly action: string | null;
+  /** Offered actions, best first. The first five are enough, but the chosen one must be among them. */
+  readonly ranking: readonly RankedAction[];
+  readonly gates: Gates;
+  /** The chosen action's arguments, by key. One that is left out counts as not stated. */
+  readonly arguments: Readonly<Record<string, ArgumentReading>>;
+}
+
+export interface RankedAction {
+  readonly action: string;
+  readonly probability: number;
+}
+
+/** The probability of "yes, go on" for each yes/no question that the engine asked about the whole input. */
+export interface Gates {
+  /** Some offered action does what is asked. */
+  readonly fits?: number;
+  /** It asks for the action now: it does not forbid it, ask about it, report it or make it conditional. */
+  readonly request?: number;
+  /** It asks for one call, not for two actions or for several targets. */
+  readonly single?: number;
+  /** The call as read is what was meant, with no value left doubtful and nothing important left out. */
+  readonly complete?: number;
+}
+
+export type ArgumentReading =
+  | { readonly kind: 'absent'; readonly probability: number }
+  /** For `string`, `number`, `integer` and `date`. Code, never the engine, turns the span into a value. */
+  | { readonly kind: 'span'; readonly span: Span; readonly probability: number }
+  | { readonly kind: 'constant'; readonly name: string; readonly probability: number; readonly span?: Span }
+  | { readonly kind: 'flag'; readonly value: boolean; readonly probability: number; readonly span?: Span }
+  /** For `enum-set` and `enum-list`: every constant, with the probability that it belongs. */
+  | { readonly kind: 'members'; readonly members: readonly Member[] };
+
+export interface Member {
+  readonly name: string;
+  readonly probability: number;
+  /** Where it is named. An `enum-list` follows this order when every included member has a place. */
+  readonly span?: Span;
+}

@@ -1,0 +1,76 @@
+/** Stable names for failures. A refusal is not a failure: it is a `REJECTED` result. */
+export type ErrorCode =
+  // The program, its settings or its command line are wrong.
+  | 'INVALID_DECLARATION'
+  | 'INVALID_SETTINGS'
+  | 'INVALID_USAGE'
+  | 'INVALID_INPUT'
+  | 'MISSING_API_KEY'
+  | 'MISSING_DEPENDENCY'
+  | 'MODULE_LOAD_FAILED'
+  | 'UNKNOWN_ACTION'
+  // A model could not answer.
+  | 'UPSTREAM_AUTHENTICATION'
+  | 'UPSTREAM_BILLING'
+  | 'UPSTREAM_BAD_REQUEST'
+  | 'UPSTREAM_RATE_LIMITED'
+  | 'UPSTREAM_UNAVAILABLE'
+  | 'UPSTREAM_TIMEOUT'
+  | 'UPSTREAM_INVALID_RESPONSE'
+  | 'ENCODER_UNAVAILABLE'
+  // A held call could not be confirmed or rejected.
+  | 'CONFIRMATION_UNAVAILABLE'
+  | 'PENDING_NOT_FOUND'
+  | 'PENDING_EXPIRED'
+  | 'PENDING_CONFLICT'
+  | 'WRONG_PRINCIPAL'
+  | 'NO_LONGER_ALLOWED'
+  | 'FORBIDDEN'
+  // Storage.
+  | 'STORE_UNAVAILABLE'
+  | 'RECORD_UNREADABLE'
+  // Anything else.
+  | 'LIMIT_EXCEEDED'
+  | 'ACTION_FAILED'
+  | 'CHOICES_FAILED'
+  | 'ABORTED'
+  | 'INTERNAL';
+
+const BRAND = Symbol.for('tinystruct-typesafe.error');
+
+/** A failure with a stable `code`, and a message that names the cause and the next step. */
+export class DispatcherError extends Error {
+  override readonly name: string = 'DispatcherError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+    Object.defineProperty(this, BRAND, { value: true });
+  }
+}
+
+/** Unlike `instanceof`, also recognises errors from a second installed copy of this package. */
+export function isDispatcherError(error: unknown, code?: ErrorCode): error is DispatcherError {
+  const branded = typeof error === 'object' && error !== null && BRAND in error;
+  return branded && (code === undefined || (error as unknown as DispatcherError).code === code);
+}
+
+/** The message of anything that can be thrown. */
+export function messageOf(error: unknown): string {
+  const message = (error as { message?: unknown } | null | undefined)?.message;
+  return typeof message === 'string' ? message : String(error);
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): unknown {
+  return (error as { code?: unknown } | null | undefined)?.code;
+}
+
+export function throwIfAborted(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) {
+    throw new DispatcherError('ABORTED', 'The caller aborted the call.', { cause: signal.reason });
+  }
+}

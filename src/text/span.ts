@@ -1,0 +1,14 @@
+/** A stretch of the input in UTF-16 offsets: `text` is `input.slice(start, end)`. */
+export interface Span {
+  readonly text: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+export function spanOf(input: string, start: number, end: number): Span {
+  return { text: input.slice(start, end), start, end };
+}
+
+export function overlaps(a: Span, b: Span): boolean {
+  return a.start < b.end && b.start < a.end;
+}
