@@ -1,0 +1,99 @@
+import { createHash } from 'node:crypto';
+import { downloadFile, listFiles, type ListFileEntry } from '@huggingface/hub';
+import { SingleBar } from 'cli-progress';
+import { codeOf, messageOf } from '../../../errors';
+import type { Logger } from '../../../logger';
+import { findGraph, type ModelFiles, modelFiles, TOKENIZER_PATH } from './model-files';
+
+/** A slow download goes on; a silent one ends. */
+const MAX_SILENCE_MS = 5000;
+/** The WebAssembly runtime holds a graph twice over, in a memory of 4 GB at most. */
+const MAX_MODEL_BYTES = 1_000_000_000;
+
+export interface HubModel {
+  readonly hubUrl: string;
+  readonly repo: string;
+  readonly revision: string;
+}
+
+type HubRequest = HubModel & { readonly fetch: typeof fetch };
+
+/** Fetches a model into memory, and checks each file against the hash that the hub lists for it. */
+export async function downloadModel(model: HubModel, logger: Logger): Promise<ModelFiles> {
+  const controller = new AbortController();
+  const silence = setTimeout(
+    () => controller.abort(new Error(`the hub sent nothing for ${MAX_SILENCE_MS / 1000} seconds`)),
+    MAX_SILENCE_MS,
+  );
+  const request = { ...model, fetch: strictFetch(controller.signal) };
+  const bar = new SingleBar({ format: '{bar} {percentage}%, {eta_formatted} left', clearOnComplete: true });
+  const onBytes = (count: number): void => {
+    silence.refresh();
+    bar.increment(count);
+  };
+  try {
+    const [tokenizer, graph] = await listModel(request);
+    const size = tokenizer.size + graph.size;
+    if (size > MAX_MODEL_BYTES) throw new Error(`it is larger than ${MAX_MODEL_BYTES / 1e6} MB`);
+    logger.info(`Downloading the encoder ${model.repo} (${Math.ceil(size / 1e6)} MB). This happens once.`);
+    silence.refresh();
+    bar.start(size, 0);
+    return modelFiles(await download(request, tokenizer, onBytes), await download(request, graph, onBytes));
+  } finally {
+    clearTimeout(silence);
+    controller.abort();
+    bar.stop();
+  }
+}
+
+/** The client's streams never end after an error status, so here such a status is a failure. */
+function strictFetch(signal: AbortSignal): typeof fetch {
+  return async (url, init) => {
+    const response = await fetch(url, { ...init, signal }).catch((error: unknown) => {
+      const cause = (error as Error).cause ?? error;
+      throw new Error(signal.aborted ? messageOf(cause) : `the hub cannot be reached (${describe(cause)})`);
+    });
+    if (!response.ok) throw new Error(`the hub answered with status ${response.status}`);
+    return response;
+  };
+}
+
+function describe(cause: unknown): string {
+  const code = codeOf(cause);
+  return typeof code === 'string' ? code : messageOf(cause);
+}
+
+async function listModel(request: HubRequest): Promise<[tokenizer: ListFileEntry, graph: ListFileEntry]> {
+  const entries = new Map<string, ListFileEntry>();
+  for await (const entry of listFiles({ ...request, recursive: true })) entries.set(entry.path, entry);
+  const tokenizer = entries.get(TOKENIZER_PATH);
+  if (!tokenizer) throw new Error(`it has no ${TOKENIZER_PATH}`);
+  return [tokenizer, findGraph((path) => entries.get(path))];
+}
+
+async function download(
+  request: HubRequest,
+  file: ListFileEntry,
+  onBytes: (count: number) => void,
+): Promise<Buffer> {
+  const { path, size } = file;
+  const url = `${request.hubUrl}/${request.repo}/resolve/${request.revision}/${path}`;
+  // Given what the listing said, the client skips a range request that some mirrors answer without an ETag.
+  const blob = await downloadFile({ ...request, path, downloadInfo: { url, size, etag: file.oid ?? '' } });
+  const content = Buffer.alloc(size);
+  let received = 0;
+  for await (const chunk of blob!.stream() as AsyncIterable<Uint8Array>) {
+    if (received + chunk.length > size) throw new Error(`${path} is longer than the hub's listing says`);
+    content.set(chunk, received);
+    received += chunk.length;
+    onBytes(chunk.length);
+  }
+  if (!isIntact(file, content)) throw new Error(`${path} does not have the hash that the hub lists`);
+  return content;
+}
+
+/** The hub lists a large file by its SHA-256, and a small one by its git object id. */
+function isIntact({ lfs, oid }: ListFileEntry, content: Buffer): boolean {
+  const hash = lfs ? createHash('sha256') : createHash('sha1').update(`blob ${content.length}\0`);
+  return hash.update(content).digest('hex') === (lfs?.oid ?? oid);
+}

@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { Worker } from 'node:worker_threads';
+import { requireOptional } from '../../../config/optional-dependency';
+
+/** `web` is WebAssembly and always installed; `node` is native, faster, and an optional peer. */
+export type Runtime = 'web' | 'node';
+
+type Reply = { states: Float32Array } | { failure: string };
+
+/**
+ * For a process that reads one sentence and ends. V8 would spend seconds optimising the WebAssembly
+ * runtime, and the process would wait for that before it exits. The flags are process-wide and make
+ * warm passes slower, so a library or a server must not call this.
+ */
+export function preferFastStart(): void {
+  setFlagsFromString('--no-wasm-tier-up');
+  setFlagsFromString('--no-wasm-dynamic-tiering');
+}
+
+export function resolveRuntime(runtime: Runtime): string {
+  return runtime === 'web'
+    ? require.resolve('onnxruntime-web')
+    : requireOptional('onnxruntime-node', 'typesafe.local.runtime=node', () =>
+        require.resolve('onnxruntime-node'),
+      );
+}
+
+/** An ONNX graph on a thread of its own, since a pass would block the event loop. Idle, it keeps no process alive. */
+export class Session {
+  readonly #worker: Worker;
+  readonly #waiting: { resolve(states: Float32Array): void; reject(error: Error): void }[] = [];
+  #ended: Error | undefined;
+
+  /** Takes over the memory of `graph`. */
+  constructor(runtimePath: string, graph: Uint8Array) {
+    // A small Buffer is a view of a shared pool, which cannot be handed over.
+    const owned = graph.byteLength === graph.buffer.byteLength ? graph : Uint8Array.from(graph);
+    this.#worker = new Worker(join(__dirname, 'session-worker.js'), {
+      workerData: { runtimePath, graph: owned },
+      transferList: [owned.buffer as ArrayBuffer],
+      // The host's loaders and preloaded agents have no work on this thread.
+      execArgv: [],
+    });
+    this.#worker.on('message', (reply: Reply) => this.#answer(reply));
+    this.#worker.on('error', (error) => this.#end(error));
+    this.#worker.on('exit', () => this.#end(new Error('its thread has ended')));
+    this.#worker.unref();
+  }
+
+  /** The hidden states of one text, a token after another. */
+  run(ids: readonly number[]): Promise<Float32Array> {
+    if (this.#ended) return Promise.reject(this.#ended);
+    this.#worker.ref();
+    this.#worker.postMessage(ids);
+    return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
+  }
+
+  async close(): Promise<void> {
+    this.#end(new Error('it has been closed'));
+    await this.#worker.terminate();
+  }
+
+  #answer(reply: Reply): void {
+    const request = this.#waiting.shift();
+    if (!request) return;
+    if (this.#waiting.length === 0) this.#worker.unref();
+    if ('states' in reply) request.resolve(reply.states);
+    else request.reject(new Error(reply.failure));
+  }
+
+  #end(reason: Error): void {
+    this.#ended ??= reason;
+    for (const request of this.#waiting.splice(0)) request.reject(reason);
+  }
+}
