@@ -1,0 +1,33 @@
+import { tzOffset } from '@date-fns/tz/tzOffset';
+
+// A "wall time" is what a zone's clocks show, held as the UTC time that has the same fields.
+
+export const MINUTE_MS = 60_000;
+export const DAY_MS = 24 * 60 * MINUTE_MS;
+
+export function wallTimeOf(instant: Date, timeZone: string): number {
+  return instant.getTime() + Math.round(tzOffset(timeZone, instant) * MINUTE_MS);
+}
+
+/** The first instant that shows this wall time. One that the clocks skip gives the instant after the skip. */
+export function instantOf(wallTime: number, timeZone: string): Date {
+  const usingOffsetAt = (probe: number): Date =>
+    new Date(wallTime - (wallTimeOf(new Date(probe), timeZone) - probe));
+  const [before, after] = [usingOffsetAt(wallTime - DAY_MS), usingOffsetAt(wallTime + DAY_MS)];
+  return [before, after].find((instant) => wallTimeOf(instant, timeZone) === wallTime) ?? before;
+}
+
+/** The wall time at which a day starts, or nothing for a day such as 30 February. */
+export function dayOf(year: number, month: number, day: number): number | undefined {
+  const date = new Date(0);
+  date.setUTCFullYear(year, month - 1, day);
+  return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.getTime() : undefined;
+}
+
+export function startOfDay(wallTime: number): number {
+  return Math.floor(wallTime / DAY_MS) * DAY_MS;
+}
+
+export function isoDay(wallTime: number): string {
+  return new Date(wallTime).toISOString().slice(0, 'YYYY-MM-DD'.length);
+}
