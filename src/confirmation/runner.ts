@@ -1,0 +1,38 @@
+import { readlinkSync } from 'node:fs';
+import { hostname } from 'node:os';
+
+import { codeOf } from '../errors';
+
+/** The process that claimed a call. */
+export interface Runner {
+  /** Names the set of processes within which `pid` means something. */
+  readonly host: string;
+  readonly pid: number;
+}
+
+let self: Runner | undefined;
+
+export function thisRunner(): Runner {
+  return (self ??= { host: `${hostname()} ${pidNamespace()}`.trim(), pid: process.pid });
+}
+
+/** True only when that is certain. A runner on another host is judged by its lease instead. */
+export function hasExited({ host, pid }: Runner): boolean {
+  if (host !== thisRunner().host) return false;
+  try {
+    // Signal 0 delivers nothing: it only asks whether the process exists.
+    process.kill(pid, 0);
+    return false;
+  } catch (error) {
+    return codeOf(error) === 'ESRCH';
+  }
+}
+
+/** Containers can share a host name and still not see each other's processes. */
+function pidNamespace(): string {
+  try {
+    return readlinkSync('/proc/self/ns/pid');
+  } catch {
+    return '';
+  }
+}

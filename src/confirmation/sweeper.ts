@@ -1,0 +1,59 @@
+import { messageOf } from '../errors';
+import type { Logger } from '../logger';
+import type { Ledger } from './ledger';
+
+const BATCH_SIZE = 500;
+/** An expired call is left for a moment, so that someone who is slightly late is told that it expired. */
+const MAX_GRACE_MS = 60_000;
+/** Node runs a timer with a longer delay at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** Removes expired calls: on a timer, and after use, because a one-shot command ends before any timer fires. */
+export class Sweeper {
+  readonly #intervalMs: number;
+  readonly #timer: NodeJS.Timeout | undefined;
+  #sweeping: Promise<void> | undefined;
+  #hasSwept = false;
+  #isStopped: boolean;
+
+  constructor(
+    private readonly ledger: Ledger,
+    intervalSeconds: number,
+    private readonly logger: Logger,
+  ) {
+    this.#intervalMs = Math.min(intervalSeconds * 1000, MAX_TIMER_MS);
+    this.#isStopped = intervalSeconds <= 0;
+    if (!this.#isStopped) this.#timer = setInterval(() => this.#start(), this.#intervalMs).unref();
+  }
+
+  /** Starts this process's first sweep in the background, if the timer has not yet. */
+  sweepOnce(): void {
+    if (!this.#hasSwept) this.#start();
+  }
+
+  /** Lets a sweep finish its batch. */
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    clearInterval(this.#timer);
+    await this.#sweeping;
+  }
+
+  #start(): void {
+    if (this.#isStopped) return;
+    this.#hasSwept = true;
+    this.#sweeping ??= this.#sweep()
+      .catch((error: unknown) => this.logger.warn(`Expired calls were not swept. ${messageOf(error)}`))
+      .finally(() => (this.#sweeping = undefined));
+  }
+
+  async #sweep(): Promise<void> {
+    const before = Date.now() - Math.min(this.#intervalMs / 2, MAX_GRACE_MS);
+    let swept: number;
+    do {
+      swept = 0;
+      for (const entry of await this.ledger.expiredBefore(before, BATCH_SIZE)) {
+        if (await this.ledger.expire(entry)) swept++;
+      }
+    } while (swept > 0 && !this.#isStopped);
+  }
+}

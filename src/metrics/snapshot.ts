@@ -1,0 +1,87 @@
+const ROUTING_OUTCOMES = ['executed', 'needsConfirmation', 'rejected', 'ambiguous'] as const;
+export type RoutingOutcome = (typeof ROUTING_OUTCOMES)[number];
+
+const EVENTS = [
+  'confirmed',
+  'userRejections',
+  'expired',
+  'wrongPrincipal',
+  'conflicts',
+  'actionFailures',
+] as const;
+export type CountedEvent = (typeof EVENTS)[number];
+
+const UPSTREAM_COUNTERS = [
+  'upstreamCalls',
+  'upstreamFailures',
+  'cacheHits',
+  'cacheMisses',
+  'inputTokens',
+  'outputTokens',
+] as const;
+type Counter = RoutingOutcome | CountedEvent | (typeof UPSTREAM_COUNTERS)[number];
+
+const CONFIDENCE_BANDS = ['below_0.5', '0.5_to_0.8', '0.8_to_0.9', '0.9_and_above'] as const;
+type ConfidenceBand = (typeof CONFIDENCE_BANDS)[number];
+
+/** Stored counters are named after these bounds, so one may be added but none changed. */
+const LATENCY_BOUNDS_MS = [1, 2.5, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000];
+
+/** The totals of every instance that shares the store. */
+export interface MetricsSnapshot extends Readonly<Record<Counter, number>> {
+  readonly totalRoutings: number;
+  readonly avgLatencyMs: number;
+  readonly confidence: Readonly<Record<ConfidenceBand, number>>;
+  /** How often each action was chosen, whether it ran or not. */
+  readonly actions: Readonly<Record<string, number>>;
+  readonly latency: {
+    readonly count: number;
+    readonly sumMs: number;
+    /** Cumulative: each counts the routings that took at most `upToMs`. */
+    readonly buckets: readonly { readonly upToMs: number; readonly count: number }[];
+  };
+}
+
+export const LATENCY_SUM_COUNTER = 'latencyMicroseconds';
+const ACTION_PREFIX = 'action:';
+
+export function actionCounter(action: string): string {
+  return ACTION_PREFIX + action;
+}
+
+export function confidenceCounter(confidence: number): `confidence:${ConfidenceBand}` {
+  if (confidence >= 0.9) return 'confidence:0.9_and_above';
+  if (confidence >= 0.8) return 'confidence:0.8_to_0.9';
+  return confidence >= 0.5 ? 'confidence:0.5_to_0.8' : 'confidence:below_0.5';
+}
+
+export function latencyCounter(latencyMs: number): string {
+  return `latency:${LATENCY_BOUNDS_MS.find((bound) => latencyMs <= bound) ?? 'more'}`;
+}
+
+export function snapshotOf(counts: ReadonlyMap<string, number>): MetricsSnapshot {
+  const count = (name: string): number => counts.get(name) ?? 0;
+  const pick = <Name extends string>(names: readonly Name[], prefix = ''): Record<Name, number> =>
+    Object.fromEntries(names.map((name) => [name, count(prefix + name)])) as Record<Name, number>;
+
+  const totalRoutings = ROUTING_OUTCOMES.reduce((total, outcome) => total + count(outcome), 0);
+  const sumMs = count(LATENCY_SUM_COUNTER) / 1000;
+  const actions = [...counts.keys()]
+    .filter((name) => name.startsWith(ACTION_PREFIX))
+    .map((name) => name.slice(ACTION_PREFIX.length));
+  let cumulative = 0;
+  const buckets = LATENCY_BOUNDS_MS.map((upToMs) => ({
+    upToMs,
+    count: (cumulative += count(latencyCounter(upToMs))),
+  }));
+
+  return {
+    totalRoutings,
+    ...pick([...ROUTING_OUTCOMES, ...EVENTS]),
+    avgLatencyMs: totalRoutings === 0 ? 0 : Math.trunc(sumMs / totalRoutings),
+    ...pick(UPSTREAM_COUNTERS),
+    confidence: pick(CONFIDENCE_BANDS, 'confidence:'),
+    actions: pick(actions.sort(), ACTION_PREFIX),
+    latency: { count: totalRoutings, sumMs, buckets },
+  };
+}

@@ -1,0 +1,179 @@
+import { randomBytes } from 'node:crypto';
+import { access, constants } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+
+import { isDispatcherError } from '../errors';
+import { createCell, deleteCell, readCell, removeRemains, swapCell } from './file/cell';
+import { addToCounterFile, readCounterFile } from './file/counter-file';
+import { makeDirectory } from './file/private-files';
+import { type Entry, RecordIndex } from './file/record-index';
+import { type Guard, guardFor } from './outage';
+import type { CountBatch, RecordState, Store, StoredRecord } from './store';
+
+export interface FileStoreOptions {
+  /** Created on the first write. It must be on a local file system. */
+  readonly directory: string;
+}
+
+/** A store for the processes of one user on one machine. */
+export function createFileStore({ directory }: FileStoreOptions): Store {
+  return new FileStore(resolve(directory));
+}
+
+/** How many records are open at once while listing. */
+const READ_BATCH = 32;
+
+class FileStore implements Store {
+  readonly #index: RecordIndex;
+  readonly #guard: Guard;
+  #lastAdmission: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly directory: string) {
+    this.#index = new RecordIndex(join(directory, 'index'));
+    this.#guard = guardFor(
+      `The folder ${directory}`,
+      'Check typesafe.workflow.snapshot-dir, its permissions and the free space.',
+    );
+  }
+
+  insert(record: StoredRecord, maxWaiting: number): Promise<boolean> {
+    return this.#guard(async () => {
+      const entry = newEntry(record);
+      // One at a time, or a burst of calls would all count each other and all be refused.
+      const admission = this.#lastAdmission.then(() => this.#admit(entry, maxWaiting));
+      this.#lastAdmission = admission.catch(() => undefined);
+      if (!(await admission)) return false;
+      return createCell(this.#cellOf(record.id), { revision: revisionOf(entry), text: record.body });
+    });
+  }
+
+  read(id: string): Promise<StoredRecord | undefined> {
+    return this.#guard(async () => (await this.#load(id))?.record);
+  }
+
+  replace(previous: StoredRecord, next: StoredRecord | undefined): Promise<boolean> {
+    return this.#guard(async () => {
+      // A renewed lease is a new revision with the same body, so a lost swap is not yet a lost race.
+      for (;;) {
+        const current = await this.#load(previous.id);
+        if (current?.record.body !== previous.body) return false;
+        if (await this.#swap(current.entry, next)) return true;
+      }
+    });
+  }
+
+  list(owner: string, state: RecordState, limit: number): Promise<StoredRecord[]> {
+    return this.#guard(async () => {
+      const entries = (await this.#index.ownedBy(owner, state)).sort((a, b) => b.endsAt - a.endsAt);
+      const ids = [...new Set(entries.map(({ id }) => id))];
+      const records: StoredRecord[] = [];
+      for (let start = 0; start < ids.length && records.length < limit; start += READ_BATCH) {
+        const batch = ids.slice(start, start + READ_BATCH).map((id) => this.#loadIntact(id));
+        for (const loaded of await Promise.all(batch)) {
+          if (loaded?.record.state === state) records.push(loaded.record);
+        }
+      }
+      return records.slice(0, limit);
+    });
+  }
+
+  /** Also clears away what killed processes left, since it is walking the index anyway. */
+  expired(before: number, limit: number): Promise<StoredRecord[]> {
+    return this.#guard(async () => {
+      const records: StoredRecord[] = [];
+      for (const state of ['running', 'waiting'] as const) {
+        for await (const entry of this.#index.endedBefore(before, state)) {
+          if (records.length === limit) break;
+          const current = await this.#loadIntact(entry.id);
+          if (!current) await removeRemains(this.#cellOf(entry.id), revisionOf(entry));
+          if (current?.entry.nonce !== entry.nonce) await this.#index.remove(entry);
+          else if (state === 'waiting') records.push(current.record);
+        }
+      }
+      return records;
+    });
+  }
+
+  addCounts({ counts }: CountBatch): Promise<void> {
+    return this.#guard(() => addToCounterFile(join(this.directory, 'counters'), counts));
+  }
+
+  readCounts(): Promise<Map<string, number>> {
+    return this.#guard(() => readCounterFile(join(this.directory, 'counters')));
+  }
+
+  ping(): Promise<void> {
+    return this.#guard(async () => {
+      await makeDirectory(this.directory);
+      await access(this.directory, constants.R_OK | constants.W_OK);
+    });
+  }
+
+  close(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  /** Adds first and counts afterwards, so that racing processes cannot pass the limit together. */
+  async #admit(entry: Entry, maxWaiting: number): Promise<boolean> {
+    await this.#index.add(entry);
+    if (maxWaiting <= 0) return true;
+    const now = Date.now();
+    const waiting = await this.#index.ownedBy(entry.owner, 'waiting');
+    if (waiting.filter(({ id, endsAt }) => id !== entry.id && endsAt >= now).length < maxWaiting) return true;
+    await this.#index.remove(entry);
+    return false;
+  }
+
+  async #swap(current: Entry, next: StoredRecord | undefined): Promise<boolean> {
+    const cell = this.#cellOf(current.id);
+    if (!next) {
+      const isDeleted = await deleteCell(cell, revisionOf(current));
+      if (isDeleted) await this.#index.remove(current);
+      return isDeleted;
+    }
+    const entry = newEntry(next);
+    await this.#index.add(entry);
+    const isSwapped = await swapCell(cell, revisionOf(current), {
+      revision: revisionOf(entry),
+      text: next.body,
+    });
+    await this.#index.remove(isSwapped ? current : entry);
+    return isSwapped;
+  }
+
+  async #load(id: string): Promise<Loaded | undefined> {
+    const content = await readCell(this.#cellOf(id));
+    if (!content) return undefined;
+    const [state, endsAt, owner = '', nonce = ''] = content.revision.split('.');
+    const fields = { id, owner, state: state as RecordState, endsAt: Number(endsAt) };
+    return { entry: { ...fields, nonce }, record: { ...fields, body: content.text } };
+  }
+
+  /** A record that has lost its text must not hide the others. */
+  async #loadIntact(id: string): Promise<Loaded | undefined> {
+    try {
+      return await this.#load(id);
+    } catch (error) {
+      if (isDispatcherError(error, 'RECORD_UNREADABLE')) return undefined;
+      throw error;
+    }
+  }
+
+  #cellOf(id: string): string {
+    return join(this.directory, 'calls', id);
+  }
+}
+
+interface Loaded {
+  readonly entry: Entry;
+  readonly record: StoredRecord;
+}
+
+function newEntry({ body, ...fields }: StoredRecord): Entry {
+  return { ...fields, nonce: randomBytes(6).toString('hex') };
+}
+
+/** The revision's name carries the record's other fields, which leaves the file to the body alone. */
+function revisionOf({ state, endsAt, owner, nonce }: Entry): string {
+  return `${state}.${endsAt}.${owner}.${nonce}`;
+}

@@ -1,0 +1,55 @@
+import { rmdir, unlink, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+
+import type { RecordState, StoredRecord } from '../store';
+import { FILE_MODE, makeDirectory, namesIn, succeeds, unlessMissing } from './private-files';
+
+/** One revision of a record. `nonce` tells it from a rival's that was written in the same millisecond. */
+export interface Entry extends Omit<StoredRecord, 'body'> {
+  readonly nonce: string;
+}
+
+const ENTRY_NAME = /^(\d+)\.([\da-f-]{36})\.([\da-f]+)$/;
+const OWNER_NAME = /^[\da-f]+$/;
+
+/**
+ * Empty files named `<state>/<owner>/<endsAt>.<id>.<nonce>`, which find an owner's records without opening
+ * anyone else's. An entry is added before its revision is written and removed after that is replaced, so a
+ * crash can leave one too many but never one too few.
+ */
+export class RecordIndex {
+  constructor(private readonly directory: string) {}
+
+  async add(entry: Entry): Promise<void> {
+    const path = this.#pathOf(entry);
+    // Another process removes the owner's folder whenever it empties it.
+    while (!(await succeeds(writeFile(path, '', { mode: FILE_MODE }), 'ENOENT'))) {
+      await makeDirectory(dirname(dirname(path)));
+      await succeeds(makeDirectory(dirname(path)), 'ENOENT');
+    }
+  }
+
+  async remove(entry: Entry): Promise<void> {
+    const path = this.#pathOf(entry);
+    await unlessMissing(unlink(path));
+    await succeeds(rmdir(dirname(path)), 'ENOTEMPTY', 'EEXIST', 'ENOENT');
+  }
+
+  async ownedBy(owner: string, state: RecordState): Promise<Entry[]> {
+    return (await namesIn(join(this.directory, state, owner))).flatMap((name) => {
+      const [, endsAt, id, nonce] = ENTRY_NAME.exec(name) ?? [];
+      return id && nonce ? { id, owner, state, endsAt: Number(endsAt), nonce } : [];
+    });
+  }
+
+  async *endedBefore(before: number, state: RecordState): AsyncGenerator<Entry> {
+    for (const owner of await namesIn(join(this.directory, state))) {
+      if (OWNER_NAME.test(owner))
+        yield* (await this.ownedBy(owner, state)).filter(({ endsAt }) => endsAt < before);
+    }
+  }
+
+  #pathOf({ state, owner, endsAt, id, nonce }: Entry): string {
+    return join(this.directory, state, owner, `${endsAt}.${id}.${nonce}`);
+  }
+}

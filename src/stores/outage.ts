@@ -1,0 +1,21 @@
+import { codeOf, DispatcherError, isDispatcherError, messageOf } from '../errors';
+
+/** How long a server may take to accept a connection, and again to answer. */
+export const STORE_TIMEOUT_MS = 3000;
+
+/** Runs one of a store's operations, and reports its failure as `STORE_UNAVAILABLE`. */
+export type Guard = <T>(operation: () => Promise<T>) => Promise<T>;
+
+export function guardFor(store: string, remedy: string): Guard {
+  return async (operation) => {
+    try {
+      return await operation();
+    } catch (error) {
+      if (isDispatcherError(error)) throw error;
+      // A refused connection to a name with several addresses has a code and no message.
+      const reason = (messageOf(error) || String(codeOf(error))).replace(/\.$/, '');
+      // There is no `cause`: drivers attach the failed command to their errors, passwords and records included.
+      throw new DispatcherError('STORE_UNAVAILABLE', `${store} cannot be used: ${reason}. ${remedy}`);
+    }
+  };
+}

@@ -1,0 +1,55 @@
+export const RECORD_STATES = ['waiting', 'running', 'finished'] as const;
+export type RecordState = (typeof RECORD_STATES)[number];
+
+/**
+ * A held call as a store sees it: an opaque body, and the few fields that it is looked up by.
+ *
+ * @experimental
+ */
+export interface StoredRecord {
+  /** A lower-case UUID. It is never used for a second call. */
+  readonly id: string;
+  /** A hexadecimal digest of the principal. It never changes. */
+  readonly owner: string;
+  readonly state: RecordState;
+  /** Epoch ms: when a waiting call expires, a running call's lease lapses, or a finished call finished. */
+  readonly endsAt: number;
+  /** It differs in every state, and must come back exactly as it was written. */
+  readonly body: string;
+}
+
+/** @experimental */
+export interface CountBatch {
+  /** A UUID for the sender, which sends its batches one at a time with a rising `sequence`. */
+  readonly writer: string;
+  readonly sequence: number;
+  /** Whole numbers to add, by counter name. */
+  readonly counts: ReadonlyMap<string, number>;
+}
+
+/**
+ * Keeps held calls and counters for every instance that shares it. When it cannot, it fails within seconds
+ * with `STORE_UNAVAILABLE`, and works again once the cause is gone.
+ *
+ * @experimental
+ */
+export interface Store {
+  /** Adds a waiting record, unless its owner already has `maxWaiting` unexpired ones. 0 is no limit. */
+  insert(record: StoredRecord, maxWaiting: number): Promise<boolean>;
+  read(id: string): Promise<StoredRecord | undefined>;
+  /**
+   * Writes `next`, or deletes the record when there is none, only if the stored body is still `previous.body`.
+   * This must be atomic across processes: it is all that keeps a call from running twice.
+   */
+  replace(previous: StoredRecord, next: StoredRecord | undefined): Promise<boolean>;
+  /** One owner's records in one state, latest `endsAt` first. */
+  list(owner: string, state: RecordState, limit: number): Promise<StoredRecord[]>;
+  /** Anyone's waiting records whose `endsAt` is earlier than `before`. */
+  expired(before: number, limit: number): Promise<StoredRecord[]>;
+  /** Adds all of a batch or none. A failed batch is sent again, so a store whose reply can be lost ignores repeats. */
+  addCounts(batch: CountBatch): Promise<void>;
+  readCounts(): Promise<Map<string, number>>;
+  /** Resolves if the store can be used now. */
+  ping(): Promise<void>;
+  close(): Promise<void>;
+}
