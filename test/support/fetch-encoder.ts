@@ -1,7 +1,7 @@
-// A script: puts the default encoder in the user's cache, or exits with a failure.
+// A script: puts an encoder in a cache, or exits with a failure. It takes loadEncoder's options as JSON.
 import { loadEncoder } from '../../src/engines/local/encoder/load-encoder';
 
-loadEncoder().then(
+loadEncoder(JSON.parse(process.argv[2] ?? '{}')).then(
   (encoder) => encoder.close(),
   () => (process.exitCode = 1),
 );

@@ -39,6 +39,9 @@ export async function downloadModel(model: HubModel, logger: Logger): Promise<Mo
     silence.refresh();
     bar.start(size, 0);
     return modelFiles(await download(request, tokenizer, onBytes), await download(request, graph, onBytes));
+  } catch (error) {
+    // fetch reports a body that was cut short as a bare "terminated".
+    throw messageOf(error) === 'terminated' ? new Error('the connection broke off', { cause: error }) : error;
   } finally {
     clearTimeout(silence);
     controller.abort();

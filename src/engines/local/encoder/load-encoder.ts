@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { DispatcherError, messageOf } from '../../../errors';
+import { DispatcherError, isDispatcherError, messageOf } from '../../../errors';
 import { createLogger, type Logger } from '../../../logger';
 import { DescriptionCache } from './description-cache';
 import type { EncodedText, Encoder } from './encoder';
 import { defaultCacheDirectory } from './model-cache';
 import { DEFAULT_ENCODER, obtainModel } from './obtain-model';
-import { resolveRuntime, type Runtime, Session } from './session';
+import { type Runtime, Session } from './session';
 import { createSplitter, type Pieces } from './word-pieces';
 
 export interface EncoderOptions {
@@ -28,16 +28,20 @@ export async function loadEncoder({
   runtime = 'web',
   logger = createLogger(),
 }: EncoderOptions = {}): Promise<Encoder> {
-  const runtimePath = resolveRuntime(runtime);
-  const { id, fingerprint, graph, tokenizer } = await obtainModel(model, { cacheDirectory, hubUrl, logger });
+  // The runtime starts on its own thread while this one reads the model and its vocabulary.
+  const session = new Session(runtime);
   const fail = (error: unknown): never => {
-    const message = `The encoder ${id} cannot run: ${messageOf(error)}. Check typesafe.local.encoder, or use typesafe.provider=lexical.`;
+    const message = `The encoder ${model} cannot run: ${messageOf(error)}. Check typesafe.local.encoder, or use typesafe.provider=lexical.`;
     throw new DispatcherError('ENCODER_UNAVAILABLE', message, { cause: error });
   };
 
-  // The runtime starts on its own thread while this one reads the vocabulary.
-  const session = new Session(runtimePath, graph);
   try {
+    const { id, fingerprint, graph, tokenizer } = await obtainModel(model, {
+      cacheDirectory,
+      hubUrl,
+      logger,
+    });
+    session.load(graph);
     const split = createSplitter(tokenizer.toString());
     const { ids } = split('');
     const dimensions = (await session.run(ids)).length / ids.length;
@@ -60,6 +64,7 @@ export async function loadEncoder({
     };
   } catch (error) {
     await session.close();
+    if (isDispatcherError(error)) throw error;
     return fail(error);
   }
 }

@@ -9,16 +9,13 @@ export type Runtime = 'web' | 'node';
 type Reply = { states: Float32Array } | { failure: string };
 
 /**
- * For a process that reads one sentence and ends. V8 would spend seconds optimising the WebAssembly
- * runtime, and the process would wait for that before it exits. The flags are process-wide and make
- * warm passes slower, so a library or a server must not call this.
+ * By default V8 also optimises the runtime's huge start-up functions, which costs seconds and 200 MB, and
+ * a process waits for that before it exits. With this budget only the matrix kernels count as hot.
+ * V8 has no flags for one thread, so other WebAssembly in the process is optimised a little later too.
  */
-export function preferFastStart(): void {
-  setFlagsFromString('--no-wasm-tier-up');
-  setFlagsFromString('--no-wasm-dynamic-tiering');
-}
+const OPTIMISE_ONLY_KERNELS = '--wasm-tiering-budget=1000000000';
 
-export function resolveRuntime(runtime: Runtime): string {
+function resolveRuntime(runtime: Runtime): string {
   return runtime === 'web'
     ? require.resolve('onnxruntime-web')
     : requireOptional('onnxruntime-node', 'typesafe.local.runtime=node', () =>
@@ -32,13 +29,11 @@ export class Session {
   readonly #waiting: { resolve(states: Float32Array): void; reject(error: Error): void }[] = [];
   #ended: Error | undefined;
 
-  /** Takes over the memory of `graph`. */
-  constructor(runtimePath: string, graph: Uint8Array) {
-    // A small Buffer is a view of a shared pool, which cannot be handed over.
-    const owned = graph.byteLength === graph.buffer.byteLength ? graph : Uint8Array.from(graph);
+  /** The runtime starts at once, so that it is ready by the time that the graph has been read. */
+  constructor(runtime: Runtime) {
+    if (runtime === 'web') setFlagsFromString(OPTIMISE_ONLY_KERNELS);
     this.#worker = new Worker(join(__dirname, 'session-worker.js'), {
-      workerData: { runtimePath, graph: owned },
-      transferList: [owned.buffer as ArrayBuffer],
+      workerData: { runtime, runtimePath: resolveRuntime(runtime) },
       // The host's loaders and preloaded agents have no work on this thread.
       execArgv: [],
     });
@@ -46,6 +41,13 @@ export class Session {
     this.#worker.on('error', (error) => this.#end(error));
     this.#worker.on('exit', () => this.#end(new Error('its thread has ended')));
     this.#worker.unref();
+  }
+
+  /** Takes over the memory of `graph`. A graph that cannot be loaded fails the first pass. */
+  load(graph: Uint8Array): void {
+    // A small Buffer is a view of a shared pool, which cannot be handed over.
+    const owned = graph.byteLength === graph.buffer.byteLength ? graph : Uint8Array.from(graph);
+    this.#worker.postMessage(owned, [owned.buffer as ArrayBuffer]);
   }
 
   /** The hidden states of one text, a token after another. */
