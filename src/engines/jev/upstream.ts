@@ -1,0 +1,57 @@
+import { hash } from 'node:crypto';
+
+import type { UpstreamMeter } from '../../metrics/upstream-meter';
+import type { Cache } from '../../stores/cache';
+import { SharedCalls } from './shared-calls';
+import { isRecord, type SystemOneClient, type SystemOneReply, type SystemOneRequest } from './system-one';
+
+export interface Exchange extends Pick<SystemOneReply, 'model' | 'answers'> {
+  /** Caches the answers. It is for whoever reads them to say that they were sound. */
+  keep?(): Promise<void>;
+}
+
+/** The way to the server: through the cache, sharing identical calls, and counted. */
+export class Upstream {
+  readonly #calls = new SharedCalls<Exchange>();
+
+  constructor(
+    private readonly client: SystemOneClient,
+    private readonly cache: Cache | undefined,
+    private readonly meter: UpstreamMeter | undefined,
+  ) {}
+
+  async exchange(request: SystemOneRequest, signal: AbortSignal | undefined): Promise<Exchange> {
+    const key = hash('sha256', JSON.stringify([this.client.endpoint, this.client.model, request]));
+    if (this.cache) {
+      const cached = restore(await this.cache.get(key));
+      if (cached) {
+        this.meter?.cacheHit();
+        return cached;
+      }
+      this.meter?.cacheMiss();
+    }
+    return this.#calls.join(key, (shared) => this.#call(key, request, shared), signal);
+  }
+
+  async #call(key: string, request: SystemOneRequest, signal: AbortSignal | undefined): Promise<Exchange> {
+    try {
+      const { model, answers, usage } = await this.client.ask(request, signal);
+      this.meter?.upstreamCall(usage);
+      return { model, answers, keep: async () => this.cache?.set(key, JSON.stringify({ model, answers })) };
+    } catch (error) {
+      if (!signal?.aborted) this.meter?.upstreamFailure();
+      throw error;
+    }
+  }
+}
+
+/** A damaged entry is a miss. */
+function restore(entry: string | undefined): Exchange | undefined {
+  if (entry === undefined) return undefined;
+  try {
+    const { model, answers } = JSON.parse(entry) as Record<string, unknown>;
+    return typeof model === 'string' && isRecord(answers) ? { model, answers } : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,108 @@
+import {
+  ACTION_KEY,
+  argumentKey,
+  GATE_KEYS,
+  memberKey,
+  NO_ACTION,
+  NO_VALUE,
+  statedKey,
+  wordKey,
+} from '../engines/jev/keys';
+import type { SystemOneQuestion, SystemOneRequest } from '../engines/jev/system-one';
+import { findNumbers, parseNumber } from '../text/numbers';
+import { Phrases } from '../text/phrases';
+import { overlaps, type Span } from '../text/span';
+
+/** Text and dates as the sentence words them, a constant by name, a set or list as its names. */
+export type MockValue = string | number | boolean | readonly string[] | ReadonlySet<string>;
+
+/** What the stand-in model makes of a sentence. */
+export interface MockReading {
+  /** Null for "none of these". */
+  readonly action: string | null;
+  /** One that is left out is not stated. Like the real model, the mock can pick only what it is offered. */
+  readonly arguments?: Readonly<Record<string, MockValue | undefined>>;
+  /** Of the action, and so the call's confidence unless something below is lower. 0.99 by default. */
+  readonly probability?: number;
+  /** Of single arguments, by key. */
+  readonly probabilities?: Readonly<Record<string, number>>;
+  /** The probability of "yes, go on". `{ request: 0.1 }` is how the model takes "don't delete Bob". */
+  readonly gates?: Partial<Readonly<Record<keyof typeof GATE_KEYS, number>>>;
+  /** Raw answers by question key, which win over the rest. They can make the model misbehave. */
+  readonly answers?: Readonly<Record<string, unknown>>;
+}
+
+const DEFAULT_PROBABILITY = 0.99;
+
+/** What is meant by one question: an option's label, or yes or no. */
+interface Intent {
+  readonly answer: string | boolean;
+  readonly probability: number;
+}
+
+/** Answers each question of a request the way that a model with this reading would. */
+export function scriptedAnswers(request: SystemOneRequest, reading: MockReading): Record<string, unknown> {
+  const intents = intentsOf(request.state, reading);
+  const answers = Object.entries(request.questions).map(
+    ([key, question]) => [key, answer(question, intents.get(key))] as const,
+  );
+  return { ...Object.fromEntries(answers), ...reading.answers };
+}
+
+function intentsOf(input: string, reading: MockReading): Map<string, Intent> {
+  const { action, probability = DEFAULT_PROBABILITY } = reading;
+  const intents = new Map<string, Intent>([[ACTION_KEY, { answer: action ?? NO_ACTION, probability }]]);
+  for (const [gate, key] of Object.entries(GATE_KEYS)) {
+    intents.set(key, { answer: true, probability: reading.gates?.[gate as keyof typeof GATE_KEYS] ?? 1 });
+  }
+  const phrases = new Phrases(input);
+  const taken: Span[] = [];
+  for (const [name, value] of Object.entries(reading.arguments ?? {})) {
+    if (value === undefined) continue;
+    const key = argumentKey(action ?? '', name);
+    const intend = (questionKey: string, meant: string | boolean): void => {
+      intents.set(questionKey, { answer: meant, probability: reading.probabilities?.[name] ?? 1 });
+    };
+    intents.set(statedKey(key), { answer: true, probability: 1 });
+    if (typeof value === 'object') {
+      for (const member of value) intend(memberKey(key, member), true);
+    } else if (typeof value === 'boolean') {
+      intend(key, value);
+    } else {
+      const places = typeof value === 'number' ? placesOfNumber(input, value) : phrases.placesOf(value);
+      const place = places.find((span) => !taken.some((other) => overlaps(span, other)));
+      intend(key, places[0]?.text ?? String(value));
+      if (!place) continue;
+      taken.push(place);
+      for (const unit of phrases.units) if (overlaps(unit, place)) intend(wordKey(unit), name);
+    }
+  }
+  return intents;
+}
+
+function placesOfNumber(input: string, value: number): Span[] {
+  const conventions = { timeZone: 'UTC', now: new Date() };
+  return findNumbers(input, conventions).filter(({ text }) => {
+    const parsed = parseNumber(text, conventions);
+    return parsed.ok && parsed.value === value;
+  });
+}
+
+function answer(question: SystemOneQuestion, intent: Intent | undefined): unknown {
+  if (question.type === 'noul') {
+    if (!intent) return { type: 'noul', noul: 0 };
+    return { type: 'noul', noul: intent.answer === false ? 1 - intent.probability : intent.probability };
+  }
+  const labels = Object.keys(question.criteria);
+  const wayOut = labels.includes(NO_VALUE) ? NO_VALUE : NO_ACTION;
+  const isOffered = intent !== undefined && labels.includes(String(intent.answer));
+  const [choice, probability] = isOffered ? [String(intent.answer), intent.probability] : [wayOut, 1];
+  const chance = 1 / labels.length;
+  const rest = (1 - probability) / (labels.length - 1);
+  return {
+    type: 'choice',
+    choice,
+    confidence: Math.max(0, (probability - chance) / (1 - chance)),
+    probabilities: Object.fromEntries(labels.map((label) => [label, label === choice ? probability : rest])),
+  };
+}
