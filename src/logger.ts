@@ -10,10 +10,13 @@ export interface Logger {
 }
 
 /** Writes one line a message to stderr, which leaves stdout to results. */
-export function createLogger(threshold: LogLevel = 'info'): Logger {
+export function createLogger(
+  threshold: LogLevel = 'info',
+  stream: NodeJS.WritableStream = process.stderr,
+): Logger {
   const writer = (level: LogLevel) => (message: string) => {
     if (LOG_LEVELS.indexOf(level) >= LOG_LEVELS.indexOf(threshold)) {
-      process.stderr.write(`[${level}] ${printable(message)}\n`);
+      stream.write(`[${level}] ${printable(message)}\n`);
     }
   };
   return { debug: writer('debug'), info: writer('info'), warn: writer('warn'), error: writer('error') };

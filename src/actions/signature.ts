@@ -57,3 +57,9 @@ export interface Signature {
 /** An argument as JSON has it: a constant by name, a set or list as an array, a date as ISO text. */
 export type JsonArgument = string | number | boolean | readonly string[];
 export type JsonArguments = Readonly<Record<string, JsonArgument>>;
+
+/** Why an argument was refused. The message never quotes the value. */
+export interface Problem {
+  readonly key: string;
+  readonly message: string;
+}

@@ -1,0 +1,54 @@
+import { Action, Argument } from 'tinystruct-typesafe';
+
+import { Priority, withRecords } from './records';
+
+const TICKET_ID = { key: 'ticketId', description: "The ticket's number.", type: 'integer', min: 1 } as const;
+
+export class HelpDesk {
+  @Action({
+    name: 'create-ticket',
+    description: 'Open a new support ticket with a title and a priority.',
+    examples: [
+      'raise a critical ticket for the payment outage',
+      'new low priority ticket: typo on the pricing page',
+      'log "VPN keeps dropping" as a medium issue',
+    ],
+  })
+  createTicket(
+    @Argument({ key: 'title', description: 'What the problem is, in a few words.' }) title: string,
+    @Argument({ key: 'priority', description: 'How urgent it is.', type: 'enum', values: Priority })
+    priority: Priority,
+  ): object {
+    return withRecords(({ tickets }) => {
+      const ticketId = Math.max(0, ...tickets.map((ticket) => ticket.ticketId)) + 1;
+      tickets.push({ ticketId, title, priority, tier: 1, open: true });
+      return { action: 'create-ticket', title, priority, ticketId };
+    });
+  }
+
+  @Action({
+    name: 'escalate-ticket',
+    description: 'Escalate an existing ticket to the next support tier.',
+    examples: ['escalate #118', 'send ticket 7 up to second line', 'ticket 305 needs a higher tier'],
+  })
+  escalateTicket(@Argument(TICKET_ID) ticketId: number): object {
+    return withRecords(({ tickets }) => {
+      const ticket = tickets.find((candidate) => candidate.ticketId === ticketId);
+      if (ticket) ticket.tier++;
+      return { action: 'escalate-ticket', ticketId, tier: ticket?.tier, found: ticket !== undefined };
+    });
+  }
+
+  @Action({
+    name: 'close-ticket',
+    description: 'Close an existing ticket as resolved.',
+    examples: ['close #118', 'mark ticket 7 as resolved', 'ticket 305 is fixed, wrap it up'],
+  })
+  closeTicket(@Argument(TICKET_ID) ticketId: number): object {
+    return withRecords(({ tickets }) => {
+      const ticket = tickets.find((candidate) => candidate.ticketId === ticketId);
+      if (ticket) ticket.open = false;
+      return { action: 'close-ticket', ticketId, found: ticket !== undefined };
+    });
+  }
+}

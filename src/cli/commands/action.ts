@@ -1,0 +1,87 @@
+import type { RegisteredAction } from '../../actions/action';
+import { type Mode, MODES } from '../../actions/caller';
+import { matchPath, mergeTexts } from '../../actions/paths';
+import { actionsInMode } from '../../actions/registry';
+import { callAsOperator } from '../../dispatch/operator';
+import { DispatcherError } from '../../errors';
+import { didYouMean } from '../../text/suggest';
+import { COMMANDS } from '../command-table';
+import { actionHelp } from '../help';
+import { EXIT, type ExitStatus, printLines, printResult } from '../terminal';
+import { CLI_CALLER, type Workspace } from '../workspace';
+
+/** `ACTION/VALUE/VALUE` and `ACTION --key value`. */
+export async function callAction(
+  path: string,
+  words: readonly string[],
+  workspace: Workspace,
+): Promise<ExitStatus> {
+  const { terminal, settings } = workspace;
+  const actions = (await workspace.application()).registry.list();
+  const declared = matchPath(path, actions)?.action;
+  if (!declared) throw unknownAction(path, actions);
+  if (words.includes('--help') || words.includes('-h')) {
+    printLines(terminal.stdout, actionHelp(declared));
+    return EXIT.done;
+  }
+
+  const fields = toFields(words, declared);
+  const ownsMode = declared.parameters.some(({ key }) => key === 'mode');
+  const mode = ownsMode ? CLI_CALLER.mode : toMode(fields.get('mode'));
+  if (!ownsMode) fields.delete('mode');
+  const match = matchPath(path, [...actionsInMode(actions, mode).values()]);
+  if (!match) {
+    throw new DispatcherError(
+      'INVALID_USAGE',
+      `${declared.name} is declared for ${declared.mode}. Add --mode ${declared.mode} to call it.`,
+    );
+  }
+  const texts = mergeTexts(match.texts, Object.fromEntries(fields));
+  return printResult(terminal, await callAsOperator(match.action, texts, { ...CLI_CALLER, mode }, settings));
+}
+
+function toFields(words: readonly string[], { name, parameters }: RegisteredAction): Map<string, string> {
+  const fields = new Map<string, string>();
+  for (const word of words) {
+    const [, key, value] = /^--([^=]+)(?:=(.*))?$/s.exec(word) ?? [];
+    if (key === undefined)
+      throw usage(`Give each value in the path, as ${name}/VALUE, or as --key value. See ${name} --help.`);
+    const type = parameters.find((parameter) => parameter.key === key)?.type;
+    if (!type && key === 'json') continue;
+    if (!type && key !== 'mode') {
+      const keys = parameters.map((parameter) => `--${parameter.key}`);
+      throw usage(`${name} has no option --${key}.${didYouMean(`--${key}`, keys) || ` See ${name} --help.`}`);
+    }
+    if (value === undefined && type !== 'boolean') throw usage(`--${key} needs a value.`);
+    const earlier = fields.get(key);
+    if (earlier !== undefined && type !== 'enum-set' && type !== 'enum-list')
+      throw usage(`--${key} is given twice. Give it once.`);
+    fields.set(key, [earlier, value ?? 'true'].filter((text) => text !== undefined).join(','));
+  }
+  return fields;
+}
+
+function toMode(typed: string = CLI_CALLER.mode): Mode {
+  const mode = MODES.find((name) => [name, name.replace('HTTP_', '')].includes(typed.toUpperCase()));
+  if (mode) return mode;
+  throw usage(`--mode must be one of ${MODES.join(', ')}.`);
+}
+
+function unknownAction(path: string, actions: readonly RegisteredAction[]): DispatcherError {
+  // What follows the name is a value, which may be personal.
+  const name = path
+    .split('/')
+    .slice(0, /^(?:semantic|typesafe)\//.test(path) ? 2 : 1)
+    .join('/')
+    .slice(0, 100);
+  const hint =
+    didYouMean(
+      name,
+      [...COMMANDS, ...actions].map((known) => known.name),
+    ) || ' --help lists them.';
+  return new DispatcherError('UNKNOWN_ACTION', `There is no command or action named ${name}.${hint}`);
+}
+
+function usage(message: string): DispatcherError {
+  return new DispatcherError('INVALID_USAGE', message);
+}

@@ -1,0 +1,82 @@
+import type { RegisteredAction } from '../../actions/action';
+import { whyNeverRoutable } from '../../actions/paths';
+import type { Settings } from '../../config/settings';
+import { Policy } from '../../dispatch/policy';
+import type { Handler } from '../command';
+import { describeAction } from '../help';
+import { columns, EXIT, printJson, printLines } from '../terminal';
+
+/** Starts everything but the engine, so that what would stop a real start-up stops this too. */
+export const check: Handler = async ({ options, workspace }) => {
+  const { terminal, settings, configFiles } = workspace;
+  const actions = (await workspace.application()).registry.list();
+  await (await workspace.openDispatcher()).ping();
+
+  const policy = new Policy(settings.routing, actions);
+  const warnings = warningsAbout(settings, actions, policy);
+  if (options.json) {
+    const explained = actions.map((action) => ({
+      ...describeAction(action),
+      routable: policy.isAllowlisted(action.name),
+      held: policy.mustHold(action, {}),
+      thresholds: policy.thresholdsFor(action.name),
+    }));
+    printJson(terminal, {
+      status: 'OK',
+      configFiles,
+      provider: settings.provider,
+      settings: settings.entries,
+      actions: explained,
+      warnings,
+    });
+    return EXIT.done;
+  }
+  printLines(terminal.stdout, [
+    `Settings (${configFiles.join(', ') || 'no file'}; the rest are defaults):`,
+    ...columns(settings.entries.map(({ key, value }) => [key, value])),
+    '',
+    `Engine: ${settings.provider}`,
+    '',
+    'Actions:',
+    ...columns(actions.map((action) => [action.name, explain(action, policy)])),
+    '',
+    ...(warnings.length > 0 ? warnings.map((warning) => `Warning: ${warning}`) : ['No problems found.']),
+  ]);
+  return EXIT.done;
+};
+
+function explain(action: RegisteredAction, policy: Policy): string {
+  const { name, mode } = action;
+  if (!policy.isAllowlisted(name)) return `not routable: ${whyNeverRoutable(name) ?? 'not allowlisted'}`;
+  const { minimum, auto = 0 } = policy.thresholdsFor(name);
+  const unheld = auto > minimum ? `held from ${minimum}, runs from ${auto}` : `runs from ${minimum}`;
+  const fate = policy.mustHold(action, {}) ? `held for confirmation from ${minimum}` : unheld;
+  return mode === 'DEFAULT' ? fate : `${fate}, in the mode ${mode} only`;
+}
+
+function warningsAbout(settings: Settings, actions: readonly RegisteredAction[], policy: Policy): string[] {
+  const { provider, jev, confirmation, storage, routing } = settings;
+  const holds =
+    routing.autoConfidence !== undefined ||
+    actions.some((action) => policy.isAllowlisted(action.name) && policy.mustHold(action, {}));
+  const checks: [isWrong: boolean, warning: string][] = [
+    [policy.allowsNothing, 'No sentence can run anything. List actions in typesafe.routing.allowed-actions.'],
+    [
+      provider === 'jev' && !jev.apiKey && !jev.endpoint,
+      'There is no API key. Set TYPESAFE_API_KEY, or typesafe.provider=local.',
+    ],
+    [
+      holds && !confirmation.enabled,
+      'Calls that must be held will be refused. Set typesafe.confirmation.service=workflow.',
+    ],
+    [
+      confirmation.enabled && !confirmation.storeModule && storage.repository === 'memory',
+      'Held calls end with the process. Set typesafe.workflow.repository to file, redis or database.',
+    ],
+  ];
+  return [
+    ...settings.warnings,
+    ...policy.warnings,
+    ...checks.filter(([isWrong]) => isWrong).map(([, warning]) => warning),
+  ];
+}

@@ -1,0 +1,36 @@
+import { Writable } from 'node:stream';
+
+import { preferFastStart } from '../engines/local/encoder/fast-start';
+import { run } from './run';
+import type { Terminal } from './terminal';
+
+/** How long an action's leftover timers and sockets may keep a finished command alive. */
+const LINGER_MS = 2000;
+
+export function main(): void {
+  preferFastStart();
+  const stdout = reserveStdout();
+  const terminal: Terminal = {
+    stdout,
+    stderr: process.stderr,
+    // Opening stdin takes time, and most commands never read it.
+    get stdin() {
+      return process.stdin;
+    },
+  };
+  void run(process.argv.slice(2), terminal).then((status) => {
+    process.exitCode = status;
+    stdout.end(() => setTimeout(() => process.exit(), LINGER_MS).unref());
+  });
+}
+
+/** Gives the only way left to stdout. Whatever else is printed, by an action's `console.log` say, goes to stderr. */
+function reserveStdout(): Terminal['stdout'] {
+  const { stdout, stderr } = process;
+  const write = stdout.write.bind(stdout);
+  stdout.write = stderr.write.bind(stderr);
+  // A reader that has seen enough, such as `head`, is no failure.
+  stdout.on('error', () => undefined);
+  const reserved = new Writable({ write: (chunk: Buffer, _encoding, done) => write(chunk, () => done()) });
+  return Object.assign(reserved, { isTTY: stdout.isTTY, columns: stdout.columns });
+}

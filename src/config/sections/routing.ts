@@ -1,0 +1,45 @@
+import type { SettingsReader } from '../settings-reader';
+
+export const ALLOWED_ACTIONS = 'typesafe.routing.allowed-actions';
+export const CONFIRM_ACTIONS = 'typesafe.routing.confirm-actions';
+export const TRUSTED_ACTIONS = 'typesafe.agents.trusted-actions';
+export const MIN_CONFIDENCE = 'typesafe.routing.min-confidence';
+const AUTO_CONFIDENCE = 'typesafe.routing.auto-confidence';
+
+export interface RoutingSettings {
+  readonly allowedActions: readonly string[];
+  readonly confirmActions: readonly string[];
+  readonly trustedActions: readonly string[];
+  readonly minConfidence: number;
+  readonly minConfidenceByAction: ReadonlyMap<string, number>;
+  /** Below this a call is held. Undefined is off. */
+  readonly autoConfidence: number | undefined;
+  readonly setThreshold: number;
+  readonly holdUncalibrated: boolean;
+  readonly maxInputLength: number;
+  readonly maxArgumentLength: number;
+}
+
+export function readRouting(read: SettingsReader): RoutingSettings {
+  const minimums = read.suffixesOf(`${MIN_CONFIDENCE}.`).flatMap((action): [string, number][] => {
+    read.requireVariable(`${MIN_CONFIDENCE}.${action}`);
+    const minimum = read.probability(`${MIN_CONFIDENCE}.${action}`);
+    return minimum === undefined ? [] : [[action, minimum]];
+  });
+  for (const safeguard of [CONFIRM_ACTIONS, AUTO_CONFIDENCE]) read.requireVariable(safeguard);
+  return {
+    allowedActions: read.list(ALLOWED_ACTIONS),
+    confirmActions: read.list(CONFIRM_ACTIONS),
+    trustedActions: read.list(TRUSTED_ACTIONS),
+    minConfidence: read.probability(MIN_CONFIDENCE) ?? 0.8,
+    minConfidenceByAction: new Map(minimums),
+    autoConfidence:
+      read.raw(AUTO_CONFIDENCE)?.toLowerCase() === 'off'
+        ? void read.text(AUTO_CONFIDENCE)
+        : read.probability(AUTO_CONFIDENCE),
+    setThreshold: read.probability('typesafe.routing.set-threshold') ?? 0.5,
+    holdUncalibrated: read.flag('typesafe.routing.hold-uncalibrated') ?? true,
+    maxInputLength: read.integer('typesafe.validation.max-input-length', { min: 1, max: 20_000 }) ?? 2000,
+    maxArgumentLength: read.integer('typesafe.validation.max-argument-length', { min: 1 }) ?? 200,
+  };
+}

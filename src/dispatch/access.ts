@@ -1,0 +1,124 @@
+import type { RegisteredAction } from '../actions/action';
+import type { Authorize, AuthorizeRequest } from '../actions/authorize';
+import type { Caller, Mode } from '../actions/caller';
+import { Interner } from '../actions/interner';
+import { actionsInMode } from '../actions/registry';
+import type { Signature } from '../actions/signature';
+import type { Arguments } from '../actions/spec';
+import type { Logger } from '../logger';
+import type { Policy } from './policy';
+import * as refusals from './refusals';
+import type { Refusal } from './results';
+
+/** The actions that one caller's sentence may be read as. */
+export interface Offer {
+  readonly signatures: readonly Signature[];
+  readonly byName: ReadonlyMap<string, Signature>;
+}
+
+interface Reach {
+  readonly actions: ReadonlyMap<string, RegisteredAction>;
+  readonly allowlisted: readonly RegisteredAction[];
+  /** The offer, where it is the same for every caller in this mode. */
+  readonly fixedOffer: Offer | undefined;
+}
+
+const REMEMBERED_OFFERS = 64;
+
+/** Who may reach which action: the allowlist, then the mode, the caller's own narrowing, and `authorize`. */
+export class Access {
+  readonly #reaches = new Map<Mode, Reach>();
+  readonly #offers = new Interner<Offer>(REMEMBERED_OFFERS);
+  readonly #ids = new WeakMap<Signature, number>();
+  #lastId = 0;
+
+  constructor(
+    private readonly actions: readonly RegisteredAction[],
+    private readonly policy: Policy,
+    private readonly authorizers: readonly Authorize[],
+    private readonly logger: Logger,
+  ) {}
+
+  async offer(caller: Caller): Promise<Offer> {
+    const { allowlisted, fixedOffer } = this.#reach(caller.mode);
+    if (fixedOffer && !caller.actions) return fixedOffer;
+
+    const wanted = caller.actions && new Set(caller.actions);
+    const candidates = allowlisted.filter(({ name }) => wanted?.has(name) ?? true);
+    const found = await Promise.all(candidates.map((action) => this.#offered(action, caller)));
+    const signatures = found.filter((signature) => signature !== undefined);
+    // Engines index an offer by its identity, so the same signatures must give the same object.
+    return this.#offers.intern(signatures.map((signature) => this.#idOf(signature)).join(), () =>
+      toOffer(signatures),
+    );
+  }
+
+  whyNoOffer({ mode }: Caller): Refusal {
+    if (this.policy.allowsNothing) return refusals.NOTHING_ALLOWLISTED;
+    return this.#reach(mode).allowlisted.length === 0
+      ? refusals.NOTHING_IN_MODE
+      : refusals.NOTHING_FOR_CALLER;
+  }
+
+  /** With `byRoute`, also an action that is declared for the caller's HTTP mode, which makes it a route. */
+  find(name: string, caller: Caller, byRoute = false): RegisteredAction | undefined {
+    const action = this.#reach(caller.mode).actions.get(name);
+    if (!action || caller.actions?.includes(name) === false) return undefined;
+    const isRoute = byRoute && !caller.agent && action.mode.startsWith('HTTP_');
+    return isRoute || this.policy.isAllowlisted(name) ? action : undefined;
+  }
+
+  routes(caller: Caller): RegisteredAction[] {
+    return [...this.#reach(caller.mode).actions.keys()].flatMap(
+      (name) => this.find(name, caller, true) ?? [],
+    );
+  }
+
+  async permits({ name, effect }: Signature, caller: Caller, args?: Arguments): Promise<boolean> {
+    const request: AuthorizeRequest = { action: name, effect, caller, ...(args && { args }) };
+    try {
+      for (const authorize of this.authorizers) {
+        const answer: unknown = await authorize(request);
+        if (answer !== true) return false;
+      }
+      return true;
+    } catch {
+      // Its message is left out, since it may quote an argument.
+      this.logger.debug(`authorize threw, which denies ${name}.`);
+      return false;
+    }
+  }
+
+  async #offered(action: RegisteredAction, caller: Caller): Promise<Signature | undefined> {
+    if (!(await this.permits(action, caller))) return undefined;
+    const signature =
+      action.fixedSignature ?? (await action.signatureFor({ ...caller, action: action.name }));
+    const hasNoChoices = signature.parameters.some(
+      ({ type, optional, constants }) => type.startsWith('enum') && !optional && constants.length === 0,
+    );
+    return hasNoChoices ? undefined : signature;
+  }
+
+  #reach(mode: Mode = 'DEFAULT'): Reach {
+    let reach = this.#reaches.get(mode);
+    if (!reach) {
+      const actions = actionsInMode(this.actions, mode);
+      const allowlisted = [...actions.values()].filter(({ name }) => this.policy.isAllowlisted(name));
+      const fixed = allowlisted.flatMap(({ fixedSignature }) => fixedSignature ?? []);
+      const isFixed = this.authorizers.length === 0 && fixed.length === allowlisted.length;
+      reach = { actions, allowlisted, fixedOffer: isFixed ? toOffer(fixed) : undefined };
+      this.#reaches.set(mode, reach);
+    }
+    return reach;
+  }
+
+  #idOf(signature: Signature): number {
+    const id = this.#ids.get(signature) ?? ++this.#lastId;
+    this.#ids.set(signature, id);
+    return id;
+  }
+}
+
+function toOffer(signatures: readonly Signature[]): Offer {
+  return { signatures, byName: new Map(signatures.map((signature) => [signature.name, signature])) };
+}

@@ -1,0 +1,157 @@
+/** Keeps the first promise: each value is a declared constant, a boolean, or words that stand in the input. */
+import { type Draft, parseValue } from '../actions/from-text';
+import type { Parameter, Problem, Signature } from '../actions/signature';
+import { problemWith } from '../actions/validate';
+import type { ArgumentReading, Member, Reading } from '../engines/engine';
+import type { Conventions } from '../text/conventions';
+import { overlaps, type Span } from '../text/span';
+import type { Judgement } from './results';
+
+export interface Source {
+  readonly input: string;
+  readonly conventions: Conventions;
+  readonly setThreshold: number;
+}
+
+interface Checked {
+  readonly judgements: readonly Judgement[];
+  readonly value?: unknown;
+  readonly problem?: Problem;
+  /** The words that the value was taken from, which no other argument may use. */
+  readonly claim?: Span;
+}
+
+const KIND_BY_TYPE = {
+  string: 'span',
+  number: 'span',
+  integer: 'span',
+  date: 'span',
+  boolean: 'flag',
+  enum: 'constant',
+  'enum-set': 'members',
+  'enum-list': 'members',
+} as const;
+
+export function checkArguments(
+  { parameters }: Signature,
+  readings: Reading['arguments'],
+  source: Source,
+): Draft & { readonly judgements: readonly Judgement[] } {
+  const values: Record<string, unknown> = {};
+  const problems: Problem[] = [];
+  const judgements: Judgement[] = [];
+  const claims: { key: string; span: Span }[] = [];
+
+  for (const parameter of parameters) {
+    const { key } = parameter;
+    const reading = Object.hasOwn(readings, key) ? readings[key] : undefined;
+    if (!reading) continue;
+    const { value, problem, claim, ...checked } = checkArgument(parameter, reading, source);
+    const rival = claim && claims.find(({ span }) => overlaps(span, claim));
+    judgements.push(...checked.judgements);
+    if (claim) claims.push({ key, span: claim });
+    if (problem) problems.push(problem);
+    else if (rival) problems.push(problemWith(key, `was read from the same words as '${rival.key}'`));
+    else values[key] = value;
+  }
+  return { values, problems, judgements };
+}
+
+function checkArgument(parameter: Parameter, reading: ArgumentReading, source: Source): Checked {
+  const { key } = parameter;
+  if (reading.kind !== 'absent' && reading.kind !== KIND_BY_TYPE[parameter.type]) {
+    return { judgements: [], problem: invalidValue(key) };
+  }
+  if (reading.kind === 'members') return checkMembers(parameter, reading.members, source);
+
+  const span = reading.kind === 'absent' ? undefined : located(reading.span, source.input);
+  const stated = reading.kind !== 'absent';
+  const judgements = [
+    { kind: 'argument', name: key, stated, probability: reading.probability, ...(span && { span }) } as const,
+  ];
+  switch (reading.kind) {
+    case 'absent':
+      return { judgements };
+    case 'flag':
+      return { judgements, value: reading.value };
+    case 'constant':
+      return isDeclared(parameter, reading.name)
+        ? { judgements, value: reading.name }
+        : { judgements, problem: invalidValue(key) };
+    case 'span':
+      return { judgements, ...readSpan(parameter, span, source) };
+  }
+}
+
+function readSpan(
+  parameter: Parameter,
+  span: Span | undefined,
+  { input, conventions }: Source,
+): Omit<Checked, 'judgements'> {
+  const { key, type } = parameter;
+  if (!span)
+    return {
+      problem: {
+        key,
+        message: `Model returned a value for parameter '${key}' that is not part of the input.`,
+      },
+    };
+  if (type !== 'string' && [span.start, span.end].some((offset) => cutsNumber(input, offset))) {
+    return { problem: problemWith(key, 'was read from only a part of a number') };
+  }
+  const parsed = parseValue(parameter, span.text, conventions);
+  return {
+    claim: span,
+    ...(parsed.ok ? { value: parsed.value } : { problem: problemWith(key, parsed.problem) }),
+  };
+}
+
+/** Each member counts, included or not: doubt about leaving one out is doubt about the set. */
+function checkMembers(
+  parameter: Parameter,
+  members: readonly Member[],
+  { input, setThreshold }: Source,
+): Checked {
+  const { key } = parameter;
+  const judgements = members.map(({ name, probability, span }): Judgement & { member: string } => {
+    const stated = probability >= setThreshold;
+    const place = stated ? located(span, input) : undefined;
+    const certainty = Math.max(probability, 1 - probability);
+    return {
+      kind: 'argument',
+      name: key,
+      member: name,
+      stated,
+      probability: certainty,
+      ...(place && { span: place }),
+    };
+  });
+  const included = judgements.filter(({ stated }) => stated);
+  if (!included.every(({ member }) => isDeclared(parameter, member)))
+    return { judgements: [], problem: invalidValue(key) };
+  if (included.every(({ span }) => span))
+    included.sort((a, b) => (a.span?.start ?? 0) - (b.span?.start ?? 0));
+  return { judgements, value: included.length > 0 ? included.map(({ member }) => member) : undefined };
+}
+
+/** The span, if the input really has that text at that place. */
+function located(span: Span | undefined, input: string): Span | undefined {
+  if (!span) return undefined;
+  const { text, start, end } = span;
+  const isReal = start >= 0 && start < end && end <= input.length && input.slice(start, end) === text;
+  return isReal ? { text, start, end } : undefined;
+}
+
+/** The `4` of `42`, or the `200` of `1,200.50`, stands in the input but is not what it says. */
+function cutsNumber(input: string, offset: number): boolean {
+  const marked = `${input.slice(Math.max(0, offset - 2), offset)}\0${input.slice(offset, offset + 2)}`;
+  return /\p{Nd}(?:[.,]?\0|\0[.,])\p{Nd}/u.test(marked);
+}
+
+function isDeclared({ constants }: Parameter, name: string): boolean {
+  return constants.some((constant) => constant.name === name);
+}
+
+function invalidValue(key: string): Problem {
+  return { key, message: `Model returned an invalid value for parameter '${key}'.` };
+}

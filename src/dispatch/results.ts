@@ -1,0 +1,99 @@
+import type { Problem } from '../actions/signature';
+import type { Arguments } from '../actions/spec';
+import type { RankedAction } from '../engines/engine';
+import type { Span } from '../text/span';
+
+export type RejectionCode =
+  | 'NO_MATCH'
+  | 'NOT_A_REQUEST'
+  | 'MULTIPLE_REQUESTS'
+  | 'AMBIGUOUS_INTENT'
+  | 'MISSING_ARGUMENT'
+  | 'INVALID_ARGUMENT'
+  | 'FORBIDDEN'
+  | 'INPUT_TOO_LONG'
+  | 'CONFIRMATION_UNAVAILABLE';
+
+interface CallFields {
+  readonly action: string;
+  /** Typed as the method takes them. `JSON.stringify` gives their JSON form. */
+  readonly arguments: Arguments;
+  /** Absent, like `model`, where no sentence was read. */
+  readonly confidence?: number;
+  readonly model?: string;
+}
+
+export interface Executed extends CallFields {
+  readonly status: 'EXECUTED';
+  /** The return value as JSON. */
+  readonly result?: unknown;
+  /** The action ran, but its return value cannot be written as JSON. */
+  readonly resultError?: string;
+}
+
+export interface NeedsConfirmation extends CallFields {
+  readonly status: 'NEEDS_CONFIRMATION';
+  readonly pendingId: string;
+  /** Epoch milliseconds. */
+  readonly expiresAt: number;
+}
+
+export interface Refusal {
+  readonly code: RejectionCode;
+  /** For people. It never quotes the input. */
+  readonly reason: string;
+  /** The keys of required arguments that were not stated. */
+  readonly missing?: readonly string[];
+  readonly problems?: readonly Problem[];
+}
+
+export interface Rejected extends Refusal, Partial<CallFields> {
+  readonly status: 'REJECTED';
+  readonly ranking?: readonly RankedAction[];
+}
+
+export interface Cancelled {
+  readonly status: 'CANCELLED';
+}
+
+export type Result = Executed | NeedsConfirmation | Rejected;
+
+/** One of the model's answers. The weakest is the confidence. */
+export interface Judgement {
+  readonly kind: 'action' | 'gate' | 'argument';
+  /** The action's name, the gate's (`fits`, `request`, `single`, `complete`), or the argument's key. */
+  readonly name: string;
+  /** The constant that was judged, for a set or a list. */
+  readonly member?: string;
+  /** False where the judgement is that the argument, or the member, is not stated. */
+  readonly stated?: boolean;
+  readonly probability: number;
+  /** Its place in the input, where it has one. */
+  readonly span?: Span;
+}
+
+export interface Thresholds {
+  /** Below this the call is refused. */
+  readonly minimum: number;
+  /** Below this it is held. */
+  readonly auto?: number;
+}
+
+export interface Interpretation extends Partial<Refusal> {
+  readonly decision: 'EXECUTE' | 'CONFIRM' | 'REJECT';
+  /** The best reading, whatever its confidence. */
+  readonly action: string | null;
+  readonly arguments: Arguments;
+  readonly confidence: number;
+  /** Absent where no model was asked. */
+  readonly model?: string;
+  /** Up to five, best first. */
+  readonly ranking: readonly RankedAction[];
+  readonly judgements: readonly Judgement[];
+  readonly thresholds: Thresholds;
+}
+
+export interface Proposal {
+  readonly interpretation: Interpretation;
+  readonly result: NeedsConfirmation | Rejected;
+}

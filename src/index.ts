@@ -1,0 +1,42 @@
+export type { Authorize, AuthorizeRequest } from './actions/authorize';
+export type { Call, Caller, Mode } from './actions/caller';
+export { currentCall } from './actions/current-call';
+export { Action, Argument } from './actions/decorators';
+export type { Resolver } from './actions/discover';
+export { ActionRegistry } from './actions/registry';
+export type {
+  ArgumentType,
+  Constant,
+  Effect,
+  JsonArguments,
+  Parameter,
+  Problem,
+  Signature,
+} from './actions/signature';
+export type { ActionSpec, Arguments, ArgumentSpec, ArgumentValue, Choice, Choices } from './actions/spec';
+export type { SetupContext, SetupResult } from './config/application';
+export { loadSettings, type Settings } from './config/settings';
+export type { FinishedCall, PendingCall } from './confirmation/held-call';
+export { createDispatcher, type DispatcherOptions } from './create-dispatcher';
+export type { History, PendingList } from './dispatch/approvals';
+export type { Dispatcher } from './dispatch/dispatcher';
+export type {
+  Cancelled,
+  Executed,
+  Interpretation,
+  Judgement,
+  NeedsConfirmation,
+  Proposal,
+  Rejected,
+  RejectionCode,
+  Result,
+} from './dispatch/results';
+export type { ArgumentReading, Engine, Gates, RankedAction, Reading, ReadRequest } from './engines/engine';
+export type { SystemOneClient, SystemOneReply, SystemOneRequest } from './engines/jev/system-one';
+export { TypesafeClient, type TypesafeClientOptions } from './engines/jev/typesafe-client';
+export { DispatcherError, type ErrorCode, isDispatcherError } from './errors';
+export type { Logger } from './logger';
+export type { MetricsSnapshot } from './metrics/snapshot';
+export { createMemoryStore } from './stores/memory-store';
+export type { CountBatch, Store, StoredRecord } from './stores/store';
+export type { Span } from './text/span';
