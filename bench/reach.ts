@@ -18,7 +18,13 @@ import { MockTypesafeClient, type MockValue } from '../src/testing';
 interface CatalogAction {
   name: string;
   description: string;
-  arguments?: { key: string; description: string; type: ArgumentType; optional?: boolean; values?: string[] }[];
+  arguments?: {
+    key: string;
+    description: string;
+    type: ArgumentType;
+    optional?: boolean;
+    values?: string[];
+  }[];
 }
 
 interface Case {
@@ -61,7 +67,11 @@ function originalRequest(input: string, actions: readonly Signature[]): SystemOn
   });
   const criteria = Object.fromEntries(actions.map(({ name, description }) => [name, description]));
   const questions: Record<string, SystemOneQuestion> = {
-    [ACTION_KEY]: { type: 'choice', instructions: 'Which action?', criteria: { ...criteria, [NO_ACTION]: 'None.' } },
+    [ACTION_KEY]: {
+      type: 'choice',
+      instructions: 'Which action?',
+      criteria: { ...criteria, [NO_ACTION]: 'None.' },
+    },
   };
   for (const action of actions) {
     for (const parameter of action.parameters) {
@@ -88,7 +98,11 @@ async function read(
   strategy: JevStrategy,
 ): Promise<{ requests: SystemOneRequest[]; isRead: boolean }> {
   const client = new MockTypesafeClient({ action, arguments: expected });
-  const reading = await createJevEngine({ client, strategy }).read({ input, actions, conventions: CONVENTIONS });
+  const reading = await createJevEngine({ client, strategy }).read({
+    input,
+    actions,
+    conventions: CONVENTIONS,
+  });
   const isRead = texts.every(({ key }) => {
     const value = reading.arguments[key];
     return value?.kind === 'span' && value.span.text === expected?.[key];
@@ -96,10 +110,14 @@ async function read(
   return { requests: client.requests, isRead };
 }
 
-const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
+const mean = (values: readonly number[]): number =>
+  values.reduce((sum, value) => sum + value, 0) / values.length;
 const percent = (hits: readonly boolean[]): string => `${(100 * mean(hits.map(Number))).toFixed(1)}%`;
 const bytesIn = (requests: readonly SystemOneRequest[]): number =>
-  requests.reduce((sum, request) => sum + Buffer.byteLength(JSON.stringify({ model: 'jev-latest', ...request })), 0);
+  requests.reduce(
+    (sum, request) => sum + Buffer.byteLength(JSON.stringify({ model: 'jev-latest', ...request })),
+    0,
+  );
 
 function optionsIn(requests: readonly SystemOneRequest[], key: string): string[] {
   return requests.flatMap(({ questions: { [key]: question } }) =>
@@ -122,7 +140,8 @@ async function measureCase(example: Case, catalog: readonly Signature[]): Promis
   const missedBy = (requests: SystemOneRequest[]): Parameter[] =>
     texts.filter((text) => !menuFor(requests, text).includes(expected[text.key] as string));
   if (flags.misses) {
-    for (const { key } of missedBy(single.requests)) console.error(`${JSON.stringify(expected[key])} in ${example.input}`);
+    for (const { key } of missedBy(single.requests))
+      console.error(`${JSON.stringify(expected[key])} in ${example.input}`);
   }
   return {
     isInScope: example.action !== null,
@@ -151,7 +170,9 @@ interface Measured {
 }
 
 async function measureSuite(folder: string): Promise<(string | number)[] | undefined> {
-  const { actions } = JSON.parse(readFileSync(join(folder, 'catalog.json'), 'utf8')) as { actions: CatalogAction[] };
+  const { actions } = JSON.parse(readFileSync(join(folder, 'catalog.json'), 'utf8')) as {
+    actions: CatalogAction[];
+  };
   const catalog = actions.map(signatureOf);
   if (!catalog.some(({ parameters }) => parameters.some(({ type }) => type === 'string'))) return undefined;
   const all: Measured[] = [];
@@ -162,7 +183,9 @@ async function measureSuite(folder: string): Promise<(string | number)[] | undef
   const options = all.flatMap((measured) => measured.options);
   const meanBytes = (kind: keyof Measured['bytes']): number => mean(all.map(({ bytes }) => bytes[kind]));
   return [
-    ...(['reach', 'withWords', 'byWords', 'originalReach'] as const).map((kind) => percent(inScope.map((each) => each[kind]))),
+    ...(['reach', 'withWords', 'byWords', 'originalReach'] as const).map((kind) =>
+      percent(inScope.map((each) => each[kind])),
+    ),
     `${mean(options).toFixed(0)} (${Math.max(...options)})`,
     meanBytes('original').toFixed(0),
     ...(['single', 'twoStage', 'perWord'] as const).map(

@@ -5,6 +5,9 @@ import { tzOffset } from '@date-fns/tz/tzOffset';
 export const MINUTE_MS = 60_000;
 export const DAY_MS = 24 * 60 * MINUTE_MS;
 
+/** What follows the day in an ISO time. It captures hour, minute, second, fraction and offset. */
+export const ISO_TIME = String.raw`[T ]([01]\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(\.\d{1,9})?)?(Z|[+-](?:[01]\d|2[0-3]):?[0-5]\d)?`;
+
 export function wallTimeOf(instant: Date, timeZone: string): number {
   return instant.getTime() + Math.round(tzOffset(timeZone, instant) * MINUTE_MS);
 }
@@ -15,6 +18,13 @@ export function instantOf(wallTime: number, timeZone: string): Date {
     new Date(wallTime - (wallTimeOf(new Date(probe), timeZone) - probe));
   const [before, after] = [usingOffsetAt(wallTime - DAY_MS), usingOffsetAt(wallTime + DAY_MS)];
   return [before, after].find((instant) => wallTimeOf(instant, timeZone) === wallTime) ?? before;
+}
+
+/** Whether the clocks show this wall time twice, because they are put back. */
+export function isRepeated(wallTime: number, timeZone: string): boolean {
+  const offsetAfter = wallTimeOf(new Date(wallTime + DAY_MS), timeZone) - (wallTime + DAY_MS);
+  const later = new Date(wallTime - offsetAfter);
+  return wallTimeOf(later, timeZone) === wallTime && later > instantOf(wallTime, timeZone);
 }
 
 /** The wall time at which a day starts, or nothing for a day such as 30 February. */

@@ -1,6 +1,6 @@
 import type { Chrono, ParsedResult } from 'chrono-node';
 
-import { DAY_MS, dayOf, instantOf, isoDay, MINUTE_MS, startOfDay, wallTimeOf } from './calendar';
+import { DAY_MS, dayOf, instantOf, isoDay, isRepeated, MINUTE_MS, startOfDay, wallTimeOf } from './calendar';
 import type { Conventions, Parsed } from './conventions';
 import { localeHabits } from './locale-habits';
 import { spanOf, type Span } from './span';
@@ -15,6 +15,25 @@ const NO_DAY = { ok: false, problem: 'does not name one day' } as const;
 const UNCLEAR_TIME = { ok: false, problem: 'could be more than one time; add am or pm' } as const;
 const WRONG_WEEKDAY = { ok: false, problem: 'names a weekday that does not fall on that date' } as const;
 const SKIPPED_TIME = { ok: false, problem: 'is a time that the clocks skip in this time zone' } as const;
+const REPEATED_TIME = {
+  ok: false,
+  problem: 'is a time that the clocks show twice in this time zone; add its UTC offset',
+} as const;
+const UNCLEAR_ZONE = {
+  ok: false,
+  problem: 'names a time zone that could be more than one; give its UTC offset',
+} as const;
+const PASSED_TIME = { ok: false, problem: 'is a time that has passed today; add the day' } as const;
+
+/** chrono gives each of these a day of its own choosing. */
+const VAGUE =
+  /\b(?:few|couple|several|weekend|(?:start|beginning|middle|end) of (?:\w+ )?week)\b|(?:\d\.\d+|half an?) (?:day|week|month|year)/i;
+/** `IST`, `CST` and `BST` each name zones on several continents. */
+const CLEAR_ZONE =
+  /(?:\b(?:UTC|GMT|[EP][SD]?T|M[SD]T|CDT|[CE]ES?T|MES?Z|JST|KST|AE[SD]T|NZ[SD]T|HKT|SGT)|\dZ|[+-]\d\d?(?::?\d\d)?)\)?(?: |$)/i;
+const YEARS_IN_WORDS = { first: 1900, last: 2199 };
+/** No word for a single day, in any language, reaches further than "three days hence". */
+const FURTHEST_NAMED_DAY_MS = 3 * DAY_MS;
 
 const parsers = new Map<string, Chrono>();
 
@@ -52,7 +71,7 @@ export function findDatePhrases(input: string, conventions: Conventions): Span[]
   const now = wallTimeOf(conventions.now, conventions.timeZone);
   return languagesOf(input, conventions)
     .flatMap((language) => parseAt(now, input, language))
-    .map(({ index, text }) => spanOf(input, index, index + text.length));
+    .map(({ index, text }) => spanOf(input, index, index + text.trimEnd().length));
 }
 
 /** Reads the whole text with chrono, and refuses what chrono would guess at. */
@@ -61,7 +80,7 @@ export function readDatePhrase(text: string, conventions: Conventions): Parsed<s
   for (const language of languagesOf(text, conventions)) {
     const [result] = parseAt(now, text, language);
     if (result?.text.trim() !== text) continue;
-    if (result.end) return NO_DAY;
+    if (result.end || VAGUE.test(text)) return NO_DAY;
     if (result.tags().has('result/relativeDateAndTime') || result.tags().has('casualReference/now')) {
       const elapsed = (dayAsParsed(result) ?? NaN) + timeOfDay(result) - now;
       return { ok: true, value: new Date(conventions.now.getTime() + elapsed).toISOString() };
@@ -69,7 +88,13 @@ export function readDatePhrase(text: string, conventions: Conventions): Parsed<s
     const day = dayIn(result, now, language);
     if (!day.ok) return day;
     if (!result.start.isCertain('hour')) return { ok: true, value: isoDay(day.value) };
-    return timeIn(result, day.value, conventions.timeZone);
+    const time = timeIn(result, day.value, conventions.timeZone);
+    const namesDay =
+      result.start.isCertain('day') ||
+      result.start.isCertain('weekday') ||
+      day.value !== startOfDay(now) ||
+      /tonight|this/i.test(text);
+    return time.ok && !namesDay && new Date(time.value) < conventions.now ? PASSED_TIME : time;
   }
   return NOT_A_DATE;
 }
@@ -94,7 +119,14 @@ function dayIn(result: ParsedResult, now: number, language: string): Parsed<numb
     if (isBare && parsed === startOfDay(now) && !/\bthis\b/i.test(text)) return NO_DAY;
     return { ok: true, value: isBare && parsed < startOfDay(now) ? parsed + 7 * DAY_MS : parsed };
   }
+  if (language !== 'en' && isWholePeriod(result, parsed, now, language)) return NO_DAY;
   if (result.tags().has('result/relativeDate')) {
+    // A month after 31 January is not 3 March.
+    const overflows =
+      /\b(?:month|year)s?\b/i.test(text) &&
+      !/day|week|end of/i.test(text) &&
+      new Date(parsed).getUTCDate() !== new Date(now).getUTCDate();
+    if (overflows) return IMPOSSIBLE_DATE;
     return /^(?:next|last|this|past) \w+$/i.test(text) ? NO_DAY : { ok: true, value: parsed };
   }
   if (!start.isCertain('day')) {
@@ -103,6 +135,8 @@ function dayIn(result: ParsedResult, now: number, language: string): Parsed<numb
   // chrono takes the amount in "March 15 40 dollars" for a year.
   if (start.isCertain('year') && /\p{L}.*(?<!:)\b\d\d?\b[, ]+\d\d$|^\d\d? \p{L}+ \d\d$/u.test(text))
     return NO_DAY;
+  const year = start.get('year') ?? NaN;
+  if (year < YEARS_IN_WORDS.first || year > YEARS_IN_WORDS.last) return NO_DAY;
   const day: Parsed<number> = start.isCertain('year')
     ? { ok: true, value: parsed }
     : comingDay(start.get('month') ?? NaN, start.get('day') ?? NaN, now);
@@ -111,19 +145,31 @@ function dayIn(result: ParsedResult, now: number, language: string): Parsed<numb
   return isMisnamed ? WRONG_WEEKDAY : day;
 }
 
+/** `nächste Woche`, `le mois prochain`: far off, counted from today, and with no number to say how far. */
+function isWholePeriod({ text }: ParsedResult, day: number, now: number, language: string): boolean {
+  if (/[\d一二两三四五六七八九十]/.test(text) || Math.abs(day - startOfDay(now)) <= FURTHEST_NAMED_DAY_MS)
+    return false;
+  const [aDayLater] = parseAt(now + DAY_MS, text, language);
+  return aDayLater === undefined || dayAsParsed(aDayLater) !== day;
+}
+
 function timeIn(result: ParsedResult, day: number, timeZone: string): Parsed<string> {
   const { start, text } = result;
   const hour = start.get('hour') ?? 0;
   const isClockTime =
     /\b0\d:\d\d/.test(text) || (hour > LAST_DOUBTFUL_HOUR && /\d:\d\d|[時时点點]|uhr/i.test(text));
   const isClear = start.isCertain('meridiem') || hour > 12 || isClockTime || /noon|morning/i.test(text);
+  // In "Friday 19" the number is more likely the day.
+  if (/^\p{L}+,? \d\d?$/u.test(text) && !/^(?:at|um|à|om) /i.test(text)) return NO_DAY;
   // "Friday at midnight" is the start of Friday to some, and its end to others.
   if (!isClear || /midnight/i.test(text)) return UNCLEAR_TIME;
   const wallTime = day + timeOfDay(result);
   if (start.isCertain('timezoneOffset')) {
+    if (!CLEAR_ZONE.test(text)) return UNCLEAR_ZONE;
     const offset = (start.get('timezoneOffset') ?? 0) * MINUTE_MS;
     return { ok: true, value: new Date(wallTime - offset).toISOString() };
   }
+  if (isRepeated(wallTime, timeZone)) return REPEATED_TIME;
   const instant = instantOf(wallTime, timeZone);
   return wallTimeOf(instant, timeZone) === wallTime
     ? { ok: true, value: instant.toISOString() }

@@ -22,13 +22,14 @@ const CARDINAL = `(?:${[...CARDINALS.keys(), 'dozen'].join('|')})\\b`;
 const ORDINAL = `(?:${[...ORDINALS.keys()].join('|')})\\b`;
 const SCALE = `(?:${[...Object.keys(ENGLISH_SCALES), 'dozen'].join('|')})\\b`;
 const FRACTION = String.raw`(?:half|halves|thirds|quarters?|fourths|fifths|tenths)\b`;
+const BEFORE_SCALE = String.raw`(?:(?:a|half|quarter|(?<=(?:half|quarter)\s)of|couple(?:\sof)?|few|several|many)\s){1,4}`;
 const GAP = String.raw`(?:\s{1,3}|-)`;
 const LINK = String.raw`(?:(?<=${SCALE}),?\s(?:and\s)?|${GAP}(?:(?:point|oh)${GAP})?)`;
 
 /** What may follow digits or words and change their value: `2 million`, `two and a half`. */
 export const ENGLISH_TAIL = String.raw`(?:${GAP}(?:${SCALE}|grand\b|and\sa\s${FRACTION}))*`;
 /** A whole run of number words, whether or not it makes a number, so that no part is taken for the whole. */
-export const ENGLISH_NUMERAL = String.raw`(?:(?:half\s)?a\s(?:(?:couple|few)\s(?:of\s)?)?(?=${SCALE}))?${CARDINAL}(?:${LINK}${CARDINAL})*(?:${LINK}${ORDINAL}|${GAP}${FRACTION})?${ENGLISH_TAIL}|${ORDINAL}`;
+export const ENGLISH_NUMERAL = String.raw`(?:${BEFORE_SCALE}(?=${SCALE})|point\s)?${CARDINAL}(?:${LINK}${CARDINAL})*(?:${LINK}${ORDINAL}|${GAP}${FRACTION})?${ENGLISH_TAIL}|(?:a\s(?!first|second))?${ORDINAL}`;
 
 /** `forty-two`, `two hundred and five`, `three point five`, `twenty-first`, as plain decimal text. */
 export function readEnglishNumeral(text: string): string | undefined {
@@ -36,6 +37,7 @@ export function readEnglishNumeral(text: string): string | undefined {
   if (/\ssecond$/.test(text)) return undefined;
   const [whole = '', decimals, ...extra] = text
     .replace(/^a\s(?=\S)/, 'one ')
+    .replace(/^point\s/, 'zero point ')
     .replace(/[\s,-]+/g, ' ')
     .replace(/(?<!hundred|thousand|illion|dozen) and a half$/, ' point five')
     .split(' point ');

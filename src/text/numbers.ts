@@ -1,9 +1,9 @@
 import type { Conventions, Parsed } from './conventions';
-import { ENGLISH_NUMERAL, ENGLISH_SCALES, ENGLISH_TAIL, readEnglishNumeral } from './english-numerals';
-import { HAN_NUMERAL, HAN_TAIL, readHanNumeral } from './han-numerals';
+import { ENGLISH_SCALES, readEnglishNumeral } from './english-numerals';
+import { readHanNumeral } from './han-numerals';
 import { localeHabits, type LocaleHabits } from './locale-habits';
-import { spanOf, type Span } from './span';
-import { words } from './words';
+
+export { findNumbers } from './number-mentions';
 
 /** Far longer than any number that a double holds exactly, even in words. */
 const MAX_NUMBER_LENGTH = 256;
@@ -15,51 +15,13 @@ const AMBIGUOUS = {
   problem: 'could be read as more than one number; write it another way, or set typesafe.locale',
 } as const;
 
-const SIGN = String.raw`(?:(?<![\w-])[-+−－]\p{Sc}?|(?:minus|negative)\s\p{Sc}?)`;
-const SPACE_GROUPS = String.raw`\d{1,3}(?:[ \u00a0\u2009\u202f]\d{3}(?!\d))+`;
-const DIGIT_TAIL = String.raw`(?:[.,'’/:．٫٬–-]\p{Nd}+|，[０-９]{3}|e[-+]?\d+|\s\d/\d\b|\s?[¼-¾⅐-⅞])*(?:(?:st|nd|rd|th|k|m|mm|b|bn)\b)?`;
-const mentionPattern = (digits: string): RegExp =>
-  new RegExp(
-    String.raw`${SIGN}?(?:(?:${digits})${DIGIT_TAIL}${HAN_TAIL}${ENGLISH_TAIL}|\b(?:${ENGLISH_NUMERAL}))|${HAN_NUMERAL}`,
-    'giu',
-  );
-const PLAIN_DIGITS = String.raw`(?:(?<![\w.])\.)?\p{Nd}+`;
-const MENTION = mentionPattern(`${SPACE_GROUPS}|${PLAIN_DIGITS}`);
-const MENTION_WITHOUT_SPACE_GROUPS = mentionPattern(PLAIN_DIGITS);
-const DATE_TIME_OR_VERSION = /\d:\d|\d([-/])\d+\1\d|\.\d{1,2}\.\d/;
-/** `10kg`, `20/month` and `30-day` begin with a number; `4f9c` and `7up@example.com` do not. */
-const UNIT = /^[-/]?\p{L}+(?:[-/]\p{L}+)*[²³]?$/u;
-
-/**
- * Every mention of a number, each as long as it runs (`two hundred and five`, `-5`, `2 million`), without
- * `#`, `%` or a currency. One that `parseNumber` refuses, such as `1.234` or `40-45`, is a mention too. Digits
- * inside an identifier, a date or a time are not.
- */
-export function findNumbers(input: string, conventions: Conventions): Span[] {
-  const habits = localeHabits(conventions.locale);
-  const pattern = habits && habits.group !== ' ' ? MENTION_WITHOUT_SPACE_GROUPS : MENTION;
-  const mentions = Array.from(input.matchAll(pattern), ({ 0: text, index }) =>
-    spanOf(input, index, index + text.length),
-  );
-  if (mentions.length === 0) return mentions;
-  const tokens = words(input);
-  let position = 0;
-  const wordAt = (offset: number): Span => {
-    while ((tokens[position]?.end ?? Infinity) <= offset) position++;
-    return tokens[position] as Span;
-  };
-  return mentions.filter(({ text, start, end }) => {
-    if (/\p{sc=Han}/u.test(text)) return true;
-    const before = input.slice(wordAt(start).start, start);
-    const after = input.slice(end, wordAt(end - 1).end);
-    const isOwnWord = /^(?:no\.|[A-Z]{3}(?<=USD|EUR|GBP))?$/i.test(before);
-    return isOwnWord && (after === '' || UNIT.test(after)) && !DATE_TIME_OR_VERSION.test(text);
-  });
-}
-
-const SCALES = new Map(Object.entries({ ...ENGLISH_SCALES, k: 3, grand: 3, bn: 9 }));
+const SCALES = new Map(
+  Object.entries({ ...ENGLISH_SCALES, k: 3, grand: 3, lakh: 5, lakhs: 5, crore: 7, crores: 7, bn: 9 }),
+);
+const WITH_CENTS =
+  /^(?<whole>.+?)(?: ?(?:dollars?|bucks|euros?|\p{Sc}),?(?: and)?|(?<=\d) and) (?<cents>[\w-]+(?:(?<=ty) \w+)?) ?(?:cents?|¢)$/u;
 const DECORATED =
-  /^(?<sign>[-+−负負]|minus |negative )?(?:#|no\.? ?|[a-z]{0,2}\p{Sc} ?)?(?<innerSign>[-−])?(?<body>.+?) ?(?:%|percent|\p{Sc}|[元円块])?$/u;
+  /^(?<sign>[-+−–负負]|minus |negative )?(?:#|no\.? ?|[a-z]{0,2}\p{Sc} ?)?(?<innerSign>[-−])?(?<body>.+?) ?(?:%|percent|(?!¢)\p{Sc}|[元円块])?$/u;
 const DIGITS = /^(?<digits>[\d.,' ]*\d)(?:(?<exponent>e[-+]?\d{1,3})|st|nd|rd|th|(?: |-|)(?<scale>[a-z]+))?$/;
 
 /** Reads the whole text as one number, or says why not. */
@@ -69,7 +31,7 @@ export function parseNumber(text: string, conventions: Conventions): Parsed<numb
   const habits = localeHabits(conventions.locale);
   const { sign = '+', innerSign, body } = DECORATED.exec(normalise(text))?.groups ?? {};
   if (body === undefined || (innerSign && sign !== '+')) return NOT_A_NUMBER;
-  const decimal = readMagnitude(body, habits);
+  const decimal = readWithCents(body, habits) ?? readMagnitude(body, habits);
   if (!decimal.ok) return decimal;
   const value = Number(decimal.value);
   const keepsDigits = significantDigits(value.toExponential()) === significantDigits(decimal.value);
@@ -89,6 +51,18 @@ function normalise(text: string): string {
   return plain.replaceAll('’', "'").replace(/(?!\d)\p{Nd}/gu, toAscii);
 }
 
+/** `5 dollars and 50 cents`. Cents alone are refused: the argument may count them, or the main unit. */
+function readWithCents(body: string, habits: LocaleHabits | undefined): Parsed<string> | undefined {
+  const { whole, cents } = WITH_CENTS.exec(body)?.groups ?? {};
+  if (whole === undefined || cents === undefined) return undefined;
+  const [main = NaN, minor = NaN] = [whole, cents].map((part) => {
+    const magnitude = readMagnitude(part, habits);
+    return magnitude.ok ? Number(magnitude.value) : NaN;
+  });
+  const isAmount = Number.isSafeInteger(main) && Number.isInteger(minor) && minor < 100;
+  return isAmount ? { ok: true, value: `${main}.${String(minor).padStart(2, '0')}` } : NOT_A_NUMBER;
+}
+
 function readMagnitude(body: string, habits: LocaleHabits | undefined): Parsed<string> {
   const { digits, exponent = '', scale } = DIGITS.exec(body)?.groups ?? {};
   if (digits === undefined) {
@@ -97,7 +71,10 @@ function readMagnitude(body: string, habits: LocaleHabits | undefined): Parsed<s
       : readEnglishNumeral(body);
     return value === undefined ? NOT_A_NUMBER : { ok: true, value };
   }
-  if (scale !== undefined && !SCALES.has(scale)) return NOT_A_NUMBER;
+  // In "pay 50 K. Smith" the letter is an initial.
+  if (scale !== undefined && (!SCALES.has(scale) || body.endsWith(' k'))) return NOT_A_NUMBER;
+  // In much of Europe a billion is a million millions.
+  if (/^(?:b|tr)illion$/.test(scale ?? '') && habits && habits.language !== 'en') return AMBIGUOUS;
   const plain = withoutGrouping(digits, habits);
   if (!plain.ok) return plain;
   return { ok: true, value: plain.value + (scale ? `e${SCALES.get(scale) ?? 0}` : exponent) };

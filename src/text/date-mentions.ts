@@ -1,0 +1,85 @@
+import { ISO_TIME } from './calendar';
+import type { Conventions } from './conventions';
+import { findDatePhrases } from './date-phrases';
+import { DAY_IDIOMS } from './day-idioms';
+import { ENGLISH_NUMERAL } from './english-numerals';
+import { type Modifiers, wholeMentions } from './mentions';
+import { type Span, spanOf } from './span';
+import { DAY_IN_DIGITS } from './written-days';
+
+const MONTH = String.raw`(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`;
+const COUNT = String.raw`(?:\d{1,3}|${ENGLISH_NUMERAL})`;
+const PERIOD = String.raw`(?:(?:business|working) )?(?:minute|hour|day|week|fortnight|month|year)s?`;
+const HOUR_IN_WORDS = `(?:${ENGLISH_NUMERAL})(?: o'clock| ?[ap]m)?`;
+const HOLIDAY = String.raw`(?:christmas|easter|thanksgiving|new year)`;
+
+/** Mentions that chrono passes over, because no such day exists or because it lacks the words. */
+const MISSED_BY_CHRONO = [
+  new RegExp(String.raw`\b\d{4}-\d\d-\d\d${ISO_TIME}`),
+  DAY_IN_DIGITS,
+  new RegExp(
+    String.raw`\b(?:${MONTH} (?:29|3\d)|(?:29|3\d)(?:th|st)? (?:of )?${MONTH})(?:th|st)?\b(?:,? \d{4}\b)?`,
+    'i',
+  ),
+  /(?:\d{4}年)?\d\d?月\d\d?[日号]/,
+  /\bthe \d\d?(?:st|nd|rd|th)\b(?! \p{L})/iu,
+  new RegExp(String.raw`\bin ${COUNT}(?:(?:-| to | or )${COUNT})? ${PERIOD}\b`, 'i'),
+  /\b(?:(?:black|good) friday|(?:easter|cyber) monday|(?:easter|palm) sunday|ash wednesday)\b/i,
+  /\b(?:five|ten|twenty) to \d\d? ?[ap]m\b/i,
+  ...DAY_IDIOMS.map(([pattern]) => pattern),
+].map((pattern) => new RegExp(pattern, `${pattern.flags}g`));
+
+const LEADS = [
+  String.raw`\b(?:the|an?|${COUNT}) ${PERIOD} (?:from|after|before) `,
+  String.raw`\ba week (?:on )?`,
+  String.raw`\b(?:first|second|third|fourth|every(?: other)?|next(?: to)?|last|following|previous) `,
+  String.raw`\b(?:half|quarter|${COUNT}(?: minutes)?) past (?:${COUNT} )?`,
+  String.raw`\b(?:quarter|${COUNT} minutes) to (?:${COUNT} )?`,
+  String.raw`\bat ${HOUR_IN_WORDS} `,
+  String.raw`(?:übernächste|vorletzte)[nmr]? |\b(?:por|de|en) la `,
+  String.raw`(?:[来先今再]+|[下上本]+个?)[月年]の?|[明去后]年|[明下上再]`,
+];
+const TRAILS = [
+  String.raw` (?:after next|before last|week|(?:of |in )?(?:next|last|this|the) (?:month|year)|(?:of|in) ${MONTH})\b`,
+  String.raw` (?:after|before) ${HOLIDAY}\b`,
+  String.raw` or (?:the )?\d\d?(?:st|nd|rd|th)?\b|,? ['’]\d\d\b`,
+  // A time that chrono could not read must not be dropped.
+  String.raw`(?: at)? (?:\d\d?:\d\d|\d\d? ?[ap]m\b)| at (?:half|quarter|${HOUR_IN_WORDS})\b| um (?:halb|viertel)\b`,
+  // Nor must a zone.
+  String.raw` (?!(?:on|in|at|the|any|same|this|that|next|and|or)\b)\p{L}+(?: \p{L}+)? time\b| (?:pacific|eastern|central|mountain)\b| (?:Africa|America|Asia|Australia|Europe|Pacific)\/\w+`,
+];
+
+/** Words such as `Sun`, `sat` and `May`, which alone are more often a name or a verb. */
+const MORE_OFTEN_NOT_A_DATE = new RegExp(
+  `^(?:sun|sat|wed|${MONTH}|(?:an?|the) (?:second|minute|hour|day|week|month|year))$`,
+  'i',
+);
+
+const MODIFIERS: Modifiers = {
+  before: new RegExp(`(?:${LEADS.join('|')})$`, 'iu'),
+  after: new RegExp(`^(?:${TRAILS.join('|')})`, 'iu'),
+  joins(first, between, second) {
+    if (between === ' ' && DAY_IN_DIGITS.test(first) && DAY_IN_DIGITS.test(second)) return false;
+    if (MORE_OFTEN_NOT_A_DATE.test(first)) return false;
+    // "The Friday after March 15" is one day, but in "to Friday from March 15" there are two.
+    if (/^ from $/i.test(between)) return /(?:month|year|hour|minute)s?$/i.test(first);
+    return /^(?: after | before | or |,? at |の| ?)$/i.test(between);
+  },
+};
+
+/**
+ * Every mention of a date or a time, each as long as it runs, in order. One that `parseDate` refuses, such
+ * as `03/04/2027`, `February 30` or `next month`, is a mention too.
+ */
+export function findDates(input: string, conventions: Conventions): Span[] {
+  // Each of these keeps its length, so offsets in the one are offsets in the other.
+  const folded = input
+    .replace(/[０-９／：－]/g, (character) => character.normalize('NFKC'))
+    .replace(/[^\S\n]/g, ' ');
+  const missed = MISSED_BY_CHRONO.flatMap((pattern) =>
+    Array.from(folded.matchAll(pattern), ({ 0: text, index }) => spanOf(folded, index, index + text.length)),
+  );
+  return wholeMentions(folded, [...findDatePhrases(folded, conventions), ...missed], MODIFIERS)
+    .filter(({ text }) => !MORE_OFTEN_NOT_A_DATE.test(text))
+    .map(({ start, end }) => spanOf(input, start, end));
+}

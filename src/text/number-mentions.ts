@@ -1,0 +1,81 @@
+import type { Conventions } from './conventions';
+import { ENGLISH_NUMERAL, ENGLISH_TAIL } from './english-numerals';
+import { HAN_NUMERAL, HAN_TAIL } from './han-numerals';
+import { localeHabits } from './locale-habits';
+import { type Modifiers, wholeMentions } from './mentions';
+import { type Span, spanOf } from './span';
+import { words } from './words';
+
+const SIGN = String.raw`(?:(?<![\w-])[-+−－–]\p{Sc}?|(?:minus|negative)\s\p{Sc}?)`;
+const SPACE_GROUPS = String.raw`\d{1,3}(?:[ \u00a0\u2009\u202f]\d{3}(?!\d))+`;
+const DIGIT_TAIL = String.raw`(?:[.,'’/:．٫٬–-]\p{Nd}+|，[０-９]{3}|e[-+]?\d+|\s\d/\d\b|\s?[¼-¾⅐-⅞])*(?:(?:st|nd|rd|th|k|m|mm|b|bn)\b)?`;
+const PLAIN_DIGITS = String.raw`(?:(?<![\w.])\.)?\p{Nd}+`;
+const DATE_TIME_OR_VERSION = /\d:\d|\d([-/])\d+\1\d|\.\d{1,2}\.\d/;
+/** `10kg`, `20/month` and `30-day` begin with a number; `4f9c` and `7up@example.com` do not. */
+const UNIT = /^[-/]?\p{L}+(?:[-/]\p{L}+)*[²³]?$/u;
+
+const piecePattern = (digits: string): RegExp =>
+  new RegExp(
+    String.raw`${SIGN}?(?:(?:${digits})${DIGIT_TAIL}${HAN_TAIL}${ENGLISH_TAIL}|\b(?:${ENGLISH_NUMERAL}))|${HAN_NUMERAL}`,
+    'giu',
+  );
+const PIECE = piecePattern(`${SPACE_GROUPS}|${PLAIN_DIGITS}`);
+const PIECE_WITHOUT_SPACE_GROUPS = piecePattern(PLAIN_DIGITS);
+
+const SCALES_ELSEWHERE =
+  'k|bn|mn|mil|mille|mio|mrd|lakhs?|lacs?|crores?|hundert|tausend|milli?[oó]n(?:en?|es|s)?|milion[ei]|milliard(?:e|en|s)?';
+const PLURAL_SCALES = '(?:hundred|thousand|[mb]illion)(?:th)?s|halves|thirds|quarters|tenths';
+const CURRENCY = String.raw`(?:dollars?|bucks|euros?|pounds?|\p{Sc})`;
+const MINOR_UNIT = String.raw`(?:\s?(?:cents?\b|pence\b|¢)|[cp]\b)`;
+
+const MODIFIERS: Modifiers = {
+  before: /(?:\b(?:(?:half|quarter|third|tenth) of|twice|double|triple) \p{Sc}?|±)$/iu,
+  after: new RegExp(
+    String.raw`^(?:\s?(?:${SCALES_ELSEWHERE}|${PLURAL_SCALES}|squared|cubed)(?![\p{L}\d-])|${MINOR_UNIT}|[个個]?半|[割折]|[²³])`,
+    'iu',
+  ),
+  joins: (first, between, second) =>
+    /^(?: or | point |\s?(?:\^|\*\*)\s?|\p{Sc}|分之|分の|或者?)$/iu.test(between) ||
+    // `2 hundred and 50`, `twenty 5`, `2 and 1/2`
+    (/^(?: | and )$/.test(between) &&
+      (/(?:hundred|thousand|illion)$/i.test(first) || /^\d\/\d$/.test(second))) ||
+    (between === ' ' && /ty$/i.test(first) && /^\d$/.test(second)) ||
+    // `5 dollars and 50 cents`, `five dollars fifty`
+    (TO_CENTS.test(between) && IS_CENTS.test(second)) ||
+    (TO_BARE_CENTS.test(between) &&
+      /^(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)/i.test(second)),
+};
+const TO_CENTS = new RegExp(String.raw`^(?: ?${CURRENCY})?,?(?: and)? $`, 'iu');
+const TO_BARE_CENTS = new RegExp(String.raw`^ ${CURRENCY} $`, 'iu');
+const IS_CENTS = new RegExp(`${MINOR_UNIT}$`, 'iu');
+
+/**
+ * Every mention of a number, each as long as it runs (`two hundred and five`, `-5`, `2 million`), without
+ * `#`, `%` or a currency. One that `parseNumber` refuses, such as `1.234` or `40 or 45`, is a mention too.
+ * Digits inside an identifier, a date or a time are not.
+ */
+export function findNumbers(input: string, conventions: Conventions): Span[] {
+  const pattern = localeHabits(conventions.locale)?.group === ',' ? PIECE_WITHOUT_SPACE_GROUPS : PIECE;
+  const pieces: Span[] = [];
+  // Unlike `matchAll`, this does not copy the pattern, which is long.
+  for (let match = pattern.exec(input); match; match = pattern.exec(input)) {
+    pieces.push(spanOf(input, match.index, pattern.lastIndex));
+  }
+  return pieces.length === 0 ? pieces : wholeMentions(input, standingAlone(input, pieces), MODIFIERS);
+}
+
+function standingAlone(input: string, pieces: readonly Span[]): Span[] {
+  const tokens = words(input);
+  let position = 0;
+  const wordAt = (offset: number): Span => {
+    while ((tokens[position]?.end ?? Infinity) <= offset) position++;
+    return tokens[position] as Span;
+  };
+  return pieces.filter(({ text, start, end }) => {
+    if (/\p{sc=Han}/u.test(text)) return true;
+    const before = input.slice(wordAt(start).start, start);
+    const after = input.slice(end, wordAt(end - 1).end);
+    const isOwnWord = /^(?:no\.|USD|EUR|GBP)?$/i.test(before);
+    return isOwnWord && (after === '' || UNIT.test(after)) && !DATE_TIME_OR_VERSION.test(text);
+  });
+}
