@@ -1,52 +1,48 @@
 import { overlaps, type Span, spanOf } from './span';
-import { quotedSpans, type Word, words } from './words';
+import { type Unit, unitsOf } from './units';
+import { quotedSpans } from './words';
 
-/** Chinese and Japanese values often end inside what the segmenter takes for a word. */
-const WRITTEN_BY_CHARACTER = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]/u;
-/** A run of katakana is one loanword or name, and stays whole. */
-const CHARACTER = /[\p{sc=Kana}ーｰﾞﾟ\p{M}]+|.\p{M}*/gu;
-
-/** Signs that may begin a value when a word follows at once: `#general`, `$5`, `/tmp`, `.env`. */
-const LEADING_SIGN = /^[#@+\-~./\\*_^%\p{Sc}]$/u;
-/** Signs that may end one when they follow at once: `50%`, `C++`, `docs/`, `McDonald's`. */
-const TRAILING_SIGN = /^(?:[%+#*/\\°\p{Sc}]|['’]s)$/iu;
-const PICTOGRAPH = /^[\p{Extended_Pictographic}\p{RI}]/u;
-/** Words that may own the full stop after them: `p.m.`, `J.`, `Inc.`. */
-const ABBREVIATION =
-  /^(?:(?:\p{L}{1,2}\.)+\p{L}|\p{Lu}|inc|ltd|co|corp|llc|bros|jr|sr|st|ave|rd|blvd|dept|etc)$/iu;
 const CLAUSE_BREAK = /[:;：；\n]|\s[-–—]\s|[,.!?](?:\s|$)|[，。！？、]/g;
 const BRACKETS = new Map(Object.entries({ '(': ')', '[': ']', '{': '}', '（': '）', '【': '】' }));
+const OPENING_BRACKET = /[([{（【]/;
 const CLOSING_BRACKETS = new Set(BRACKETS.values());
 
 /** Values of up to this many words are so common that they come before whole clauses. */
 const SHORT_PHRASE = 3;
 
-interface Unit extends Span {
-  readonly mayStart: boolean;
-  readonly mayEnd: boolean;
+interface Quotation {
+  readonly inside: Span;
+  /** From its first word to its last, without punctuation at either end. */
+  readonly words: Bounds;
+  readonly withMarks: Bounds;
 }
+
+type Bounds = Pick<Span, 'start' | 'end'>;
 
 /** The stretches of a sentence that could be a text value: any run of whole words, and any quotation. */
 export class Phrases {
-  /** The words, and the signs that a value may begin or end with. */
   readonly units: readonly Unit[];
-  readonly #quotations: readonly Span[];
+  readonly #quotations: readonly Quotation[];
   readonly #hasBrackets: boolean;
 
   constructor(private readonly input: string) {
-    this.units = unitsOf(words(input));
-    this.#quotations = quotedSpans(input);
-    this.#hasBrackets = [...BRACKETS.keys()].some((bracket) => input.includes(bracket));
+    this.units = unitsOf(input);
+    this.#quotations = quotationsIn(input, this.units);
+    this.#hasBrackets = OPENING_BRACKET.test(input);
   }
 
   /** Every phrase, some more than once. There are quadratically many, so take only as many as are needed. */
   *likeliestFirst(): Generator<string> {
-    for (const quotation of this.#quotations) yield quotation.text;
+    for (const { inside } of this.#quotations) yield inside.text;
     for (let length = 1; length <= Math.max(this.units.length, SHORT_PHRASE); length++) {
       for (let first = 0; first + length <= this.units.length; first++) {
         const [head, tail] = [this.units[first], this.units[first + length - 1]];
-        const isPhrase = head?.mayStart && tail?.mayEnd;
-        if (isPhrase) yield this.closed(spanOf(this.input, head.start, tail.end)).text;
+        if (!head?.mayStart || !tail?.mayEnd) continue;
+        const run = spanOf(this.input, head.start, tail.end);
+        // The quotation itself has been offered, and in `"Bob."` the full stop may be the sentence's.
+        if (this.#quotations.some(({ inside }) => holds(inside, run))) yield this.#withBrackets(run).text;
+        else if (!this.#quotations.some(({ words }) => overlaps(words, run) && !holds(run, words)))
+          yield this.closed(run).text;
       }
       if (length === SHORT_PHRASE) yield* this.#clauses();
     }
@@ -65,7 +61,7 @@ export class Phrases {
     if (places.length < 2) return places;
     const starts = new Set(this.units.map((unit) => unit.start));
     const ends = new Set(this.units.map((unit) => unit.end));
-    const quoted = this.#quotations.filter((quotation) => quotation.text === text);
+    const quoted = this.#quotations.map(({ inside }) => inside).filter((inside) => inside.text === text);
     const whole = places.filter(({ start, end }) => starts.has(start) && ends.has(end));
     return quoted.length + whole.length > 0 ? [...quoted, ...whole] : places;
   }
@@ -73,19 +69,12 @@ export class Phrases {
   /** A run of words with the bracket or quotation mark that it would otherwise leave unpaired. */
   closed(run: Span): Span {
     let { start, end } = run;
-    for (const quotation of this.#quotations) {
-      const inside = this.units.filter((unit) => overlaps(unit, quotation));
-      const holdsAll = start <= (inside[0]?.start ?? -1) && end >= (inside.at(-1)?.end ?? Infinity);
-      if (!holdsAll) continue;
-      const marks = start < quotation.start || end > quotation.end ? 1 : 0;
-      [start, end] = [Math.min(start, quotation.start - marks), Math.max(end, quotation.end + marks)];
+    for (const { inside, words, withMarks } of this.#quotations) {
+      if (!holds(run, words)) continue;
+      const whole = holds(inside, run) ? inside : withMarks;
+      [start, end] = [Math.min(start, whole.start), Math.max(end, whole.end)];
     }
-    if (this.#hasBrackets) {
-      const { unclosed, unopened } = unpairedBrackets(this.input.slice(start, end));
-      for (const closing of unclosed) if (this.input[end] === closing) end++;
-      for (const closing of unopened) if (BRACKETS.get(this.input.charAt(start - 1)) === closing) start--;
-    }
-    return start === run.start && end === run.end ? run : spanOf(this.input, start, end);
+    return this.#withBrackets(spanOf(this.input, start, end));
   }
 
   /** The first place, outside those taken, that spells one of these names, whatever its case and separators. */
@@ -103,6 +92,15 @@ export class Phrases {
     return undefined;
   }
 
+  #withBrackets(run: Span): Span {
+    if (!this.#hasBrackets) return run;
+    let { start, end } = run;
+    const { unclosed, unopened } = unpairedBrackets(run.text);
+    for (const closing of unclosed) if (this.input[end] === closing) end++;
+    for (const closing of unopened) if (BRACKETS.get(this.input.charAt(start - 1)) === closing) start--;
+    return spanOf(this.input, start, end);
+  }
+
   /** Each clause, and all that follows each break: where a long title or message usually stands. */
   *#clauses(): Generator<string> {
     const breaks = [0, ...Array.from(this.input.matchAll(CLAUSE_BREAK), ({ index }) => index + 1), Infinity];
@@ -117,28 +115,21 @@ export class Phrases {
   }
 }
 
-function unitsOf(tokens: readonly Word[]): Unit[] {
-  const units: Unit[] = [];
-  const add = (text: string, start: number, mayStart = true, mayEnd = true): void => {
-    units.push({ text, start, end: start + text.length, mayStart, mayEnd });
-  };
-  for (const [index, { text, start, end, wordLike }] of tokens.entries()) {
-    if (wordLike && WRITTEN_BY_CHARACTER.test(text) && !text.includes('/')) {
-      for (const character of text.matchAll(CHARACTER)) add(character[0], start + character.index);
-    } else if (wordLike || PICTOGRAPH.test(text)) {
-      add(text, start);
-    } else {
-      const [previous, next] = [units.at(-1), tokens[index + 1]];
-      const touchesPrevious =
-        tokens[index - 1]?.end === start && !CLOSING_BRACKETS.has(tokens[index - 1]?.text ?? '');
-      const follows = previous?.end === start && previous.mayEnd;
-      const leads = LEADING_SIGN.test(text) && next?.start === end && !(touchesPrevious && follows);
-      const trails =
-        follows && (TRAILING_SIGN.test(text) || (text === '.' && ABBREVIATION.test(previous.text)));
-      if (leads || trails) add(text, start, leads, trails);
-    }
-  }
-  return units;
+function holds(outer: Bounds, inner: Bounds): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+function quotationsIn(input: string, units: readonly Unit[]): Quotation[] {
+  let next = 0;
+  return quotedSpans(input).map((inside) => {
+    while ((units[next]?.end ?? Infinity) <= inside.start) next++;
+    const first = next;
+    while ((units[next]?.start ?? Infinity) < inside.end) next++;
+    const [head = inside, tail = head] = next > first ? [units[first], units[next - 1]] : [];
+    const start = input.slice(0, inside.start).trimEnd().length - 1;
+    const end = input.length - input.slice(inside.end).trimStart().length + 1;
+    return { inside, words: { start: head.start, end: tail.end }, withMarks: { start, end } };
+  });
 }
 
 /** The closing brackets that a text still needs, innermost first, and those that it has too many of. */

@@ -9,6 +9,6 @@ export function spanOf(input: string, start: number, end: number): Span {
   return { text: input.slice(start, end), start, end };
 }
 
-export function overlaps(a: Span, b: Span): boolean {
+export function overlaps(a: Omit<Span, 'text'>, b: Omit<Span, 'text'>): boolean {
   return a.start < b.end && b.start < a.end;
 }

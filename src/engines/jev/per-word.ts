@@ -20,6 +20,11 @@ interface LabelledWord {
   readonly choice: Choice;
 }
 
+interface Run extends Omit<Span, 'text'> {
+  /** The sum of its words' probabilities. */
+  readonly weight: number;
+}
+
 /** One choice for each word: which of the action's arguments is it part of? */
 export function wordQuestions(action: Signature, { input, phrases: { units } }: Sentence): Question[] {
   const parameters = action.parameters.filter(takesSpan);
@@ -48,7 +53,7 @@ export function labelledWords(sentence: Sentence, interview: Interview): Labelle
 
 /**
  * An argument's value is its likeliest run of words. It is as sure as the weakest judgement of any word: that
- * those inside belong to it, and that those outside do not. A second run therefore leaves it in doubt.
+ * those inside belong to it, and that those outside do not. A run of other words therefore leaves it in doubt.
  */
 export function readFromWords(
   parameter: Parameter,
@@ -63,12 +68,16 @@ export function readFromWords(
       probability: madeUp.probability,
     };
 
-  const run = likeliestRun(words, parameter.key);
-  const span = run && widen(spanOf(sentence.input, run.start, run.end), parameter, sentence);
+  const runs = runsOf(words, parameter.key).map((run) => ({
+    ...run,
+    span: widen(spanOf(sentence.input, run.start, run.end), parameter, sentence),
+  }));
+  const span = runs.reduce((a, b) => (b.weight > (a?.weight ?? -1) ? b : a), runs[0])?.span;
+  const agreeing = runs.filter((run) => run.span.text === span?.text);
   const probability = words.reduce((weakest, { word, choice }) => {
     const belongs = oddsOf(choice, parameter.key);
-    if (run && word.start >= run.start && word.end <= run.end) return Math.min(weakest, belongs);
-    return span && overlaps(word, span) ? weakest : Math.min(weakest, 1 - belongs);
+    if (agreeing.some((run) => overlaps(run, word))) return Math.min(weakest, belongs);
+    return agreeing.some((run) => overlaps(run.span, word)) ? weakest : Math.min(weakest, 1 - belongs);
   }, 1);
   return span ? { kind: 'span', span, probability } : { kind: 'absent', probability };
 }
@@ -86,17 +95,18 @@ function oddsOf({ label, probability, runnersUp }: Choice, key: string): number 
   );
 }
 
-function likeliestRun(words: readonly LabelledWord[], key: string): Omit<Span, 'text'> | undefined {
-  let best: { start: number; end: number; weight: number } | undefined;
-  let run: typeof best;
-  for (const { word, choice } of words) {
-    run =
-      choice.label === key
-        ? { start: run?.start ?? word.start, end: word.end, weight: (run?.weight ?? 0) + choice.probability }
-        : undefined;
-    if (run && run.weight > (best?.weight ?? -1)) best = run;
+function runsOf(words: readonly LabelledWord[], key: string): Run[] {
+  const runs: Run[] = [];
+  for (const [index, { word, choice }] of words.entries()) {
+    if (choice.label !== key) continue;
+    const soFar = words[index - 1]?.choice.label === key ? runs.pop() : undefined;
+    runs.push({
+      start: soFar?.start ?? word.start,
+      end: word.end,
+      weight: (soFar?.weight ?? 0) + choice.probability,
+    });
   }
-  return best;
+  return runs;
 }
 
 /** `two` of `two hundred` would be read, and wrongly, so a number or a date is always a whole mention. */
