@@ -1,0 +1,101 @@
+import type { ConstantProfile, ParameterProfile } from './parameter-profile';
+import type { Place, Sentence } from './sentence';
+import { isClipping, isTypo, type Token } from './tokens';
+
+/** Ways for words to name a constant, and how surely each does. */
+const STRENGTH = {
+  exact: 1,
+  stem: 0.9,
+  part: 0.8,
+  typo: 0.7,
+  clipped: 0.6,
+  initials: 0.5,
+  word: 0.4,
+  verb: 0.35,
+  described: 0.3,
+};
+const MAX_NAMINGS_OF_ONE_CONSTANT = 3;
+
+/** Words of the input that name a constant. */
+export interface Naming extends Place {
+  readonly constant: ConstantProfile;
+  readonly manner: keyof typeof STRENGTH;
+  readonly strength: number;
+}
+
+const found = new WeakMap<Sentence, Map<ParameterProfile, Naming[]>>();
+
+export function findNamings(sentence: Sentence, parameter: ParameterProfile): readonly Naming[] {
+  if (parameter.constants.length === 0) return [];
+  const byParameter = found.get(sentence) ?? new Map<ParameterProfile, Naming[]>();
+  let namings = byParameter.get(parameter);
+  if (!namings) {
+    namings = parameter.constants.flatMap((constant) => namingsOf(constant, sentence.tokens));
+    found.set(sentence, byParameter.set(parameter, namings));
+  }
+  return namings;
+}
+
+function namingsOf(constant: ConstantProfile, tokens: readonly Token[]): Naming[] {
+  const namings: Naming[] = [];
+  const add = (first: number, last: number, manner: Naming['manner']): void => {
+    namings.push({ first, last, constant, manner, strength: STRENGTH[manner] });
+  };
+  for (const wording of constant.wordings) {
+    const bare = wording.map((token) => (token.wordLike ? token.bare : '')).join('') || wording[0]!.bare;
+    tokens.forEach((token, first) => {
+      const last = endOfSpelling(tokens, first, bare);
+      if (last !== undefined) return add(first, last, 'exact');
+      if (wording.every(({ stem }, offset) => tokens[first + offset]?.stem === stem)) {
+        return add(first, first + wording.length - 1, 'stem');
+      }
+      const manner = token.isContent && looseManner(token, wording, bare, constant);
+      if (manner) add(first, first, manner);
+    });
+  }
+  namings.sort((a, b) => b.strength - a.strength);
+  const distinct: Naming[] = [];
+  for (const naming of namings) {
+    const isNew = distinct.every(({ first, last }) => last < naming.first || first > naming.last);
+    if (isNew && distinct.length < MAX_NAMINGS_OF_ONE_CONSTANT) distinct.push(naming);
+  }
+  return distinct;
+}
+
+/** The last of the tokens from `first` on that together spell a word, as `read only` spells `readonly`. */
+function endOfSpelling(tokens: readonly Token[], first: number, bare: string): number | undefined {
+  for (let last = first, offset = 0; last < tokens.length; last++) {
+    const token = tokens[last]!;
+    if (!token.wordLike && last > first && /^(?:[-&'’./]|['’]s)$/.test(token.text) && token.bare !== 's')
+      continue;
+    if (!bare.startsWith(token.bare, offset)) return undefined;
+    offset += token.bare.length;
+    if (offset === bare.length) return last;
+  }
+  return undefined;
+}
+
+function looseManner(
+  token: Token,
+  wording: readonly Token[],
+  bare: string,
+  constant: ConstantProfile,
+): Naming['manner'] | undefined {
+  const only = wording.length === 1 ? wording[0] : undefined;
+  if (token.shape === 'email' || token.shape === 'url') return undefined;
+  if (only && token.parts.includes(only.stem)) return 'part';
+  if (isTypo(token.bare, bare)) return 'typo';
+  if (only && (isClipping(token.stem, only.stem) || (token.bare.length === 3 && bare.startsWith(token.bare))))
+    return 'clipped';
+  if (
+    !only &&
+    token.bare.length === wording.length &&
+    wording.every((word, at) => word.bare[0] === token.bare[at])
+  )
+    return 'initials';
+  const isWord = ({ stem, isContent }: Token): boolean =>
+    isContent && (stem === token.stem || token.parts.includes(stem) || isClipping(stem, token.stem));
+  if (wording.some(isWord)) return 'word';
+  if (token.operations.some((operation) => wording[0]!.operations.includes(operation))) return 'verb';
+  return constant.description.has(token.stem) ? 'described' : undefined;
+}

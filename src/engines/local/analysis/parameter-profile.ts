@@ -1,0 +1,70 @@
+import type { Constant, Parameter } from '../../../actions/signature';
+import type { Encoder } from '../encoder/encoder';
+import { kindsNamedBy, type ValueKind } from '../language/value-kinds';
+import { spellOut, type Token, tokenise } from './tokens';
+
+/** A longer list holds names, such as a database's rows, and those are matched by their spelling alone. */
+export const MAX_CONSTANTS_BY_MEANING = 40;
+/** A description names what the argument holds in its first words. */
+const DEFINING_WORDS = 10;
+
+export interface ConstantProfile {
+  readonly name: string;
+  /** Its name and its synonyms. */
+  readonly wordings: readonly (readonly Token[])[];
+  readonly description: ReadonlySet<string>;
+  readonly vector: Float32Array | undefined;
+}
+
+/** What an argument's own texts say of it. Sets hold stems. */
+export interface ParameterProfile {
+  readonly parameter: Parameter;
+  readonly key: ReadonlySet<string>;
+  readonly description: ReadonlySet<string>;
+  /** The key's and the description's first words. */
+  readonly defining: readonly Token[];
+  readonly keyKinds: readonly ValueKind[];
+  /** Those of the key, then those of the description. */
+  readonly kinds: readonly ValueKind[];
+  readonly constants: readonly ConstantProfile[];
+  readonly vectors: { readonly key: Float32Array; readonly whole: Float32Array } | undefined;
+}
+
+const stems = (tokens: readonly Token[]): string[] =>
+  tokens.flatMap(({ stem, parts, wordLike }) => (wordLike ? [stem, ...parts] : []));
+
+export async function profileParameter(parameter: Parameter, encoder?: Encoder): Promise<ParameterProfile> {
+  const keyText = spellOut(parameter.key);
+  const key = tokenise(keyText);
+  const description = tokenise(parameter.description);
+  const opening = description.filter(({ wordLike }) => wordLike).slice(0, DEFINING_WORDS);
+  const keyKinds = kindsNamedBy(stems(key));
+  // In a description, `to` is grammar rather than a direction.
+  const describedKinds = kindsNamedBy(stems(opening.filter(({ wordClass }) => wordClass !== 'to')));
+  const vectors = await encoder?.encodeDescriptions([keyText, `${keyText}: ${parameter.description}`]);
+  const byMeaning = parameter.constants.length <= MAX_CONSTANTS_BY_MEANING;
+  const constantVectors = byMeaning
+    ? await encoder?.encodeDescriptions(parameter.constants.map(describe))
+    : [];
+  return {
+    parameter,
+    key: new Set(stems(key)),
+    description: new Set(stems(description)),
+    defining: [...key, ...opening],
+    keyKinds,
+    kinds: [...new Set([...keyKinds, ...describedKinds])],
+    constants: parameter.constants.map((constant, index) => ({
+      name: constant.name,
+      wordings: [spellOut(constant.name), ...constant.synonyms]
+        .map(tokenise)
+        .filter(({ length }) => length > 0),
+      description: new Set(stems(tokenise(constant.description ?? '').filter(({ isContent }) => isContent))),
+      vector: constantVectors?.[index],
+    })),
+    vectors: vectors && { key: vectors[0]!, whole: vectors[1]! },
+  };
+}
+
+function describe({ name, description }: Constant): string {
+  return description ? `${spellOut(name)}: ${description}` : spellOut(name);
+}

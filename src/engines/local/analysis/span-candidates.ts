@@ -1,0 +1,48 @@
+import type { Parameter } from '../../../actions/signature';
+import { matchesFormat } from '../../../text/formats';
+import type { Place, Sentence } from './sentence';
+
+/** A longer value is still found in quotes, or where it runs to the end of the input. */
+const MAX_TOKENS = 32;
+
+const runs = new WeakMap<Sentence, Place[]>();
+
+export function takesSpan({ type }: Parameter): boolean {
+  return type === 'string' || type === 'number' || type === 'integer' || type === 'date';
+}
+
+/** Every place that could state the argument. */
+export function candidatesFor(sentence: Sentence, { type, format, pattern }: Parameter): readonly Place[] {
+  if (type === 'date') return sentence.dates;
+  if (type !== 'string') return sentence.numbers;
+  const all = runs.get(sentence) ?? runsOf(sentence);
+  runs.set(sentence, all);
+  if (!format && !pattern) return all;
+  return all.filter((place) => {
+    if (format && place.first !== place.last) return false;
+    const { text } = sentence.spanAt(place);
+    return (!format || matchesFormat(text, format)) && (!pattern || pattern.test(text));
+  });
+}
+
+function runsOf({ tokens, quotes, quoted }: Sentence): Place[] {
+  const end = tokens.findLastIndex(({ wordLike }) => wordLike);
+  const places: Place[] = quotes.map(({ first, last }) => ({ first, last }));
+  const closings = new Map(quotes.map(({ first, last }) => [first, last]));
+  tokens.forEach((opening, first) => {
+    // A sign may open a value only by touching it, as in `#general`, `@ann` and `/tmp`.
+    if (
+      !opening.wordLike &&
+      !(/^[\p{Sc}#@/.~+*\\_]$/u.test(opening.text) && tokens[first + 1]?.start === opening.end)
+    )
+      return;
+    for (let last = first; last < Math.min(tokens.length, first + MAX_TOKENS); last++) {
+      const closing = tokens[last]!;
+      const mayClose =
+        closing.wordLike || (last > first && /^(?:[.%+#)/*°]|['’]s|\p{So}.*)$/u.test(closing.text));
+      if (mayClose && closings.get(first) !== last) places.push({ first, last });
+    }
+    if (end >= first + MAX_TOKENS && !quoted[first]) places.push({ first, last: end });
+  });
+  return places;
+}

@@ -1,0 +1,158 @@
+import { distance } from 'fastest-levenshtein';
+import { LRUCache } from 'lru-cache';
+import { type Word, words } from '../../../text/words';
+import { type Operation, operationsOf } from '../language/operations';
+import { type Inflection, inflectionOf, stem } from '../language/stem';
+import { kindsNamedBy, type ValueKind } from '../language/value-kinds';
+import { classOf, type WordClass } from '../language/word-classes';
+
+export type Shape =
+  | 'mark' | 'email' | 'url' | 'digits' | 'figure' | 'code' | 'path' | 'script' | 'UPPER' | 'Capital' | 'miXed' | 'lower'; // prettier-ignore
+
+/** What a word's spelling alone tells. */
+interface Spelling {
+  readonly lower: string;
+  /** Letters and digits only, so that `read-only` meets `READONLY`. */
+  readonly bare: string;
+  readonly stem: string;
+  /** The stems on either side of a hyphen or the like. Empty for a simple word. */
+  readonly parts: readonly string[];
+  readonly shape: Shape;
+  readonly inflection: Inflection;
+  readonly wordClass: WordClass | undefined;
+  /** It names something, unlike punctuation and the small words of grammar. */
+  readonly isContent: boolean;
+  /** The kinds of value that it is a word for, as `cost` is for money. */
+  readonly kinds: readonly ValueKind[];
+  readonly trigrams: readonly string[];
+}
+
+export interface Token extends Word, Spelling {
+  readonly operations: readonly Operation[];
+}
+
+/** How far after a verb its particle may stand. */
+const PARTICLE_REACH = 5;
+const MAX_SPELLED_LETTERS = 40;
+
+const SHAPES: readonly (readonly [Shape, RegExp])[] = [
+  ['url', /^(?:\w+:\/\/|www\.)/],
+  ['email', /.@./],
+  ['digits', /^\p{Nd}+$/u],
+  ['figure', /^[^\p{L}]+$/u],
+  ['code', /\p{Nd}/u],
+  ['path', /[/_]|\.\p{L}{2}/u],
+  ['script', /(?!\p{sc=Latin})\p{L}/u],
+  ['UPPER', /^\p{Lu}[^\p{Ll}]+$/u],
+  ['Capital', /^\p{Lu}/u],
+  ['miXed', /\p{Lu}/u],
+];
+
+const spellings = new LRUCache<string, Spelling>({ max: 5000 });
+
+function spell({ text, wordLike }: Word): Spelling {
+  const lower = text.slice(0, MAX_SPELLED_LETTERS).normalize('NFKC').toLowerCase().replaceAll('’', "'");
+  const pieces = lower.split(/[^\p{L}\p{M}\p{N}]+/u).filter(Boolean);
+  const bare = pieces.join('') || lower;
+  const shape = wordLike ? (SHAPES.find(([, pattern]) => pattern.test(text))?.[0] ?? 'lower') : 'mark';
+  const wordClass = classOf(lower);
+  const isContent = wordLike && !wordClass;
+  const isCompound = pieces.length > 1 && isContent && shape !== 'email' && shape !== 'url';
+  const parts = isCompound ? pieces.map(stem) : [];
+  const trigrams = isContent ? trigramsOf(bare, shape) : [];
+  const kinds = kindsNamedBy([stem(bare)]);
+  return {
+    lower,
+    bare,
+    stem: stem(bare),
+    parts,
+    shape,
+    inflection: inflectionOf(lower),
+    wordClass,
+    isContent,
+    kinds,
+    trigrams,
+  };
+}
+
+function trigramsOf(bare: string, shape: Shape): string[] {
+  // One Chinese or Japanese character says as much as three letters.
+  if (shape === 'script' && /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]/u.test(bare)) return Array.from(bare);
+  return Array.from({ length: bare.length }, (_, index) => ` ${bare} `.slice(index, index + 3));
+}
+
+export function tokenise(text: string): Token[] {
+  const found = words(text);
+  const spelled = found.map((word) => {
+    let spelling = spellings.get(word.text);
+    if (!spelling) {
+      spelling = spell(word);
+      // A longer slice would keep its whole sentence in memory.
+      if (word.text.length <= 12) spellings.set(word.text, spelling);
+    }
+    return spelling;
+  });
+  const lowers = spelled.map(({ lower }) => lower);
+  return found.map(({ text, start, end, wordLike }, index) => {
+    const { lower, bare, stem, parts, shape, inflection, wordClass, isContent, kinds, trigrams } =
+      spelled[index]!;
+    const operations = isContent
+      ? operationsOf(stem, lowers.slice(index + 1, index + 1 + PARTICLE_REACH))
+      : [];
+    return {
+      text,
+      start,
+      end,
+      wordLike,
+      lower,
+      bare,
+      stem,
+      parts,
+      shape,
+      inflection,
+      wordClass,
+      isContent,
+      kinds,
+      trigrams,
+      operations,
+    };
+  });
+}
+
+/** `createUser`, `create_user` and `users.create` as words. */
+export function spellOut(identifier: string): string {
+  return identifier
+    .replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|[-_./:]+/gu, ' ')
+    .trim()
+    .toLowerCase();
+}
+
+/** One is a slip of the keyboard for the other. */
+export function isTypo(a: string, b: string): boolean {
+  if (a.length < 4 || b.length < 4 || a.length + b.length < 9) return false;
+  if (!a.startsWith(b[0]!) || Math.abs(a.length - b.length) > 1) return false;
+  const edits = distance(a, b);
+  return edits === 1 || (edits === 2 && Array.from(a).sort().join() === Array.from(b).sort().join());
+}
+
+/** One is the other cut short, as `admin` is `administrator`. */
+export function isClipping(a: string, b: string): boolean {
+  return Math.min(a.length, b.length) >= 4 && (a.startsWith(b) || b.startsWith(a));
+}
+
+/** The index of the word that most likely says what to do: a verb that opens a clause, else the first content word. */
+export function leadOf(tokens: readonly Token[]): number {
+  const verb = tokens.findIndex(({ operations, inflection }, index) => {
+    const previous = tokens[index - 1];
+    const opensClause = !previous || (!previous.isContent && previous.wordClass !== 'article');
+    return operations.length > 0 && inflection === 'plain' && opensClause && previous?.wordClass !== 'be';
+  });
+  const first = tokens.findIndex(({ isContent }) => isContent);
+  const opensWithOwnVerb = tokens[first]?.shape === 'lower' && tokens[first + 1]?.wordClass === 'article';
+  return verb < 0 || opensWithOwnVerb ? first : verb;
+}
+
+export function isQuestion(tokens: readonly Token[]): boolean {
+  const opening = tokens.find(({ wordLike, wordClass }) => wordLike && wordClass !== 'courtesy');
+  return ['question', 'be', 'wasBe', 'auxiliary', 'doubt'].includes(opening?.wordClass ?? '');
+}

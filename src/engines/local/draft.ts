@@ -1,0 +1,135 @@
+import type { ParameterProfile } from './analysis/parameter-profile';
+import type { Sentence } from './analysis/sentence';
+import { assignJointly, type Option } from './assignment';
+import { sigmoid, softmax } from './network/matrix';
+import type { Network } from './network/network';
+import type { Match } from './scorers/action-scorer';
+import { type ChoiceQuestion, choiceQuestions, scoreChoices, takesMany } from './scorers/choice-scorer';
+import { scoreCandidates, scoreSpans, spanInput, type SpanQuestion } from './scorers/span-scorer';
+
+const OPTIONS_TRIED = 8;
+const LEAST_PROBABILITY_TRIED = 1e-3;
+/** A constant that is named less surely than this only takes a hint from its words, which another argument may hold. */
+const CLAIMING_STRENGTH = 0.5;
+
+export interface Answer extends Option {
+  readonly profile: ParameterProfile;
+  /** What its scorer gave it, before the other arguments had their say. */
+  readonly ownProbability: number;
+  /** For a constant or a boolean, how surely the input names it. */
+  readonly strength?: number;
+  /** For a set or a list, the constant that it includes or leaves out. */
+  readonly member?: string;
+}
+
+export interface Ranked {
+  readonly match: Match;
+  readonly probability: number;
+}
+
+/** The best call, before it is judged. */
+export interface Draft {
+  /** Best first. */
+  readonly ranking: readonly Ranked[];
+  readonly match: Match;
+  /** One for each argument, but for a set or a list one for each constant that was considered. */
+  readonly answers: readonly Answer[];
+  /** By token: the answer that it states. */
+  readonly holders: readonly (Answer | undefined)[];
+  /** By token: the highest probability that any argument gave to holding it. */
+  readonly wanted: readonly number[];
+}
+
+export function rank(matches: readonly Match[], scores: ArrayLike<number>): Ranked[] {
+  return softmax(scores)
+    .map((probability, index) => ({ match: matches[index]!, probability }))
+    .sort((a, b) => b.probability - a.probability);
+}
+
+export function draftCall(network: Network, ranking: readonly Ranked[]): Draft {
+  const { match } = ranking[0]!;
+  const { sentence } = match;
+  const input = spanInput(match);
+  const questions = [
+    ...scoreSpans(network, input).map((scores, index) => {
+      const question = input.questions[index]!;
+      return spanAnswers(sentence, question, scoreCandidates(scores, question.candidates));
+    }),
+    ...choiceQuestions(match).flatMap((question) =>
+      choiceAnswers(question, scoreChoices(network, question).data),
+    ),
+  ];
+  const answers = assignJointly(questions);
+
+  const holders = new Array<Answer | undefined>(sentence.tokens.length).fill(undefined);
+  for (const answer of [...answers].sort((a, b) => Number(a.claims ?? false) - Number(b.claims ?? false))) {
+    if (answer.place) holders.fill(answer, answer.place.first, answer.place.last + 1);
+  }
+  const wanted = sentence.tokens.map(() => 0);
+  for (const { place, probability } of questions.flat()) {
+    for (let index = place?.first ?? 0; place && index <= place.last; index++)
+      wanted[index] = Math.max(wanted[index]!, probability);
+  }
+  return { ranking, match, answers, holders, wanted };
+}
+
+function unstated(profile: ParameterProfile, probability: number): Answer {
+  return { profile, value: undefined, probability, ownProbability: probability };
+}
+
+function likeliest(probabilities: readonly number[]): number[] {
+  const indexes: number[] = [];
+  probabilities.forEach(
+    (probability, index) => probability >= LEAST_PROBABILITY_TRIED && indexes.push(index),
+  );
+  return indexes.sort((a, b) => probabilities[b]! - probabilities[a]!).slice(0, OPTIONS_TRIED);
+}
+
+function spanAnswers(sentence: Sentence, { profile, candidates }: SpanQuestion, scores: number[]): Answer[] {
+  const probabilities = softmax([...scores, 0]);
+  const absent = probabilities.pop()!;
+  const stated = likeliest(probabilities).map((index): Answer => {
+    const [place, probability] = [candidates[index]!, probabilities[index]!];
+    return {
+      profile,
+      value: sentence.spanAt(place).text,
+      place,
+      claims: true,
+      probability,
+      ownProbability: probability,
+    };
+  });
+  return [...stated, unstated(profile, absent)];
+}
+
+/** The answers to one question, or for a set or a list, to one question about each constant. */
+function choiceAnswers({ profile, choices }: ChoiceQuestion, scores: Float32Array): Answer[][] {
+  const answer = (index: number, probability: number): Answer => {
+    const { value, place, strength } = choices[index]!;
+    const claims = typeof value === 'string' && strength >= CLAIMING_STRENGTH;
+    return { profile, value, place, strength, claims, probability, ownProbability: probability };
+  };
+  if (!takesMany(profile)) {
+    const probabilities = softmax([...scores, 0]);
+    const absent = probabilities.pop()!;
+    return [
+      [
+        ...likeliest(probabilities).map((index) => answer(index, probabilities[index]!)),
+        unstated(profile, absent),
+      ],
+    ];
+  }
+  const bestByConstant = new Map<string | boolean, number>();
+  choices.forEach(({ value }, index) => {
+    if (scores[index]! > (scores[bestByConstant.get(value) ?? -1] ?? -Infinity))
+      bestByConstant.set(value, index);
+  });
+  return Array.from(bestByConstant.values(), (index) => {
+    const included = answer(index, sigmoid(scores[index]!));
+    const member = String(included.value);
+    return [
+      { ...included, member },
+      { ...unstated(profile, 1 - included.probability), member },
+    ];
+  });
+}

@@ -1,0 +1,72 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Signature } from '../../actions/signature';
+import type { Engine, Reading, ReadRequest } from '../engine';
+import { Offer } from './analysis/offer';
+import { type Profile, profileAction } from './analysis/profile';
+import { Sentence } from './analysis/sentence';
+import { draftCall, rank } from './draft';
+import type { Encoder } from './encoder/encoder';
+import { judge } from './judge';
+import { Network } from './network/network';
+import { decodeWeights, type Weights } from './network/weights-file';
+import { toReading } from './reading';
+import { actionInput, matchActions, scoreActions } from './scorers/action-scorer';
+
+export interface EmbeddedEngineOptions {
+  /** With one the engine is `local`, and without one `lexical`. The engine closes it. */
+  readonly encoder?: Encoder | undefined;
+}
+
+export type Variant = 'lexical' | 'local';
+
+export function weightsPath(variant: Variant): string {
+  return join(__dirname, 'weights', `${variant}.bin`);
+}
+
+const loaded = new Map<Variant, Weights>();
+
+function weightsOf(variant: Variant): Weights {
+  const weights = loaded.get(variant) ?? decodeWeights(readFileSync(weightsPath(variant)));
+  loaded.set(variant, weights);
+  return weights;
+}
+
+/** The engine that reads sentences in this process, from the actions' descriptions and examples. */
+export function createEmbeddedEngine({ encoder }: EmbeddedEngineOptions = {}): Engine {
+  const fitted = encoder && weightsOf('local').encoder === encoder.fingerprint ? encoder : undefined;
+  const network = new Network(weightsOf(fitted ? 'local' : 'lexical').layers);
+  const model = encoder ? `local/${encoder.id}` : 'lexical';
+  const profileOf = remembering((signature: Signature) => profileAction(signature, fitted));
+  const offerOf = remembering(async (actions: readonly Signature[]) => {
+    const profiles: Profile[] = [];
+    for (const signature of actions) profiles.push(await profileOf(signature));
+    return new Offer(profiles);
+  });
+
+  return {
+    name: encoder ? 'local' : 'lexical',
+    async read({ input, actions, conventions, signal }: ReadRequest): Promise<Reading> {
+      const [encoded, offer] = await Promise.all([fitted?.encode(input), offerOf(actions)]);
+      const matches = matchActions(new Sentence(input, conventions, encoded), offer);
+      const draft = draftCall(network, rank(matches, scoreActions(network, actionInput(matches)).data));
+      return toReading(model, draft, judge(network, draft));
+    },
+    close: async () => encoder?.close(),
+  };
+}
+
+/** Computes once for each key, unless that fails. */
+function remembering<Key extends object, Value>(
+  compute: (key: Key) => Promise<Value>,
+): (key: Key) => Promise<Value> {
+  const results = new WeakMap<Key, Promise<Value>>();
+  return (key) => {
+    let result = results.get(key);
+    if (!result) {
+      results.set(key, (result = compute(key)));
+      result.catch(() => results.delete(key));
+    }
+    return result;
+  };
+}

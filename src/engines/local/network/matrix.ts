@@ -1,0 +1,93 @@
+export interface Matrix {
+  readonly rows: number;
+  readonly columns: number;
+  /** Row after row. */
+  readonly data: Float32Array;
+}
+
+export function zeros(rows: number, columns: number): Matrix {
+  return { rows, columns, data: new Float32Array(rows * columns) };
+}
+
+export function asRow(data: Float32Array): Matrix {
+  return { rows: 1, columns: data.length, data };
+}
+
+export function rowOf({ data, columns }: Matrix, row: number): Float32Array {
+  return data.subarray(row * columns, (row + 1) * columns);
+}
+
+/** Adds `left × rightᵀ` to `sum`. Four products at once are twice as quick as one after another. */
+export function addProduct(sum: Matrix, left: Matrix, right: Matrix): void {
+  const [out, a, b, size] = [sum.data, left.data, right.data, left.columns];
+  for (let row = 0; row < left.rows; row++) {
+    const start = row * size;
+    let column = 0;
+    for (; column + 4 <= right.rows; column += 4) {
+      let first = 0, second = 0, third = 0, fourth = 0; // prettier-ignore
+      for (let index = start, other = column * size; index < start + size; index++, other++) {
+        const value = a[index]!;
+        first += value * b[other]!;
+        second += value * b[other + size]!;
+        third += value * b[other + 2 * size]!;
+        fourth += value * b[other + 3 * size]!;
+      }
+      const at = row * right.rows + column;
+      out[at]! += first;
+      out[at + 1]! += second;
+      out[at + 2]! += third;
+      out[at + 3]! += fourth;
+    }
+    for (; column < right.rows; column++) {
+      let total = 0;
+      for (let index = 0; index < size; index++) total += a[start + index]! * b[column * size + index]!;
+      out[row * right.rows + column]! += total;
+    }
+  }
+}
+
+/** The dot product of a vector with each row. */
+export function similarities(vector: Float32Array, rows: Matrix): Float32Array {
+  const products = zeros(1, rows.rows);
+  addProduct(products, asRow(vector), rows);
+  return products.data;
+}
+
+export function dot(a: Float32Array, b: Float32Array): number {
+  let total = 0;
+  for (let index = 0; index < a.length; index++) total += a[index]! * b[index]!;
+  return total;
+}
+
+export function addScaled(sum: Float32Array, vector: Float32Array, scale = 1): void {
+  for (let index = 0; index < sum.length; index++) sum[index]! += scale * vector[index]!;
+}
+
+/** Scales in place to length 1. */
+export function normalise(vector: Float32Array): Float32Array {
+  const scale = 1 / (Math.sqrt(dot(vector, vector)) || 1);
+  for (let index = 0; index < vector.length; index++) vector[index]! *= scale;
+  return vector;
+}
+
+export function largest(values: ArrayLike<number>, floor = 0): number {
+  for (let index = 0; index < values.length; index++) floor = Math.max(floor, values[index]!);
+  return floor;
+}
+
+export function sigmoid(score: number): number {
+  return 1 / (1 + Math.exp(-score));
+}
+
+/** The inverse of `sigmoid`, kept finite. */
+export function logit(probability: number): number {
+  return Math.log((probability + 1e-4) / (1 - probability + 1e-4));
+}
+
+export function softmax(scores: ArrayLike<number>): number[] {
+  const top = largest(scores, -Infinity);
+  const weights: number[] = [];
+  for (let index = 0; index < scores.length; index++) weights.push(Math.exp(scores[index]! - top));
+  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  return weights.map((weight) => weight / total);
+}

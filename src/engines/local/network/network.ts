@@ -1,0 +1,126 @@
+import type { Features } from './features';
+import { addProduct, type Matrix, zeros } from './matrix';
+
+export interface Layer extends Matrix {
+  /** In a layer of embeddings, each feature's row. */
+  readonly rowByFeature?: ReadonlyMap<number, number>;
+}
+
+export type Layers = ReadonlyMap<string, Layer>;
+
+/** The steps that the scorers are made of. Fitting overrides each one to learn its layers. */
+export class Network {
+  constructor(readonly layers: Layers) {}
+
+  /** For each row of features, the weighted sum of their embeddings. */
+  embed(name: string, { ids, values, ends }: Features, width: number): Matrix {
+    const { data, rowByFeature } = this.layer(name);
+    const output = zeros(ends.length, width);
+    const sums = output.data;
+    for (let row = 0, feature = 0; row < ends.length; row++) {
+      for (; feature < ends[row]!; feature++) {
+        const found = rowByFeature!.get(ids[feature]!);
+        if (found === undefined) continue;
+        const value = values[feature]!;
+        for (let to = row * width, from = found * width; to < (row + 1) * width; to++, from++) {
+          sums[to]! += value * data[from]!;
+        }
+      }
+    }
+    return output;
+  }
+
+  linear(name: string, input: Matrix, width: number): Matrix {
+    const output = zeros(input.rows, width);
+    addProduct(output, input, this.layer(name));
+    return output;
+  }
+
+  /** A linear step over the encoder's vectors, which fitting blurs so that it cannot learn them by heart. */
+  project(name: string, vectors: Matrix, width: number): Matrix {
+    return this.linear(name, vectors, width);
+  }
+
+  /** A single row in `b` is added to every row of `a`. */
+  add(a: Matrix, b: Matrix): Matrix {
+    const output = zeros(a.rows, a.columns);
+    const [sums, left, right] = [output.data, a.data, b.data];
+    for (let start = 0; start < left.length; start += right.length) {
+      for (let index = 0; index < right.length; index++)
+        sums[start + index] = left[start + index]! + right[index]!;
+    }
+    return output;
+  }
+
+  /** Multiplies every row of `a` by the single row of `b`, element by element. */
+  gate(a: Matrix, b: Matrix): Matrix {
+    const output = zeros(a.rows, a.columns);
+    const [products, left, right] = [output.data, a.data, b.data];
+    for (let start = 0; start < left.length; start += right.length) {
+      for (let index = 0; index < right.length; index++)
+        products[start + index] = left[start + index]! * right[index]!;
+    }
+    return output;
+  }
+
+  maximum(a: Matrix, b: Matrix): Matrix {
+    const output = zeros(a.rows, a.columns);
+    for (let index = 0; index < a.data.length; index++)
+      output.data[index] = Math.max(a.data[index]!, b.data[index]!);
+    return output;
+  }
+
+  relu({ rows, columns, data }: Matrix): Matrix {
+    const output = zeros(rows, columns);
+    for (let index = 0; index < data.length; index++) if (data[index]! > 0) output.data[index] = data[index]!;
+    return output;
+  }
+
+  /** Puts beside each row the rows that stand `distance` before and after it. */
+  window({ rows, columns, data }: Matrix, distance: number): Matrix {
+    const output = zeros(rows, 3 * columns);
+    for (let row = 0; row < rows; row++) {
+      for (let side = 0; side < 3; side++) {
+        const source = row + (side - 1) * distance;
+        if (source < 0 || source >= rows) continue;
+        const [to, from] = [(3 * row + side) * columns, source * columns];
+        for (let index = 0; index < columns; index++) output.data[to + index] = data[from + index]!;
+      }
+    }
+    return output;
+  }
+
+  /** The largest value of each column, or 0. */
+  pool({ columns, data }: Matrix): Matrix {
+    const output = zeros(1, columns);
+    for (let start = 0; start < data.length; start += columns) {
+      for (let index = 0; index < columns; index++) {
+        if (data[start + index]! > output.data[index]!) output.data[index] = data[start + index]!;
+      }
+    }
+    return output;
+  }
+
+  /** Lets each row take in its neighbours at the given distances, one distance after another. */
+  convolve(name: string, input: Matrix, distances: readonly number[]): Matrix {
+    return distances.reduce((rows, distance, depth) => {
+      const context = this.linear(`${name}.${depth}`, this.window(rows, distance), rows.columns);
+      return this.add(rows, this.relu(context));
+    }, input);
+  }
+
+  /** One hidden layer, beside a direct path from each feature to the outputs. */
+  perceptron(name: string, features: Features, hidden: number, outputs: number): Matrix {
+    const units = this.relu(this.embed(`${name}.hidden`, features, hidden));
+    return this.add(
+      this.linear(`${name}.output`, units, outputs),
+      this.embed(`${name}.direct`, features, outputs),
+    );
+  }
+
+  protected layer(name: string): Layer {
+    const layer = this.layers.get(name);
+    if (!layer) throw new Error(`The weights lack the layer ${name}: fit them again.`);
+    return layer;
+  }
+}

@@ -1,0 +1,138 @@
+import type { Parameter, Signature } from '../../src/actions/signature';
+import { spellOut, tokenise } from '../../src/engines/local/analysis/tokens';
+import { kindsNamedBy } from '../../src/engines/local/language/value-kinds';
+import type { Random } from '../random';
+import { commandOf, gerundOf, type Stated, statedArguments } from './command';
+import type { Case, Suite } from './suite';
+
+const OPENINGS = [
+  'please ', 'Please ', 'pls ', 'can you ', 'Could you ', 'could you please ', 'Would you ', 'will you ', 'kindly ', 'go ahead and ',
+  'I need you to ', 'I want to ', "I'd like to ", 'I would like you to ', 'we need to ', 'need to ', "let's ", 'Hi, please ',
+  'hey, can you ', 'ok ', 'now ', 'just ', 'Time to ', 'can we ', "don't forget to ", 'make sure you ', 'be sure to ', 'remember to ',
+  'when you get a chance, ', 'if you can, ', 'quick one: ', 'Urgent: ', 'do me a favour and ', 'Morning! Please ', 'we have to ',
+  'Would you be able to ', 'help me ', 'you can ', 'Yes, ', 'Sorry to bother you, could you ', 'Can someone ',
+]; // prettier-ignore
+
+const CLOSINGS = [
+  '.', '.', '!', ' please', ', please', ' please.', ', thanks', '. Thanks!', ' thx', ' now', ' right away', ' asap', ' for me',
+  ' immediately', ' when you get a moment', " if you don't mind", ', thank you', ' pls', ', no rush', ' for us', ', would you?',
+]; // prettier-ignore
+
+/** The values of all suites by their sort, so that one may stand in for another. */
+export class ValuePool {
+  readonly #values = new Map<string, string[]>();
+
+  constructor(suites: readonly Suite[]) {
+    for (const { actions, cases } of suites) {
+      for (const labelled of cases) {
+        const action = actions.find(({ name }) => name === labelled.about);
+        for (const stated of action ? statedArguments(labelled, action) : []) {
+          const sort = sortOf(stated);
+          const values = this.#values.get(sort) ?? [];
+          this.#values.set(sort, values);
+          values.push(stated.text);
+          if (sort === 'person') values.push(stated.text.split(' ')[0]!);
+        }
+      }
+    }
+  }
+
+  person(random: Random): string {
+    return random.pick(this.#values.get('person')!);
+  }
+
+  /** Another value of the same sort, or the same one where there is no other. */
+  like(stated: Stated, random: Random): string {
+    const { type, constants } = stated.parameter;
+    if (type === 'enum') return spellOut(random.pick(constants).name);
+    if (type === 'integer' && /^\d+$/.test(stated.text))
+      return String(1 + Math.floor(random.next() * 3 * Number(stated.text)));
+    return random.pick(this.#values.get(sortOf(stated)) ?? [stated.text]);
+  }
+}
+
+export function holdsText({ key }: Parameter): boolean {
+  const kinds = kindsNamedBy(tokenise(spellOut(key)).map(({ stem }) => stem));
+  return kinds.includes('text') || kinds.includes('title');
+}
+
+function sortOf({ parameter, text }: Stated): string {
+  const kinds = kindsNamedBy(
+    tokenise(`${spellOut(parameter.key)} ${parameter.description}`).map(({ stem }) => stem),
+  );
+  if (parameter.type !== 'string') return parameter.type;
+  if (text.includes('@')) return 'email';
+  const isProperName = /^\p{Lu}\p{Ll}+(?:[ -]\p{Lu}[\p{L}']+){0,2}$/u.test(text);
+  if (isProperName && kinds.includes('person') && !holdsText(parameter)) return 'person';
+  return `${parameter.key} ${parameter.description}`;
+}
+
+/** The same request with other values, in another tone or in another case. */
+export function reword(original: Case, action: Signature, pool: ValuePool, random: Random): Case {
+  let labelled = original;
+  for (const { key } of action.parameters) {
+    const stated = statedArguments(labelled, action).find(({ parameter }) => parameter.key === key);
+    if (stated && !labelled.accept[key] && random.chance(0.7))
+      labelled = swapValue(labelled, stated, pool, random);
+  }
+  const command = commandOf(labelled, action);
+  if (command) {
+    const opening = random.chance(0.4) ? random.pick(OPENINGS) : '';
+    const closing =
+      /^(?:can|could|would|will)/i.test(opening) && random.chance(0.6)
+        ? '?'
+        : random.chance(0.3)
+          ? random.pick(CLOSINGS)
+          : '';
+    const input = random.chance(0.02)
+      ? `Would you mind ${gerundOf(command.verb.lower)}${command.rest}?`
+      : `${opening}${command.verb.lower}${command.rest}${closing}`;
+    if (keepsValues(labelled, action, input)) labelled = { ...labelled, input };
+  }
+  return recase(labelled, action, random);
+}
+
+function keepsValues({ arguments: values = {} }: Case, { parameters }: Signature, input: string): boolean {
+  return parameters.every(({ key, type }) => type !== 'string' || input.includes(String(values[key] ?? '')));
+}
+
+function swapValue(labelled: Case, stated: Stated, pool: ValuePool, random: Random): Case {
+  const { parameter, before, after } = stated;
+  const text = pool.like(stated, random);
+  const isInteger = parameter.type === 'integer' && /^\d+$/.test(stated.text);
+  if (labelled.input.toLowerCase().includes(text.toLowerCase())) return labelled;
+  if (parameter.type !== 'string' && parameter.type !== 'enum' && !isInteger) return labelled;
+  const constant = parameter.constants.find(({ name }) => spellOut(name) === text);
+  return {
+    ...labelled,
+    input: `${before.replace(/\b(a)n? $/i, /^[aeiou]/i.test(text) ? '$1n ' : '$1 ')}${text}${after}`,
+    arguments: {
+      ...labelled.arguments,
+      [parameter.key]: constant?.name ?? (isInteger ? Number(text) : text),
+    },
+    spans: { ...labelled.spans, [parameter.key]: text },
+  };
+}
+
+export function recase(labelled: Case, action: Signature | undefined, random: Random): Case {
+  const { input, arguments: values, accept } = labelled;
+  if (random.chance(0.18)) {
+    const isText = (key: string): boolean =>
+      action?.parameters.find((other) => other.key === key)?.type === 'string';
+    const lower = <T>(key: string, value: T): T | string =>
+      isText(key) && typeof value === 'string' ? value.toLowerCase() : value;
+    return {
+      ...labelled,
+      input: input.toLowerCase(),
+      arguments:
+        values && Object.fromEntries(Object.entries(values).map(([key, value]) => [key, lower(key, value)])),
+      accept: Object.fromEntries(
+        Object.entries(accept).map(([key, others]) => [key, others.map((other) => lower(key, other))]),
+      ),
+    };
+  }
+  const capitalised = input.charAt(0).toUpperCase() + input.slice(1);
+  return random.chance(0.3) && (!action || keepsValues(labelled, action, capitalised))
+    ? { ...labelled, input: capitalised }
+    : labelled;
+}

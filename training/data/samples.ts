@@ -1,0 +1,167 @@
+import type { Signature } from '../../src/actions/signature';
+import { spellOut } from '../../src/engines/local/analysis/tokens';
+import { Random } from '../random';
+import * as spoil from './refusals';
+import { recase, reword, ValuePool } from './rewording';
+import type { Case, Suite } from './suite';
+
+/** The public suites are large and alike, and would drown the others. */
+const MAX_CASES_OF_A_SUITE = 1000;
+/** bfcl has a catalog for each case, so it counts as several. */
+const PARTS_OF_A_MIXED_SUITE = 6;
+
+export type Style = 'commands' | 'assistant';
+
+/** A case with the actions that it is offered. */
+export interface Sample {
+  readonly catalog: string;
+  readonly style: Style;
+  readonly labelled: Case;
+  /** Equal offers are the same array. */
+  readonly actions: readonly Signature[];
+  /** As it was written, with its whole catalog: the kind that figures are reported on. */
+  readonly isOriginal: boolean;
+}
+
+/** How many sentences each spoiler is asked to make from one request. */
+const SPOILERS: Record<Style, readonly (readonly [spoil.Spoiler, number])[]> = {
+  commands: [
+    [spoil.negated, 0.5],
+    [spoil.asked, 0.5],
+    [spoil.reported, 0.5],
+    [spoil.twoRequests, 0.6],
+    [spoil.twoValues, 0.5],
+    [spoil.valueLeftOut, 0.7],
+    [spoil.otherVerb, 0.7],
+    [spoil.otherObject, 0.6],
+  ],
+  assistant: [
+    [spoil.negated, 0.1],
+    [spoil.asked, 0.05],
+    [spoil.reported, 0.05],
+    [spoil.twoRequests, 0.2],
+  ],
+};
+
+export function drawSamples(suitesByStyle: Record<Style, readonly Suite[]>): Sample[] {
+  const { commands, assistant } = suitesByStyle;
+  const pool = new ValuePool(commands);
+  const nouns = commands.flatMap(({ actions }) =>
+    actions.flatMap(({ name }) => spellOut(name).split(' ').slice(1).slice(-1)),
+  );
+  const draw = (suite: Suite, style: Style): Sample[] => {
+    const random = new Random(suite.name);
+    const offers = new Offers(
+      suite,
+      style === 'commands' ? commands : [],
+      new Random(`offers of ${suite.name}`),
+    );
+    return random
+      .shuffled(suite.cases)
+      .slice(0, MAX_CASES_OF_A_SUITE)
+      .flatMap((original, index) => {
+        const action = suite.actions.find(({ name }) => name === original.about);
+        const part = original.allowed
+          ? hashOf(original.allowed[0]!.slice(0, 6)) % PARTS_OF_A_MIXED_SUITE
+          : '';
+        const base = { catalog: `${suite.name}${part}`, style };
+        const variants: Case[] = [];
+        if (action && original.kind === 'plain') {
+          const reworded = (): Case => reword(original, action, pool, random);
+          if (style === 'commands' || original.allowed) variants.push(reworded(), reworded());
+          for (const [spoiler, share] of SPOILERS[style]) {
+            const spoiled =
+              random.chance(share) &&
+              spoiler({
+                plain: style === 'commands' ? reworded() : original,
+                action,
+                suite,
+                pool,
+                nouns,
+                random,
+              });
+            if (spoiled) variants.push(recase(spoiled, action, random));
+          }
+        } else if (style === 'commands') {
+          variants.push(recase(original, action, random));
+        }
+        const withExamples = style === 'commands' ? [true, false] : [index % 2 === 0];
+        return [
+          ...withExamples.map((examples) => ({
+            ...base,
+            labelled: original,
+            actions: offers.whole(original, examples),
+            isOriginal: true,
+          })),
+          ...variants.map((variant) => ({ ...base, ...offers.varied(variant), isOriginal: false })),
+        ];
+      });
+  };
+  return [
+    ...commands.flatMap((suite) => draw(suite, 'commands')),
+    ...assistant.flatMap((suite) => draw(suite, 'assistant')),
+  ];
+}
+
+function hashOf(text: string): number {
+  return Math.floor(new Random(text).next() * 1e6);
+}
+
+const bare = new WeakMap<Signature, Signature>();
+
+function withoutExamples(action: Signature): Signature {
+  if (!bare.has(action)) bare.set(action, { ...action, examples: [] });
+  return bare.get(action)!;
+}
+
+/** The ways in which one suite's actions are offered. */
+class Offers {
+  readonly #known = new Map<string, readonly Signature[]>();
+  readonly #neighbours: readonly Suite[];
+
+  constructor(
+    private readonly suite: Suite,
+    others: readonly Suite[],
+    private readonly random: Random,
+  ) {
+    this.#neighbours = random.shuffled(others.filter((other) => other !== suite)).slice(0, 2);
+  }
+
+  whole({ allowed }: Case, examples: boolean): readonly Signature[] {
+    return this.#offer(
+      this.suite.actions.filter(({ name }) => allowed?.includes(name) ?? true),
+      examples,
+    );
+  }
+
+  /** Mostly the whole catalog; at times one action, a catalog that lacks the right one, or two catalogs. */
+  varied(labelled: Case): Pick<Sample, 'labelled' | 'actions'> {
+    const { random } = this;
+    const examples = random.chance(0.6);
+    const all = this.whole(labelled, true);
+    const isMeant = ({ name }: Signature): boolean => name === labelled.about;
+    if (random.chance(0.12)) {
+      const only = all.find(isMeant) ?? random.pick(all);
+      return { labelled, actions: this.#offer([only], examples) };
+    }
+    if (labelled.kind === 'plain' && all.length > 1 && random.chance(0.2)) {
+      const others = all.filter((action) => !isMeant(action));
+      return {
+        labelled: { ...labelled, kind: 'near-miss', about: undefined, arguments: undefined },
+        actions: this.#offer(random.chance(0.25) ? [random.pick(others)] : others, examples),
+      };
+    }
+    const neighbours =
+      labelled.about && this.#neighbours.length > 0 && random.chance(0.15)
+        ? random.pick(this.#neighbours).actions
+        : [];
+    const added = neighbours.filter(({ name }) => all.every((own) => spellOut(own.name) !== spellOut(name)));
+    return { labelled, actions: this.#offer([...all, ...added], examples) };
+  }
+
+  #offer(actions: readonly Signature[], examples: boolean): readonly Signature[] {
+    const key = `${String(examples)} ${actions.map(({ name }) => name).join()}`;
+    if (!this.#known.has(key)) this.#known.set(key, examples ? actions : actions.map(withoutExamples));
+    return this.#known.get(key)!;
+  }
+}

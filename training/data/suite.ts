@@ -1,0 +1,99 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ArgumentType, JsonArgument, Signature } from '../../src/actions/signature';
+import type { Conventions } from '../../src/text/conventions';
+
+/** The moment that the cases' relative dates count from. */
+export const CONVENTIONS: Conventions = { timeZone: 'UTC', now: new Date('2027-03-10T12:00:00Z') };
+
+export type Kind =
+  | 'plain' | 'negated' | 'question' | 'reported' | 'near-miss' | 'off-topic' | 'missing' | 'vague' | 'compound' | 'ambiguous-value'; // prettier-ignore
+
+/** A labelled sentence, as sentences/README.md describes it. */
+export interface Case {
+  readonly input: string;
+  readonly kind: Kind;
+  /** The action that it is about, whether or not that may run. */
+  readonly about: string | undefined;
+  /** Unknown for a refusal that was written as one. */
+  readonly arguments: Readonly<Record<string, JsonArgument>> | undefined;
+  readonly accept: Readonly<Record<string, readonly (JsonArgument | null)[]>>;
+  readonly missing: readonly string[];
+  readonly spans: Readonly<Record<string, string>>;
+  /** The only actions to offer. */
+  readonly allowed?: readonly string[] | undefined;
+}
+
+export interface Suite {
+  readonly name: string;
+  readonly actions: readonly Signature[];
+  readonly cases: readonly Case[];
+}
+
+interface WrittenAction {
+  name: string;
+  description: string;
+  examples?: string[];
+  arguments?: {
+    key: string;
+    description: string;
+    type: ArgumentType;
+    optional: boolean;
+    values?: string[];
+  }[];
+}
+
+type WrittenCase = Partial<Case> & { input: string; action: string | null; wants?: string };
+
+/** Every suite in a folder, in the order of their names. */
+export function readSuites(folder: string): Suite[] {
+  const names = readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
+    entry.isDirectory() ? [entry.name] : [],
+  );
+  return names.sort().map((name) => {
+    const read = (file: string): string => readFileSync(join(folder, name, file), 'utf8');
+    const { actions } = JSON.parse(read('catalog.json')) as { actions: WrittenAction[] };
+    const lines = read('cases.jsonl').split('\n').filter(Boolean);
+    return {
+      name,
+      actions: actions.map(toSignature),
+      cases: lines.map((line) => toCase(JSON.parse(line) as WrittenCase)),
+    };
+  });
+}
+
+function toSignature({
+  name,
+  description,
+  examples = [],
+  arguments: written = [],
+}: WrittenAction): Signature {
+  const parameters = written.map(({ values = [], ...parameter }) => ({
+    ...parameter,
+    constants: values.map((value) => ({ name: value, value, synonyms: [] })),
+  }));
+  return { name, description, examples, effect: 'write', parameters };
+}
+
+function toCase({
+  input,
+  action,
+  wants,
+  kind,
+  allowed,
+  accept = {},
+  missing = [],
+  spans = {},
+  ...rest
+}: WrittenCase): Case {
+  return {
+    input,
+    kind: kind ?? (action === null ? 'off-topic' : 'plain'),
+    about: action ?? wants,
+    arguments: action === null ? undefined : (rest.arguments ?? {}),
+    accept,
+    missing,
+    spans,
+    allowed,
+  };
+}

@@ -1,0 +1,170 @@
+import type { Signature } from '../src/actions/signature';
+import { Offer } from '../src/engines/local/analysis/offer';
+import { type Profile, profileAction } from '../src/engines/local/analysis/profile';
+import { Sentence } from '../src/engines/local/analysis/sentence';
+import { type Draft, draftCall, rank } from '../src/engines/local/draft';
+import type { Encoder } from '../src/engines/local/encoder/encoder';
+import { judge } from '../src/engines/local/judge';
+import { type Layers, Network } from '../src/engines/local/network/network';
+import { toReading } from '../src/engines/local/reading';
+import {
+  actionInput,
+  type Match,
+  matchActions,
+  scoreActions,
+} from '../src/engines/local/scorers/action-scorer';
+import { verdictInput } from '../src/engines/local/scorers/verdict-scorer';
+import { scoreWording, wordingInput } from '../src/engines/local/scorers/wording-scorer';
+import type { Sample } from './data/samples';
+import { CONVENTIONS, type Kind } from './data/suite';
+import { isRight } from './data/truth';
+import { type Example, type Lesson, train } from './learning/train';
+import {
+  actionExamples,
+  ACTIONS,
+  choiceExamples,
+  CHOICES,
+  spanExamples,
+  SPANS,
+  VERDICT,
+  WORDING,
+} from './lessons';
+import type { Outcome } from './report';
+
+/** A wrong run costs more than a needless question, and most where the actions change a business's records. */
+const COST_OF_A_WRONG_CALL = { commands: 2.5, assistant: 1.5 };
+
+export interface FitOptions {
+  readonly encoder: Encoder | undefined;
+  readonly folds: number;
+  readonly log: (message: string) => void;
+}
+
+export interface Fit {
+  readonly layers: Layers;
+  /** Each sample as read by scorers that had not seen its catalog. */
+  readonly heldOut: readonly Outcome[];
+}
+
+/**
+ * Each scorer is fitted once on everything, and once without each fold of the catalogs. A later scorer learns
+ * from the held-out answers of the earlier ones, so it judges them as they behave on a catalog that is new to them.
+ */
+export async function fitVariant(
+  samples: readonly Sample[],
+  { encoder, folds, log }: FitOptions,
+): Promise<Fit> {
+  const catalogs = [...new Set(samples.map(({ catalog }) => catalog))];
+  const foldOf = new Map(catalogs.map((catalog, index) => [catalog, index % folds]));
+  const layersByFold = Array.from({ length: folds + 1 }, () => new Map());
+  const strangerTo = ({ catalog }: Sample): Network => new Network(layersByFold[foldOf.get(catalog)!]!);
+  const teach = <T extends Example, Scores>(lesson: Lesson<T, Scores>, examples: readonly T[]): void => {
+    log(`${lesson.name}: ${examples.length} examples`);
+    layersByFold.forEach((layers, fold) => {
+      const seen = examples.filter(({ catalog }) => foldOf.get(catalog) !== fold);
+      for (const [name, layer] of train(lesson, seen)) layers.set(name, layer);
+    });
+  };
+
+  log(`analysing ${samples.length} samples`);
+  const matches = await matchAll(samples, encoder);
+  const meant = samples.flatMap((sample, index) => {
+    const match = matches[index]!.find(({ profile }) => profile.signature.name === sample.labelled.about);
+    return match ? [{ sample, match }] : [];
+  });
+  teach(
+    ACTIONS,
+    samples.flatMap((sample, index) => actionExamples(sample, matches[index]!)),
+  );
+  teach(
+    CHOICES,
+    meant.flatMap(({ sample, match }) => choiceExamples(sample, match)),
+  );
+  teach(
+    SPANS,
+    meant.flatMap(({ sample, match }) => spanExamples(sample, match)),
+  );
+
+  log('drafting');
+  const drafted = samples.map((sample, index) => {
+    const network = strangerTo(sample);
+    const draft = draftCall(
+      network,
+      rank(matches[index]!, scoreActions(network, actionInput(matches[index]!)).data),
+    );
+    return {
+      sample,
+      draft,
+      catalog: sample.catalog,
+      wording: wordingInput(draft),
+      ...truthsOf(sample, draft),
+    };
+  });
+  teach(
+    WORDING,
+    drafted.map(({ catalog, wording, meant, request, single, complete }) => ({
+      catalog,
+      input: wording,
+      truths: [meant, request, single, complete],
+      weights: [1, 1, 1, 1],
+    })),
+  );
+  teach(
+    VERDICT,
+    drafted.map(({ sample, catalog, draft, wording, fits, complete }) => ({
+      catalog,
+      input: verdictInput(draft, scoreWording(strangerTo(sample), wording).data),
+      truths: [fits, complete],
+      weights: [1, complete ? 1 : COST_OF_A_WRONG_CALL[sample.style]],
+    })),
+  );
+
+  const heldOut = drafted
+    .filter(({ sample }) => sample.isOriginal)
+    .map(({ sample, draft }) => ({
+      sample,
+      reading: toReading('', draft, judge(strangerTo(sample), draft)),
+    }));
+  return { layers: layersByFold[folds]!, heldOut };
+}
+
+async function matchAll(samples: readonly Sample[], encoder: Encoder | undefined): Promise<Match[][]> {
+  const profiles = new Map<Signature, Profile>();
+  const offers = new Map<readonly Signature[], Offer>();
+  const matches: Match[][] = [];
+  for (const {
+    labelled: { input },
+    actions,
+  } of samples) {
+    if (!offers.has(actions)) {
+      for (const action of actions)
+        if (!profiles.has(action)) profiles.set(action, await profileAction(action, encoder));
+      offers.set(actions, new Offer(actions.map((action) => profiles.get(action)!)));
+    }
+    matches.push(
+      matchActions(new Sentence(input, CONVENTIONS, await encoder?.encode(input)), offers.get(actions)!),
+    );
+  }
+  return matches;
+}
+
+type Truths = Record<'fits' | 'meant' | 'request' | 'single' | 'complete', boolean | undefined>;
+
+function truthsOf({ labelled }: Sample, draft: Draft): Truths {
+  const is = (...kinds: Kind[]): boolean => kinds.includes(labelled.kind);
+  const { name, parameters } = draft.match.profile.signature;
+  const isOutOfScope = is('near-miss', 'off-topic');
+  const isNoRequest = is('negated', 'question', 'reported');
+  const isUnattributed = is('compound') || (labelled.about === undefined && !isOutOfScope);
+  return {
+    fits: !isOutOfScope,
+    meant: isUnattributed ? undefined : name === labelled.about,
+    request: isOutOfScope ? undefined : !isNoRequest,
+    single: isOutOfScope || is('ambiguous-value') ? undefined : !is('compound'),
+    // To read a missing value as missing is right: the dispatcher then names it.
+    complete:
+      is('plain', 'missing', 'vague') &&
+      (is('plain') || labelled.missing.length > 0) &&
+      isRight(toReading('', draft, {}), parameters, labelled),
+  };
+}

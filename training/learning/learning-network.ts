@@ -1,0 +1,181 @@
+import { Features } from '../../src/engines/local/network/features';
+import { addProduct, addScaled, type Matrix, zeros } from '../../src/engines/local/network/matrix';
+import { type Layer, Network } from '../../src/engines/local/network/network';
+import type { Random } from '../random';
+import { Optimiser } from './optimiser';
+
+export interface Dropout {
+  /** The share of features that each example loses at random. */
+  readonly features: number;
+  /** The same for the dimensions of the encoder's vectors. */
+  readonly vectors: number;
+}
+
+/** Records each step, so that a loss's gradient can flow back through them to the layers. */
+export class LearningNetwork extends Network {
+  readonly optimiser = new Optimiser();
+  #tape: (() => void)[] = [];
+  #gradients = new Map<Matrix, Matrix>();
+
+  constructor(
+    override readonly layers: Map<string, Layer>,
+    private readonly random: Random,
+    private readonly dropout: Dropout,
+  ) {
+    super(layers);
+  }
+
+  /** The loss's gradient for a step's output. A loss adds to it, and then calls `backward`. */
+  gradientOf(matrix: Matrix): Matrix {
+    let gradient = this.#gradients.get(matrix);
+    if (!gradient) this.#gradients.set(matrix, (gradient = zeros(matrix.rows, matrix.columns)));
+    return gradient;
+  }
+
+  backward(): void {
+    for (const step of this.#tape.reverse()) step();
+    this.#tape = [];
+    this.#gradients = new Map();
+  }
+
+  override embed(name: string, all: Features, width: number): Matrix {
+    const features = this.#thinned(all);
+    const layer = this.layer(name);
+    return this.#record(super.embed(name, features, width), (gradient) => {
+      const { ids, values, ends } = features;
+      const state = this.optimiser.stateOf(layer);
+      const sums = state.gradient.data;
+      for (let row = 0, feature = 0; row < ends.length; row++) {
+        for (; feature < ends[row]!; feature++) {
+          const found = layer.rowByFeature!.get(ids[feature]!);
+          if (found === undefined) continue;
+          state.touched[found] = 1;
+          const value = values[feature]!;
+          for (let index = 0; index < width; index++)
+            sums[found * width + index]! += value * gradient[row * width + index]!;
+        }
+      }
+    });
+  }
+
+  override linear(name: string, input: Matrix, width: number): Matrix {
+    const output = super.linear(name, input, width);
+    return this.#record(output, () => {
+      this.#learn(name, input, output);
+      addProduct(
+        this.gradientOf(input),
+        this.gradientOf(output),
+        this.optimiser.transposeOf(this.layer(name)),
+      );
+    });
+  }
+
+  override project(name: string, vectors: Matrix, width: number): Matrix {
+    const kept = 1 - this.dropout.vectors;
+    const mask = Array.from({ length: vectors.columns }, () => (this.random.chance(kept) ? 1 / kept : 0));
+    const input = zeros(vectors.rows, vectors.columns);
+    for (let start = 0; start < input.data.length; start += mask.length) {
+      for (let index = 0; index < mask.length; index++)
+        input.data[start + index] = vectors.data[start + index]! * mask[index]!;
+    }
+    const output = super.linear(name, input, width);
+    return this.#record(output, () => this.#learn(name, input, output));
+  }
+
+  override add(a: Matrix, b: Matrix): Matrix {
+    return this.#record(super.add(a, b), (gradient) => {
+      addScaled(this.gradientOf(a).data, gradient);
+      const toB = this.gradientOf(b).data;
+      for (let start = 0; start < gradient.length; start += toB.length) {
+        for (let index = 0; index < toB.length; index++) toB[index]! += gradient[start + index]!;
+      }
+    });
+  }
+
+  override gate(a: Matrix, b: Matrix): Matrix {
+    return this.#record(super.gate(a, b), (gradient) => {
+      const [toA, toB] = [this.gradientOf(a).data, this.gradientOf(b).data];
+      for (let index = 0; index < gradient.length; index++) {
+        toA[index]! += gradient[index]! * b.data[index % b.columns]!;
+        toB[index % b.columns]! += gradient[index]! * a.data[index]!;
+      }
+    });
+  }
+
+  override maximum(a: Matrix, b: Matrix): Matrix {
+    return this.#record(super.maximum(a, b), (gradient) => {
+      const [toA, toB] = [this.gradientOf(a).data, this.gradientOf(b).data];
+      for (let index = 0; index < gradient.length; index++)
+        (a.data[index]! >= b.data[index]! ? toA : toB)[index]! += gradient[index]!;
+    });
+  }
+
+  override relu(input: Matrix): Matrix {
+    return this.#record(super.relu(input), (gradient) => {
+      const toInput = this.gradientOf(input).data;
+      for (let index = 0; index < gradient.length; index++)
+        if (input.data[index]! > 0) toInput[index]! += gradient[index]!;
+    });
+  }
+
+  override window(input: Matrix, distance: number): Matrix {
+    return this.#record(super.window(input, distance), (gradient) => {
+      const { rows, columns, data } = this.gradientOf(input);
+      for (let cell = 0; cell < 3 * rows; cell++) {
+        const source = Math.floor(cell / 3) + ((cell % 3) - 1) * distance;
+        if (source < 0 || source >= rows) continue;
+        for (let index = 0; index < columns; index++)
+          data[source * columns + index]! += gradient[cell * columns + index]!;
+      }
+    });
+  }
+
+  override pool(input: Matrix): Matrix {
+    const output = super.pool(input);
+    return this.#record(output, (gradient) => {
+      const toInput = this.gradientOf(input).data;
+      output.data.forEach((top, column) => {
+        if (top === 0) return;
+        let index = column;
+        while (input.data[index] !== top) index += input.columns;
+        toInput[index]! += gradient[column]!;
+      });
+    });
+  }
+
+  #record(output: Matrix, step: (gradient: Float32Array) => void): Matrix {
+    this.#tape.push(() => step(this.gradientOf(output).data));
+    return output;
+  }
+
+  #learn(name: string, input: Matrix, output: Matrix): void {
+    const state = this.optimiser.stateOf(this.layer(name));
+    state.touched.fill(1);
+    const [sums, size] = [state.gradient.data, input.columns];
+    const [from, by] = [input.data, this.gradientOf(output).data];
+    for (let row = 0; row < input.rows; row++) {
+      for (let unit = 0; unit < output.columns; unit++) {
+        const factor = by[row * output.columns + unit]!;
+        if (factor === 0) continue;
+        for (let to = unit * size, index = row * size; index < (row + 1) * size; to++, index++)
+          sums[to]! += factor * from[index]!;
+      }
+    }
+  }
+
+  #thinned(features: Features): Features {
+    if (this.dropout.features === 0) return features;
+    const thinned = new Features();
+    let feature = 0;
+    for (const end of features.ends) {
+      for (; feature < end; feature++) {
+        // Quantities are left alone: without one, the rest of its row would mislead.
+        if (features.values[feature] === 1 && this.random.chance(this.dropout.features)) continue;
+        thinned.ids.push(features.ids[feature]!);
+        thinned.values.push(features.values[feature]!);
+      }
+      thinned.endRow();
+    }
+    return thinned;
+  }
+}

@@ -1,0 +1,159 @@
+import type { Match } from '../src/engines/local/scorers/action-scorer';
+import { type ActionInput, actionInput, scoreActions } from '../src/engines/local/scorers/action-scorer';
+import {
+  type ChoiceQuestion,
+  choiceQuestions,
+  scoreChoices,
+  takesMany,
+} from '../src/engines/local/scorers/choice-scorer';
+import {
+  CLOSES,
+  OPENS,
+  ROLES,
+  scoreCandidates,
+  scoreSpans,
+  type SpanInput,
+  spanInput,
+  type SpanScores,
+  WITHIN,
+} from '../src/engines/local/scorers/span-scorer';
+import { scoreVerdict } from '../src/engines/local/scorers/verdict-scorer';
+import { scoreWording, type WordingInput } from '../src/engines/local/scorers/wording-scorer';
+import { countClass, type Features } from '../src/engines/local/network/features';
+import type { Matrix } from '../src/engines/local/network/matrix';
+import type { Sample } from './data/samples';
+import { rightValues, valueOfText } from './data/truth';
+import { answerSlope, choiceSlopes } from './learning/losses';
+import type { Example, Lesson } from './learning/train';
+
+export interface ActionExample extends Example {
+  readonly input: ActionInput;
+  readonly isRight: readonly boolean[];
+}
+
+export function actionExamples({ catalog, labelled }: Sample, matches: readonly Match[]): ActionExample[] {
+  const isRight = matches.map(({ profile }) => profile.signature.name === labelled.about);
+  const isTelling = matches.length > 1 && isRight.includes(true) && labelled.kind !== 'compound';
+  return isTelling ? [{ catalog, input: actionInput(matches), isRight }] : [];
+}
+
+export const ACTIONS: Lesson<ActionExample, Matrix> = {
+  name: 'actions',
+  epochs: 2,
+  rate: 0.006,
+  decay: 0.05,
+  dropout: { features: 0, vectors: 0 },
+  leastCatalogs: 4,
+  score: (network, { input }) => scoreActions(network, input),
+  blame: (scores, { isRight }, slopes) => slopes(scores).set(choiceSlopes(scores.data, isRight)),
+};
+
+export interface SpanExample extends Example {
+  readonly input: SpanInput;
+  /** For each question: each candidate, and last "not stated". */
+  readonly isRight: readonly (readonly boolean[])[];
+}
+
+export function spanExamples({ catalog, labelled }: Sample, match: Match): SpanExample[] {
+  if (!labelled.arguments && labelled.missing.length === 0) return [];
+  const input = spanInput(match);
+  const isRight = input.questions.map(({ profile: { parameter }, candidates }) => {
+    const right = rightValues(labelled, parameter.key);
+    const values = candidates.map((place) => valueOfText(match.sentence.spanAt(place).text, parameter));
+    return [...values.map((value) => value !== undefined && right.includes(value)), right.includes(null)];
+  });
+  return isRight.some((options) => options.includes(true)) ? [{ catalog, input, isRight }] : [];
+}
+
+export const SPANS: Lesson<SpanExample, SpanScores[]> = {
+  name: 'spans',
+  epochs: 3,
+  rate: 0.005,
+  decay: 0.05,
+  dropout: { features: 0.1, vectors: 0.2 },
+  leastCatalogs: 3,
+  score: (network, { input }) => scoreSpans(network, input),
+  blame(all, { input, isRight }, slopes) {
+    all.forEach((scores, question) => {
+      if (!isRight[question]!.includes(true)) return;
+      const { candidates } = input.questions[question]!;
+      const byCandidate = choiceSlopes([...scoreCandidates(scores, candidates), 0], isRight[question]!);
+      const [byToken, byLength] = [slopes(scores.byToken), slopes(scores.byLength)];
+      candidates.forEach(({ first, last }, index) => {
+        const slope = byCandidate[index]!;
+        if (Math.abs(slope) < 1e-5) return;
+        byToken[first * ROLES + OPENS]! += slope;
+        byToken[last * ROLES + CLOSES]! += slope;
+        for (let token = first; token <= last; token++) byToken[token * ROLES + WITHIN]! += slope;
+        byLength[countClass(last - first)]! += slope;
+      });
+    });
+  },
+};
+
+export interface ChoiceExample extends Example {
+  readonly question: ChoiceQuestion;
+  /** For each choice, and last for "not stated". */
+  readonly isRight: readonly boolean[];
+}
+
+export function choiceExamples({ catalog, labelled }: Sample, match: Match): ChoiceExample[] {
+  return choiceQuestions(match).flatMap((question) => {
+    const right = rightValues(labelled, question.profile.parameter.key).flat();
+    const isRight = [...question.choices.map(({ value }) => right.includes(value)), right.includes(null)];
+    return isRight.includes(true) ? [{ catalog, question, isRight }] : [];
+  });
+}
+
+export const CHOICES: Lesson<ChoiceExample, Matrix> = {
+  name: 'choices',
+  epochs: 4,
+  rate: 0.008,
+  decay: 0.1,
+  dropout: { features: 0.05, vectors: 0 },
+  leastCatalogs: 3,
+  score: (network, { question }) => scoreChoices(network, question),
+  blame(scores, { question, isRight }, slopes) {
+    const byChoice = takesMany(question.profile)
+      ? Array.from(scores.data, (score, index) => answerSlope(score, isRight[index]))
+      : choiceSlopes([...scores.data, 0], isRight).slice(0, -1);
+    slopes(scores).set(byChoice);
+  },
+};
+
+/** Yes/no questions about a drafted call. */
+export interface JudgedExample<Input> extends Example {
+  readonly input: Input;
+  readonly truths: readonly (boolean | undefined)[];
+  readonly weights: readonly number[];
+}
+
+function blameAnswers(
+  scores: Matrix,
+  { truths, weights }: JudgedExample<unknown>,
+  slopes: (scores: Matrix) => Float32Array,
+): void {
+  slopes(scores).set(truths.map((truth, index) => weights[index]! * answerSlope(scores.data[index]!, truth)));
+}
+
+export const WORDING: Lesson<JudgedExample<WordingInput>, Matrix> = {
+  name: 'wording',
+  epochs: 3,
+  rate: 0.005,
+  decay: 0.05,
+  dropout: { features: 0.1, vectors: 0 },
+  leastCatalogs: 4,
+  score: (network, { input }) => scoreWording(network, input),
+  blame: blameAnswers,
+};
+
+export const VERDICT: Lesson<JudgedExample<Features>, Matrix> = {
+  name: 'verdict',
+  epochs: 5,
+  rate: 0.004,
+  decay: 0.05,
+  dropout: { features: 0, vectors: 0 },
+  leastCatalogs: 2,
+  score: (network, { input }) => scoreVerdict(network, input),
+  blame: blameAnswers,
+};
