@@ -8,7 +8,7 @@ import { addToCounterFile, readCounterFile } from './file/counter-file';
 import { makeDirectory } from './file/private-files';
 import { type Entry, RecordIndex } from './file/record-index';
 import { type Guard, guardFor } from './outage';
-import type { CountBatch, RecordState, Store, StoredRecord } from './store';
+import { type CountBatch, latestFirst, type RecordState, type Store, type StoredRecord } from './store';
 
 export interface FileStoreOptions {
   /** Created on the first write. It must be on a local file system. */
@@ -42,8 +42,15 @@ class FileStore implements Store {
       // One at a time, or a burst of calls would all count each other and all be refused.
       const admission = this.#lastAdmission.then(() => this.#admit(entry, maxWaiting));
       this.#lastAdmission = admission.catch(() => undefined);
-      if (!(await admission)) return false;
-      return createCell(this.#cellOf(record.id), { revision: revisionOf(entry), text: record.body });
+      const content = { revision: revisionOf(entry), text: record.body };
+      let isCreated = false;
+      try {
+        isCreated = (await admission) && (await createCell(this.#cellOf(record.id), content));
+        return isCreated;
+      } finally {
+        // Left behind, it would count against its owner's limit.
+        if (!isCreated) await this.#index.remove(entry);
+      }
     });
   }
 
@@ -64,7 +71,7 @@ class FileStore implements Store {
 
   list(owner: string, state: RecordState, limit: number): Promise<StoredRecord[]> {
     return this.#guard(async () => {
-      const entries = (await this.#index.ownedBy(owner, state)).sort((a, b) => b.endsAt - a.endsAt);
+      const entries = (await this.#index.ownedBy(owner, state)).sort(latestFirst);
       const ids = [...new Set(entries.map(({ id }) => id))];
       const records: StoredRecord[] = [];
       for (let start = 0; start < ids.length && records.length < limit; start += READ_BATCH) {
@@ -82,7 +89,7 @@ class FileStore implements Store {
     return this.#guard(async () => {
       const records: StoredRecord[] = [];
       for (const state of ['running', 'waiting'] as const) {
-        for await (const entry of this.#index.endedBefore(before, state)) {
+        for (const entry of (await this.#index.endedBefore(before, state)).sort(latestFirst)) {
           if (records.length === limit) break;
           const current = await this.#loadIntact(entry.id);
           if (!current) await removeRemains(this.#cellOf(entry.id), revisionOf(entry));
@@ -120,6 +127,7 @@ class FileStore implements Store {
     const now = Date.now();
     const waiting = await this.#index.ownedBy(entry.owner, 'waiting');
     if (waiting.filter(({ id, endsAt }) => id !== entry.id && endsAt >= now).length < maxWaiting) return true;
+    // Before the next admission counts it.
     await this.#index.remove(entry);
     return false;
   }

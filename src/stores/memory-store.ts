@@ -1,5 +1,5 @@
 import { addTo } from './counts';
-import type { CountBatch, RecordState, Store, StoredRecord } from './store';
+import { type CountBatch, latestFirst, type RecordState, type Store, type StoredRecord } from './store';
 
 /** Beyond this many, the oldest finished calls are forgotten, so that a long-lived process stays flat. */
 const MAX_FINISHED_RECORDS = 10_000;
@@ -24,8 +24,9 @@ class MemoryStore implements Store {
     const waiting = this.#byOwner.waiting.get(record.owner) ?? new Set();
     const mayBeFull = maxWaiting > 0 && waiting.size >= maxWaiting;
     const isFull = mayBeFull && [...waiting].filter(({ endsAt }) => endsAt >= now).length >= maxWaiting;
-    if (!isFull) this.#add(record);
-    return Promise.resolve(!isFull);
+    if (isFull || this.#records.has(record.id)) return Promise.resolve(false);
+    this.#add(record);
+    return Promise.resolve(true);
   }
 
   read(id: string): Promise<StoredRecord | undefined> {
@@ -41,13 +42,14 @@ class MemoryStore implements Store {
   }
 
   list(owner: string, state: RecordState, limit: number): Promise<StoredRecord[]> {
-    const newestFirst = [...(this.#byOwner[state].get(owner) ?? [])].reverse();
-    return Promise.resolve(newestFirst.sort((a, b) => b.endsAt - a.endsAt).slice(0, limit));
+    const owned = [...(this.#byOwner[state].get(owner) ?? [])];
+    return Promise.resolve(owned.reverse().sort(latestFirst).slice(0, limit));
   }
 
   expired(before: number, limit: number): Promise<StoredRecord[]> {
     const waiting = [...this.#byOwner.waiting.values()].flatMap((records) => [...records]);
-    return Promise.resolve(waiting.filter(({ endsAt }) => endsAt < before).slice(0, limit));
+    const expired = waiting.filter(({ endsAt }) => endsAt < before);
+    return Promise.resolve(expired.sort(latestFirst).slice(0, limit));
   }
 
   addCounts({ counts }: CountBatch): Promise<void> {

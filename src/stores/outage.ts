@@ -1,12 +1,12 @@
 import { codeOf, DispatcherError, isDispatcherError, messageOf } from '../errors';
 
-/** How long a server may take to accept a connection, and again to answer. */
+/** How long a server may stay silent while it owes an answer. */
 export const STORE_TIMEOUT_MS = 3000;
 
 /** Runs one of a store's operations, and reports its failure as `STORE_UNAVAILABLE`. */
 export type Guard = <T>(operation: () => Promise<T>) => Promise<T>;
 
-export function guardFor(store: string, remedy: string): Guard {
+export function guardFor(store: string, remedy: string, password?: string): Guard {
   return async (operation) => {
     try {
       return await operation();
@@ -14,8 +14,9 @@ export function guardFor(store: string, remedy: string): Guard {
       if (isDispatcherError(error)) throw error;
       // A refused connection to a name with several addresses has a code and no message.
       const reason = (messageOf(error) || String(codeOf(error))).replace(/\.$/, '');
+      const safeReason = password ? reason.replaceAll(password, '***') : reason;
       // There is no `cause`: drivers attach the failed command to their errors, passwords and records included.
-      throw new DispatcherError('STORE_UNAVAILABLE', `${store} cannot be used: ${reason}. ${remedy}`);
+      throw new DispatcherError('STORE_UNAVAILABLE', `${store} cannot be used: ${safeReason}. ${remedy}`);
     }
   };
 }

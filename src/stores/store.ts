@@ -18,6 +18,10 @@ export interface StoredRecord {
   readonly body: string;
 }
 
+export function latestFirst(a: Pick<StoredRecord, 'endsAt'>, b: Pick<StoredRecord, 'endsAt'>): number {
+  return b.endsAt - a.endsAt;
+}
+
 /** @experimental */
 export interface CountBatch {
   /** A UUID for the sender, which sends its batches one at a time with a rising `sequence`. */
@@ -34,7 +38,7 @@ export interface CountBatch {
  * @experimental
  */
 export interface Store {
-  /** Adds a waiting record, unless its owner already has `maxWaiting` unexpired ones. 0 is no limit. */
+  /** Adds a waiting record, unless its id is taken or its owner already has `maxWaiting` unexpired ones. 0 is no limit. */
   insert(record: StoredRecord, maxWaiting: number): Promise<boolean>;
   read(id: string): Promise<StoredRecord | undefined>;
   /**
@@ -44,7 +48,10 @@ export interface Store {
   replace(previous: StoredRecord, next: StoredRecord | undefined): Promise<boolean>;
   /** One owner's records in one state, latest `endsAt` first. */
   list(owner: string, state: RecordState, limit: number): Promise<StoredRecord[]>;
-  /** Anyone's waiting records whose `endsAt` is earlier than `before`. */
+  /**
+   * Anyone's waiting records whose `endsAt` is earlier than `before`. Latest first, so that old records
+   * which cannot be read, and therefore stay, do not fill every batch.
+   */
   expired(before: number, limit: number): Promise<StoredRecord[]>;
   /** Adds all of a batch or none. A failed batch is sent again, so a store whose reply can be lost ignores repeats. */
   addCounts(batch: CountBatch): Promise<void>;

@@ -42,11 +42,10 @@ export class RecordIndex {
     });
   }
 
-  async *endedBefore(before: number, state: RecordState): AsyncGenerator<Entry> {
-    for (const owner of await namesIn(join(this.directory, state))) {
-      if (OWNER_NAME.test(owner))
-        yield* (await this.ownedBy(owner, state)).filter(({ endsAt }) => endsAt < before);
-    }
+  async endedBefore(before: number, state: RecordState): Promise<Entry[]> {
+    const owners = (await namesIn(join(this.directory, state))).filter((name) => OWNER_NAME.test(name));
+    const entries = await Promise.all(owners.map((owner) => this.ownedBy(owner, state)));
+    return entries.flat().filter(({ endsAt }) => endsAt < before);
   }
 
   #pathOf({ state, owner, endsAt, id, nonce }: Entry): string {

@@ -1,0 +1,83 @@
+import type { Redis } from 'ioredis';
+
+import { messageOf } from '../../errors';
+import { type Guard, guardFor } from '../outage';
+import { type Connection, ServerLink } from '../server-link';
+import { endpointOf, type RedisAddress, type RedisEndpoint } from './address';
+
+/** A Redis server, on which every operation ends within seconds and no command is ever sent twice. */
+export class RedisServer {
+  readonly #link: ServerLink<RedisConnection>;
+  readonly #guard: Guard;
+
+  constructor(address: RedisAddress, timeoutMs: number) {
+    const endpoint = endpointOf(address);
+    const settings = address.url ? 'redis.url' : 'redis.host, redis.port and redis.password';
+    this.#link = new ServerLink(() => new RedisConnection(endpoint), timeoutMs);
+    this.#guard = guardFor(
+      `Redis at ${endpoint.host}:${endpoint.port}`,
+      `Check the server and ${settings}.`,
+      endpoint.password,
+    );
+  }
+
+  run<T>(operation: (redis: Redis) => Promise<T>): Promise<T> {
+    return this.#guard(() => this.#link.use((connection) => connection.run(operation)));
+  }
+
+  close(): Promise<void> {
+    return this.#link.close();
+  }
+}
+
+class RedisConnection implements Connection {
+  readonly #redis: Redis;
+  readonly #ready: Promise<void>;
+  #hasFailed = false;
+
+  constructor(endpoint: RedisEndpoint) {
+    this.#redis = new (require('ioredis') as typeof import('ioredis')).Redis({
+      ...endpoint,
+      protocol: 2,
+      lazyConnect: true,
+      retryStrategy: null,
+      maxRetriesPerRequest: 0,
+      enableOfflineQueue: false,
+      autoResendUnfulfilledCommands: false,
+      // A server that is still loading its data says so in its answer.
+      enableReadyCheck: false,
+      disableClientInfo: true,
+      maintNotifications: 'disabled',
+      disconnectTimeout: 0,
+      keepAlive: 30_000,
+    });
+    this.#ready = new Promise((resolve, reject) => {
+      // Only this event has the reason, and after a refused SELECT the client would carry on in database 0.
+      this.#redis.on('error', (error: Error) => {
+        this.#hasFailed = true;
+        reject(error);
+      });
+      this.#redis.once('connect', () => this.#redis.stream.unref());
+      this.#redis.connect().then(resolve, reject);
+    });
+  }
+
+  async run<T>(operation: (redis: Redis) => Promise<T>): Promise<T> {
+    try {
+      await this.#ready;
+      return await operation(this.#redis);
+    } catch (error) {
+      // After a failover the same name leads to another server, which only a new connection reaches.
+      if (messageOf(error).includes('READONLY')) this.#hasFailed = true;
+      throw error;
+    }
+  }
+
+  isUsable(): boolean {
+    return !this.#hasFailed && this.#redis.status !== 'end';
+  }
+
+  destroy(): void {
+    if (this.#redis.status !== 'end') this.#redis.disconnect();
+  }
+}
