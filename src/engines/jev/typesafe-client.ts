@@ -2,6 +2,7 @@ import { DispatcherError } from '../../errors';
 import { type HttpCall, httpPolicy, type HttpPolicyOptions, httpUrl } from '../../net/http-call';
 import { post } from '../../net/post';
 import { readReply } from './replies';
+import { requestBody } from './request-body';
 import type { SystemOneClient, SystemOneReply, SystemOneRequest } from './system-one';
 
 export const DEFAULT_ENDPOINT = 'https://api.typesafe.ai/v1/systemone';
@@ -36,14 +37,14 @@ export class TypesafeClient implements SystemOneClient {
     };
   }
 
-  async ask({ state, questions }: SystemOneRequest, signal?: AbortSignal): Promise<SystemOneReply> {
+  async ask(request: SystemOneRequest, signal?: AbortSignal): Promise<SystemOneReply> {
     if (!this.#call.secret && this.endpoint === DEFAULT_ENDPOINT) {
       throw new DispatcherError(
         'MISSING_API_KEY',
         'Jev needs an API key. Set TYPESAFE_API_KEY or typesafe.api-key, or set typesafe.provider=local to run without one.',
       );
     }
-    const call = { ...this.#call, body: JSON.stringify({ model: this.model, state, questions }), signal };
+    const call = { ...this.#call, body: requestBody(this.model, request), signal };
     return readReply(call, await post(call), this.model);
   }
 }

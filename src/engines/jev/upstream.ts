@@ -1,7 +1,8 @@
-import { hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
 
 import type { UpstreamMeter } from '../../metrics/upstream-meter';
 import type { Cache } from '../../stores/cache';
+import { requestBody } from './request-body';
 import { SharedCalls } from './shared-calls';
 import { isRecord, type SystemOneClient, type SystemOneReply, type SystemOneRequest } from './system-one';
 
@@ -21,7 +22,9 @@ export class Upstream {
   ) {}
 
   async exchange(request: SystemOneRequest, signal: AbortSignal | undefined): Promise<Exchange> {
-    const key = hash('sha256', JSON.stringify([this.client.endpoint, this.client.model, request]));
+    const body = requestBody(this.client.model, request);
+    // Only a key that is stored has to be short, and to keep the user's words to itself.
+    const key = this.cache ? createHash('sha256').update(`${this.client.endpoint}\n`).update(body).digest('hex') : body;
     if (this.cache) {
       const cached = restore(await this.cache.get(key));
       if (cached) {
