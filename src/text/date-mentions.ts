@@ -4,7 +4,7 @@ import { findDatePhrases } from './date-phrases';
 import { DAY_IDIOMS } from './day-idioms';
 import { ENGLISH_NUMERAL } from './english-numerals';
 import { type Modifiers, wholeMentions } from './mentions';
-import { type Span, spanOf } from './span';
+import { matchesOf, type Span, spanOf } from './span';
 import { DAY_IN_DIGITS } from './written-days';
 
 const MONTH = String.raw`(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`;
@@ -46,7 +46,7 @@ const TRAILS = [
   // A time that chrono could not read must not be dropped.
   String.raw`(?: at)? (?:\d\d?:\d\d|\d\d? ?[ap]m\b)| at (?:half|quarter|${HOUR_IN_WORDS})\b| um (?:halb|viertel)\b`,
   // Nor must a zone.
-  String.raw` (?!(?:on|in|at|the|any|same|this|that|next|and|or)\b)\p{L}+(?: \p{L}+)? time\b| (?:pacific|eastern|central|mountain)\b| (?:Africa|America|Asia|Australia|Europe|Pacific)\/\w+`,
+  String.raw` (?!(?:on|in|at|the|any|same|this|that|next|and|or)\b)[^\s\d,.]+(?: [a-z]+)? time\b| (?:pacific|eastern|central|mountain)\b| (?:Africa|America|Asia|Australia|Europe|Pacific)\/\w+`,
 ];
 
 /** Words such as `Sun`, `sat` and `May`, which alone are more often a name or a verb. */
@@ -56,8 +56,8 @@ const MORE_OFTEN_NOT_A_DATE = new RegExp(
 );
 
 const MODIFIERS: Modifiers = {
-  before: new RegExp(`(?:${LEADS.join('|')})$`, 'iu'),
-  after: new RegExp(`^(?:${TRAILS.join('|')})`, 'iu'),
+  before: new RegExp(`(?:${LEADS.join('|')})$`, 'i'),
+  after: new RegExp(`^(?:${TRAILS.join('|')})`, 'i'),
   joins(first, between, second) {
     if (between === ' ' && DAY_IN_DIGITS.test(first) && DAY_IN_DIGITS.test(second)) return false;
     if (MORE_OFTEN_NOT_A_DATE.test(first)) return false;
@@ -67,18 +67,12 @@ const MODIFIERS: Modifiers = {
   },
 };
 
-/**
- * Every mention of a date or a time, each as long as it runs, in order. One that `parseDate` refuses, such
- * as `03/04/2027`, `February 30` or `next month`, is a mention too.
- */
-export function findDates(input: string, conventions: Conventions): Span[] {
+export function dateMentions(input: string, conventions: Conventions): Span[] {
   // Each of these keeps its length, so offsets in the one are offsets in the other.
   const folded = input
     .replace(/[０-９／：－]/g, (character) => character.normalize('NFKC'))
     .replace(/[^\S\n]/g, ' ');
-  const missed = MISSED_BY_CHRONO.flatMap((pattern) =>
-    Array.from(folded.matchAll(pattern), ({ 0: text, index }) => spanOf(folded, index, index + text.length)),
-  );
+  const missed = MISSED_BY_CHRONO.flatMap((pattern) => matchesOf(pattern, folded));
   return wholeMentions(folded, [...findDatePhrases(folded, conventions), ...missed], MODIFIERS)
     .filter(({ text }) => !MORE_OFTEN_NOT_A_DATE.test(text))
     .map(({ start, end }) => spanOf(input, start, end));

@@ -9,7 +9,7 @@ const WEB_URL = /^https?:\/\/[^\s/\\]\S*$/i;
 export function matchesFormat(text: string, format: TextFormat): boolean {
   switch (format) {
     case 'email':
-      return EMAIL.test(text);
+      return text.includes('@') && EMAIL.test(text);
     case 'url':
       return WEB_URL.test(text) && URL.canParse(text);
     case 'uuid':

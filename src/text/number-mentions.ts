@@ -1,9 +1,9 @@
 import type { Conventions } from './conventions';
-import { ENGLISH_NUMERAL, ENGLISH_TAIL } from './english-numerals';
+import { ENGLISH_NUMBER_WORD, ENGLISH_NUMERAL, ENGLISH_TAIL } from './english-numerals';
 import { HAN_NUMERAL, HAN_TAIL } from './han-numerals';
 import { localeHabits } from './locale-habits';
 import { type Modifiers, wholeMentions } from './mentions';
-import { type Span, spanOf } from './span';
+import { matchesOf, type Span } from './span';
 import { words } from './words';
 
 const SIGN = String.raw`(?:(?<![\w-])[-+−－–]\p{Sc}?|(?:minus|negative)\s\p{Sc}?)`;
@@ -14,13 +14,12 @@ const DATE_TIME_OR_VERSION = /\d:\d|\d([-/])\d+\1\d|\.\d{1,2}\.\d/;
 /** `10kg`, `20/month` and `30-day` begin with a number; `4f9c` and `7up@example.com` do not. */
 const UNIT = /^[-/]?\p{L}+(?:[-/]\p{L}+)*[²³]?$/u;
 
-const piecePattern = (digits: string): RegExp =>
-  new RegExp(
-    String.raw`${SIGN}?(?:(?:${digits})${DIGIT_TAIL}${HAN_TAIL}${ENGLISH_TAIL}|\b(?:${ENGLISH_NUMERAL}))|${HAN_NUMERAL}`,
-    'giu',
-  );
-const PIECE = piecePattern(`${SPACE_GROUPS}|${PLAIN_DIGITS}`);
-const PIECE_WITHOUT_SPACE_GROUPS = piecePattern(PLAIN_DIGITS);
+const inDigits = (digits: string): RegExp =>
+  new RegExp(`${SIGN}?(?:${digits})${DIGIT_TAIL}${HAN_TAIL}${ENGLISH_TAIL}`, 'giu');
+const IN_DIGITS = inDigits(PLAIN_DIGITS);
+const IN_SPACED_DIGITS = inDigits(`${SPACE_GROUPS}|${PLAIN_DIGITS}`);
+const IN_ENGLISH = new RegExp(String.raw`(?:\b(?:minus|negative)\s)?\b(?:${ENGLISH_NUMERAL})`, 'gi');
+const IN_HAN = new RegExp(HAN_NUMERAL, 'g');
 
 const SCALES_ELSEWHERE =
   'k|bn|mn|mil|mille|mio|mrd|lakhs?|lacs?|crores?|hundert|tausend|milli?[oó]n(?:en?|es|s)?|milion[ei]|milliard(?:e|en|s)?';
@@ -55,17 +54,20 @@ const IS_CENTS = new RegExp(`${MINOR_UNIT}$`, 'iu');
  * Digits inside an identifier, a date or a time are not.
  */
 export function findNumbers(input: string, conventions: Conventions): Span[] {
-  const pattern = localeHabits(conventions.locale)?.group === ',' ? PIECE_WITHOUT_SPACE_GROUPS : PIECE;
-  const pieces: Span[] = [];
-  // Unlike `matchAll`, this does not copy the pattern, which is long.
-  for (let match = pattern.exec(input); match; match = pattern.exec(input)) {
-    pieces.push(spanOf(input, match.index, pattern.lastIndex));
-  }
-  return pieces.length === 0 ? pieces : wholeMentions(input, standingAlone(input, pieces), MODIFIERS);
+  // A pattern is compiled when it is first used, and that is most of what a command line run spends here.
+  const patterns = [
+    /\p{Nd}/u.test(input) && (localeHabits(conventions.locale)?.group === ',' ? IN_DIGITS : IN_SPACED_DIGITS),
+    ENGLISH_NUMBER_WORD.test(input) && IN_ENGLISH,
+    IN_HAN,
+  ];
+  const pieces = patterns.flatMap((pattern) =>
+    pattern ? standingAlone(input, matchesOf(pattern, input)) : [],
+  );
+  return wholeMentions(input, pieces, MODIFIERS);
 }
 
 function standingAlone(input: string, pieces: readonly Span[]): Span[] {
-  const tokens = words(input);
+  const tokens = pieces.length > 0 ? words(input) : [];
   let position = 0;
   const wordAt = (offset: number): Span => {
     while ((tokens[position]?.end ?? Infinity) <= offset) position++;

@@ -1,6 +1,6 @@
 import { overlaps, type Span, spanOf } from './span';
 import { type Unit, unitsOf } from './units';
-import { quotedSpans } from './words';
+import { quotedSpans } from './quotes';
 
 const CLAUSE_BREAK = /[:;：；\n]|\s[-–—]\s|[,.!?](?:\s|$)|[，。！？、]/g;
 const BRACKETS = new Map(Object.entries({ '(': ')', '[': ']', '{': '}', '（': '）', '【': '】' }));

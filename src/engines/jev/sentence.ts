@@ -1,5 +1,6 @@
 import type { Parameter } from '../../actions/signature';
 import type { Conventions } from '../../text/conventions';
+import { findDates } from '../../text/dates';
 import { matchesFormat } from '../../text/formats';
 import { findNumbers } from '../../text/numbers';
 import { Phrases } from '../../text/phrases';
@@ -43,10 +44,7 @@ export class Sentence {
 
   /** The input's dates for a date, and its numbers for a number. */
   mentionsFor({ type }: Parameter): Span[] {
-    if (type === 'date') {
-      const { findDates } = require('../../text/dates') as typeof import('../../text/dates');
-      return (this.#mentions.date ??= findDates(this.input, this.conventions));
-    }
+    if (type === 'date') return (this.#mentions.date ??= findDates(this.input, this.conventions));
     return (this.#mentions.number ??= findNumbers(this.input, this.conventions));
   }
 

@@ -24,7 +24,9 @@ export class Upstream {
   async exchange(request: SystemOneRequest, signal: AbortSignal | undefined): Promise<Exchange> {
     const body = requestBody(this.client.model, request);
     // Only a key that is stored has to be short, and to keep the user's words to itself.
-    const key = this.cache ? createHash('sha256').update(`${this.client.endpoint}\n`).update(body).digest('hex') : body;
+    const key = this.cache
+      ? createHash('sha256').update(`${this.client.endpoint}\n`).update(body).digest('hex')
+      : body;
     if (this.cache) {
       const cached = restore(await this.cache.get(key));
       if (cached) {

@@ -2,7 +2,7 @@ import type { Conventions } from '../../../text/conventions';
 import { findDates } from '../../../text/dates';
 import { findNumbers } from '../../../text/numbers';
 import { type Span, spanOf } from '../../../text/span';
-import { quotedSpans } from '../../../text/words';
+import { quotedSpans } from '../../../text/quotes';
 import type { EncodedText } from '../encoder/encoder';
 import { addScaled, type Matrix, normalise, rowOf, similarities, zeros } from '../network/matrix';
 import { isQuestion, leadOf, type Token, tokenise } from './tokens';
