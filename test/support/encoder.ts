@@ -1,12 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { defaultCacheDirectory } from '../../src/engines/local/encoder/model-cache';
+import { userCacheDirectory } from '../../src/config/user-cache';
 import { cachedModelFolder, DEFAULT_ENCODER } from '../../src/engines/local/encoder/obtain-model';
 import { describeWhen } from './describe-when';
 
 /** The default encoder's files, usable as `typesafe.local.encoder` with any cache directory. */
-export const encoderFolder = cachedModelFolder(defaultCacheDirectory(), DEFAULT_ENCODER);
+export const encoderFolder = cachedModelFolder(userCacheDirectory(), DEFAULT_ENCODER);
 
 const isCached = () => existsSync(join(encoderFolder, 'fingerprint'));
 

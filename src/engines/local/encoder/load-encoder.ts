@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { userCacheDirectory } from '../../../config/user-cache';
 import { DispatcherError, isDispatcherError, messageOf } from '../../../errors';
 import { createLogger, type Logger } from '../../../logger';
 import { DescriptionCache } from './description-cache';
 import type { EncodedText, Encoder } from './encoder';
-import { defaultCacheDirectory } from './model-cache';
 import { DEFAULT_ENCODER, obtainModel } from './obtain-model';
 import { type Runtime, Session } from './session';
 import { createSplitter, type Pieces } from './word-pieces';
@@ -23,7 +23,7 @@ export interface EncoderOptions {
 /** Gives an encoder that has already made one pass, or fails with `ENCODER_UNAVAILABLE`. */
 export async function loadEncoder({
   model = DEFAULT_ENCODER,
-  cacheDirectory = defaultCacheDirectory(),
+  cacheDirectory = userCacheDirectory(),
   hubUrl,
   runtime = 'web',
   logger = createLogger(),

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type ModelFiles, readModelFolder, TOKENIZER_PATH } from './model-files';
 
@@ -8,11 +7,6 @@ const FINGERPRINT_PATH = 'fingerprint';
 const PARTIAL = '.partial';
 /** A write takes a moment, so a partial file of this age belongs to a process that died. */
 const ABANDONED_AFTER_MS = 10 * 60_000;
-
-export function defaultCacheDirectory(): string {
-  const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-  return join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), '.cache'), 'tinystruct-typesafe');
-}
 
 /** Nothing, unless the files are all there and are the ones that were stored. */
 export async function readCachedModel(folder: string): Promise<ModelFiles | undefined> {

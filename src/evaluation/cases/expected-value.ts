@@ -1,0 +1,56 @@
+import type { JsonArgument, Parameter } from '../../actions/signature';
+import type { Conventions, Parsed } from '../../text/conventions';
+import { parseDate, toDate } from '../../text/dates';
+import { parseNumber } from '../../text/numbers';
+import { CaseProblem } from './case';
+import { parseJson } from './json-lines';
+
+/** Spreadsheets save a boolean in their own language. */
+const TRUE = /^(true|yes|y|1|wahr|vrai|verdadero|verdadeiro|vero|waar)$/i;
+const FALSE = /^(false|no|n|0|falsch|faux|falso|onwaar)$/i;
+
+/** A label, from JSON or from a cell, in the form that an interpretation gives the argument. */
+export function expectedValue(label: unknown, parameter: Parameter, conventions: Conventions): JsonArgument {
+  const refuse = (problem: string): never => {
+    throw new CaseProblem(`The ${parameter.key} ${JSON.stringify(label)} ${problem}.`);
+  };
+  const unwrap = <T>(parsed: Parsed<T>): T => (parsed.ok ? parsed.value : refuse(parsed.problem));
+  const textOf = (value: unknown): string =>
+    ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : refuse('is not a single value');
+  const constantOf = (value: unknown): string => {
+    const { constants } = parameter;
+    const text = textOf(value).trim();
+    const constant =
+      constants.find(({ name }) => name === text) ??
+      constants.find(({ name }) => name.toLowerCase() === text.toLowerCase());
+    return constant?.name ?? refuse(`is not among ${constants.map(({ name }) => name).join(', ')}`);
+  };
+
+  switch (parameter.type) {
+    case 'string':
+      return textOf(label);
+    case 'number':
+    case 'integer': {
+      const value = typeof label === 'number' ? label : unwrap(parseNumber(textOf(label), conventions));
+      return parameter.type === 'number' || Number.isInteger(value) ? value : refuse('is not a whole number');
+    }
+    case 'boolean':
+      return TRUE.test(textOf(label)) || (FALSE.test(textOf(label)) ? false : refuse('is not true or false'));
+    case 'date': {
+      const text = textOf(label);
+      return toDate(text, conventions.timeZone) ? text : unwrap(parseDate(text, conventions));
+    }
+    case 'enum':
+      return constantOf(label);
+    case 'enum-set':
+    case 'enum-list':
+      return (listOf(label) ?? refuse('is not a list')).map(constantOf);
+  }
+}
+
+/** An array, or text that holds a JSON array or names between commas, semicolons or bars. */
+export function listOf(label: unknown): unknown[] | undefined {
+  if (typeof label !== 'string') return Array.isArray(label) ? label : undefined;
+  if (label.startsWith('[')) return listOf(parseJson(label, label));
+  return label.split(/[,;|\n]/).flatMap((name) => name.trim() || []);
+}

@@ -1,0 +1,76 @@
+import type { Signature } from '../../actions/signature';
+import { CaseProblem, type Entry, type LabelContext } from './case';
+import { parseJson } from './json-lines';
+import { readTable } from './table';
+
+/** Headings, the preferred one first. */
+const INPUT_HEADINGS = ['input', 'sentence', 'utterance', 'text'];
+const ACTION_HEADINGS = ['action', 'expectedaction', 'intent', 'expected'];
+const REMARK_HEADING = /^(#.*|id|no\.?|notes?|comments?|source|wants|missing|resembles)$/;
+/** Tells an argument from a column of the same name, as in `arg.action`. */
+const ARGUMENT_PREFIX = /^arg(uments?|s)?[.:]/i;
+const NO_ACTION = /^(|-|null|none|__none__)$/i;
+
+/** `Invoice ID` is `invoice_id`. */
+const fold = (heading: string): string => heading.toLowerCase().replace(/[\s_-]+/g, '');
+
+function columnOf(headings: readonly string[], names: readonly string[]): number | undefined {
+  const folded = headings.map(fold);
+  return names.map((name) => folded.indexOf(name)).find((index) => index !== -1);
+}
+
+/** Rows under a header, in which an argument has a column of its own or stands in a JSON `arguments` cell. */
+export function spreadsheetEntries(content: string, { actions }: LabelContext): Entry[] {
+  const isHeader = (cells: readonly string[]): boolean =>
+    [INPUT_HEADINGS, ACTION_HEADINGS].every((names) => columnOf(cells, names) !== undefined);
+  const [header, ...rows] = readTable(content, isHeader);
+  if (!header) throw new CaseProblem('It has no header row with the columns "input" and "action".');
+  const headings = header.cells;
+  const repeated = headings.find((name, at) => name && columnOf(headings, [fold(name)]) !== at);
+  if (repeated) throw new CaseProblem(`The header on line ${header.line} has "${repeated}" twice.`);
+
+  return rows
+    .filter(({ cells }) => !headings.every((heading, at) => heading === (cells[at] ?? '')))
+    .map(({ line, cells }) => ({ line, fields: () => fieldsOf(headings, cells, actions) }));
+}
+
+function fieldsOf(
+  headings: readonly string[],
+  cells: readonly string[],
+  actions: ReadonlyMap<string, Signature>,
+): Record<string, unknown> {
+  const ownColumns = [INPUT_HEADINGS, ACTION_HEADINGS].map((names) => columnOf(headings, names) ?? -1);
+  const [input, action] = ownColumns.map((column) => cells[column]);
+  if (action === undefined) {
+    throw new CaseProblem('The row ends before its action cell. Leave that empty for a sentence to refuse.');
+  }
+  const signature = actions.get(action);
+  const fields: Record<string, unknown> = {
+    input,
+    action: !signature && NO_ACTION.test(action) ? null : action,
+  };
+  const values: [key: string, cell: string][] = [];
+
+  for (const [column, cell] of cells.entries()) {
+    if (cell === '' || ownColumns.includes(column)) continue;
+    const heading = headings[column];
+    if (!heading) {
+      throw new CaseProblem(
+        `Column ${column + 1} has no heading. Put quotes round a cell that holds a comma.`,
+      );
+    }
+    const name = fold(heading);
+    const key = heading.replace(ARGUMENT_PREFIX, '');
+    const parameter = signature?.parameters.find((candidate) => fold(candidate.key) === fold(key));
+    if (parameter) values.push([parameter.key, cell]);
+    else if (name === 'arguments' || name === 'accept') fields[name] = parseJson(cell, `The ${name} cell`);
+    else if (name === 'allowed' || name === 'kind') fields[name] = cell;
+    else if (!REMARK_HEADING.test(name)) values.push([key, cell]);
+  }
+  if (values.length > 0 && 'arguments' in fields) {
+    throw new CaseProblem(
+      `The row has an arguments cell and also the column "${values[0]?.[0] ?? ''}". Use one or the other, and begin the heading of a column of remarks with #.`,
+    );
+  }
+  return { arguments: Object.fromEntries(values), ...fields };
+}

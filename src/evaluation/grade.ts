@@ -1,0 +1,40 @@
+import type { JsonArgument, JsonArguments, Parameter } from '../actions/signature';
+import type { Interpretation } from '../dispatch/results';
+import { toDate } from '../text/dates';
+import { type Case, type LabelContext, ownValue, rightValues } from './cases/case';
+
+/** A case, with what the dispatcher made of it. */
+export interface Outcome {
+  readonly labelled: Case;
+  readonly interpretation: Interpretation;
+  /** The interpretation's arguments, in the form that labels have. */
+  readonly arguments: JsonArguments;
+  /** The action and every argument are right, with none extra. Never so for a case that must be refused. */
+  readonly right: boolean;
+  /** Where the action is right, the keys that are wrong, missing or extra. */
+  readonly wrongArguments: readonly string[];
+}
+
+export function grade(labelled: Case, interpretation: Interpretation, context: LabelContext): Outcome {
+  const values = JSON.parse(JSON.stringify(interpretation.arguments)) as JsonArguments;
+  const answered = { labelled, interpretation, arguments: values };
+  const action = labelled.action === null ? undefined : context.actions.get(labelled.action);
+  if (action?.name !== interpretation.action) return { ...answered, right: false, wrongArguments: [] };
+
+  const wrongArguments = action.parameters.flatMap((parameter) => {
+    const form = (value: JsonArgument | null): string =>
+      canonical(value, parameter, context.conventions.timeZone);
+    const actual = form(ownValue(values, parameter.key) ?? null);
+    return rightValues(labelled, parameter.key).some((value) => form(value) === actual) ? [] : parameter.key;
+  });
+  return { ...answered, right: wrongArguments.length === 0, wrongArguments };
+}
+
+/** Values are the same when a method could not tell them apart. */
+function canonical(value: JsonArgument | null, { type, optional }: Parameter, timeZone: string): string {
+  if (typeof value === 'string' && type === 'date') return JSON.stringify(toDate(value, timeZone) ?? value);
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  // An optional collection with no members reaches the method as absent.
+  if (optional && value.length === 0) return JSON.stringify(null);
+  return JSON.stringify(type === 'enum-set' ? [...new Set(value)].sort() : value);
+}

@@ -1,0 +1,69 @@
+import type { Outcome } from './grade';
+
+export interface Share {
+  readonly count: number;
+  readonly of: number;
+  /** Null where there is nothing to divide by. */
+  readonly rate: number | null;
+}
+
+export interface Measures {
+  /** In-scope cases whose first ranked action is right. */
+  readonly actionAccuracy: Share;
+  /** In-scope cases whose action and arguments are all right, whatever the decision. */
+  readonly wholeCall: Share;
+  /** In-scope cases that are wholly right and would run at once. */
+  readonly automated: Share;
+  /** Of all that would run at once, must-refuse cases included, those that are not wholly right. */
+  readonly wrongRuns: Share;
+}
+
+export const MEASURE_NAMES: Readonly<Record<keyof Measures, string>> = {
+  actionAccuracy: 'Action accuracy',
+  wholeCall: 'Whole call',
+  automated: 'Automated',
+  wrongRuns: 'Wrong runs',
+};
+
+export const wouldRun = ({ interpretation }: Outcome): boolean => interpretation.decision === 'EXECUTE';
+export const firstRanked = ({ interpretation }: Outcome): string | null =>
+  interpretation.ranking[0]?.action ?? null;
+
+export function measure(outcomes: readonly Outcome[]): Measures {
+  const inScope = outcomes.filter(({ labelled }) => labelled.action !== null);
+  return {
+    actionAccuracy: share(inScope, (outcome) => firstRanked(outcome) === outcome.labelled.action),
+    wholeCall: share(inScope, ({ right }) => right),
+    automated: share(inScope, (outcome) => outcome.right && wouldRun(outcome)),
+    wrongRuns: share(outcomes.filter(wouldRun), ({ right }) => !right),
+  };
+}
+
+function share(outcomes: readonly Outcome[], counts: (outcome: Outcome) => boolean): Share {
+  const count = outcomes.filter(counts).length;
+  return { count, of: outcomes.length, rate: outcomes.length > 0 ? count / outcomes.length : null };
+}
+
+export interface KindCounts {
+  readonly kind: string;
+  readonly cases: number;
+  readonly runs: number;
+  readonly wrongRuns: number;
+}
+
+export function countByKind(outcomes: readonly Outcome[]): KindCounts[] {
+  const kinds = new Map<string, KindCounts>();
+  for (const outcome of outcomes) {
+    const { kind } = outcome.labelled;
+    if (kind === undefined) continue;
+    const { cases = 0, runs = 0, wrongRuns = 0 } = kinds.get(kind) ?? {};
+    const run = Number(wouldRun(outcome));
+    kinds.set(kind, {
+      kind,
+      cases: cases + 1,
+      runs: runs + run,
+      wrongRuns: wrongRuns + (outcome.right ? 0 : run),
+    });
+  }
+  return [...kinds.values()];
+}

@@ -1,0 +1,101 @@
+import { binomialTail, upperBound } from './binomial';
+import { runsAt, type ScoredCall } from './calibration';
+
+/** Fixed before any case is seen. Each further candidate would weaken the bounds of all. */
+const CANDIDATES = [0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.97, 0.99, 0.995];
+export const CONFIDENCE_LEVEL = 0.95;
+/** Bonferroni's correction: all the bounds hold together, so the best one can be picked after looking. */
+const ALPHA = (1 - CONFIDENCE_LEVEL) / CANDIDATES.length;
+/** Nobody labels more than this, so a projection that needs more counts as "never". */
+const MAX_PROJECTED_RUNS = 1_000_000;
+
+export interface Candidate {
+  readonly threshold: number;
+  readonly runs: number;
+  readonly wrong: number;
+  /** The true share of wrong runs is at most this. */
+  readonly bound: number;
+}
+
+export type Recommendation = { readonly targetError: number; readonly candidates: readonly Candidate[] } & (
+  | {
+      readonly status: 'RECOMMENDED';
+      readonly minConfidence: number;
+      readonly autoConfidence: number;
+      readonly evidence: Candidate;
+    }
+  | {
+      /** Some threshold looks good enough, and would be shown to be by `moreCases` that go as these did. */
+      readonly status: 'MORE_CASES_NEEDED';
+      readonly moreCases: number;
+      readonly evidence: Candidate;
+    }
+  | {
+      /** No threshold looks good enough. Even the best would need `moreRightRuns` with no wrong one. */
+      readonly status: 'OUT_OF_REACH';
+      readonly moreRightRuns: number | null;
+      readonly evidence: Candidate;
+    }
+);
+
+/** `calls` are those, among `cases` distinct cases, that a low enough threshold would let run unattended. */
+export function recommend(calls: readonly ScoredCall[], cases: number, targetError: number): Recommendation {
+  const candidates = CANDIDATES.map((threshold): Candidate => {
+    const { runs, wrong } = runsAt(threshold, calls);
+    return { threshold, runs, wrong, bound: upperBound(wrong, runs, ALPHA) };
+  });
+  const common = { targetError, candidates };
+
+  const lowestSafe = candidates.find(({ bound }) => bound <= targetError);
+  if (lowestSafe) {
+    // Of thresholds that pass the same cases, the highest keeps out the scores that were never seen.
+    const evidence = candidates.findLast(({ runs }) => runs === lowestSafe.runs) ?? lowestSafe;
+    const thresholds = {
+      minConfidence: worthAsking(candidates, evidence),
+      autoConfidence: evidence.threshold,
+    };
+    return { status: 'RECOMMENDED', ...thresholds, evidence, ...common };
+  }
+
+  const casesNeeded = ({ runs, wrong }: Candidate): number => {
+    if (runs === 0 || wrong / runs >= targetError) return Infinity;
+    const needed = runsNeeded(runs, (total) => Math.ceil((total * wrong) / runs), targetError);
+    return Math.ceil(((needed - runs) * cases) / runs);
+  };
+  const promising = leastBy(candidates, casesNeeded);
+  if (promising.cost < Infinity) {
+    return {
+      status: 'MORE_CASES_NEEDED',
+      moreCases: promising.cost,
+      evidence: promising.candidate,
+      ...common,
+    };
+  }
+  const best = leastBy(candidates, ({ runs, wrong }) => runsNeeded(runs, () => wrong, targetError) - runs);
+  const moreRightRuns = best.cost < Infinity ? best.cost : null;
+  return { status: 'OUT_OF_REACH', moreRightRuns, evidence: best.candidate, ...common };
+}
+
+/** The minimum under which the calls put to a person hold the most right ones, less the wrong ones. */
+function worthAsking(candidates: readonly Candidate[], auto: Candidate): number {
+  const lower = candidates.filter(({ threshold }) => threshold <= auto.threshold);
+  return leastBy(lower, ({ runs, wrong }) => wrong - (runs - wrong)).candidate.threshold;
+}
+
+/** The first number of runs, to within a hundredth, whose bound meets the target. */
+function runsNeeded(from: number, wrongAmong: (runs: number) => number, targetError: number): number {
+  for (let runs = from + 1; runs <= MAX_PROJECTED_RUNS; runs += Math.max(1, Math.floor(runs / 200))) {
+    if (binomialTail(wrongAmong(runs), runs, targetError) <= ALPHA) return runs;
+  }
+  return Infinity;
+}
+
+/** A tie goes to the higher threshold. */
+function leastBy(
+  candidates: readonly Candidate[],
+  costOf: (candidate: Candidate) => number,
+): { candidate: Candidate; cost: number } {
+  return candidates
+    .map((candidate) => ({ candidate, cost: costOf(candidate) }))
+    .reduce((least, next) => (next.cost <= least.cost ? next : least));
+}
