@@ -1,6 +1,12 @@
 import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 
+import { ActionRegistry } from 'tinystruct-typesafe';
+
+import { evaluate } from '../../src/evaluation/evaluate';
 import type { MockReading } from '../../src/testing/scripted-answers';
+import { folderWith } from '../support/cli';
+import { dispatcherFor, reading, scriptedEngine } from '../support/scripted-engine';
 import { jsonLines, withEval } from './fixture';
 
 const refund = (invoice_id: string, rest = {}) => ({ action: 'refund', arguments: { invoice_id, ...rest } });
@@ -27,12 +33,7 @@ const CASES = jsonLines([
   { input: 'do not wipe', action: null, kind: 'negated' },
 ]);
 
-let inFlight = 0;
-let mostInFlight = 0;
-const stage = withEval(async (input) => {
-  mostInFlight = Math.max(mostInFlight, ++inFlight);
-  await new Promise(setImmediate);
-  inFlight--;
+const stage = withEval((input) => {
   // A sentence such as "ping 0.9 #4" states what it is to be read as.
   const [, action, probability] = /^(\w+) ([\d.]+) #/.exec(input) ?? [];
   return READINGS[input] ?? (action ? { action, probability: Number(probability) } : { action: null });
@@ -95,7 +96,7 @@ test('`allowed` narrows the offer', async () => {
     jsonLines([{ input: 'refund A-1', ...refund('A-1'), allowed: ['refund', 'ping', 'help'] }]),
   );
   const { criteria } = stage.server.requests[0].body.questions.__tool__;
-  expect(Object.keys(criteria)).toEqual(['refund', 'ping', '__none__']);
+  expect(Object.keys(criteria)).toEqual(['refund', 'ping', '__other__']);
 });
 
 test("the user's own actions are measured as the given caller, and nothing runs or is stored", async () => {
@@ -189,11 +190,23 @@ test.each(['{', '{"actions":[]}', '[{"name":"ping"}]'])(
   },
 );
 
-test('no more cases are with the engine at once than --concurrency allows', async () => {
-  mostInFlight = 0;
-  await stage.run(jsonLines(scored(40, 'ping 0.9', 'ping')), ['--concurrency', '2']);
-  expect(stage.server.requests).toHaveLength(40);
-  expect(mostInFlight).toBeLessThanOrEqual(2);
+test('as many cases are with the engine at once as the concurrency allows, and progress is told', async () => {
+  const waiting = new Set<string>();
+  const crowds: number[] = [];
+  const engine = scriptedEngine(async (input) => {
+    crowds.push(waiting.add(input).size);
+    await new Promise(setImmediate);
+    waiting.delete(input);
+    return reading('ping');
+  });
+  const registry = new ActionRegistry().define({ name: 'ping', description: 'Ping.' }, () => undefined);
+  const dispatcher = await dispatcherFor(registry, { engine });
+  const folder = folderWith({ cases: jsonLines(scored(5, 'ping', 'ping')) });
+  const onProgress = jest.fn();
+  await evaluate(dispatcher, join(folder, 'cases'), { concurrency: 3, onProgress });
+  await dispatcher.close();
+  expect([crowds.length, Math.max(...crowds)]).toEqual([5, 3]);
+  expect(onProgress.mock.calls).toEqual([0, 1, 2, 3, 4, 5].map((done) => [done, 5]));
 });
 
 describe('an engine that fails', () => {

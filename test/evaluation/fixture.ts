@@ -17,7 +17,6 @@ export const CATALOG = {
     {
       name: 'refund',
       description: 'Refund an invoice.',
-      examples: ['pay back invoice A-0'],
       arguments: [
         { key: 'invoice_id', description: 'The invoice.' },
         optional('amount', 'number'),
@@ -45,7 +44,7 @@ export const CATALOG = {
 export const jsonLines = (cases: object[]) => cases.map((each) => JSON.stringify(each)).join('\n');
 
 /** `eval` against a stand-in for Jev that reads each sentence as `read` says. */
-export function withEval(read: (input: string) => MockReading | undefined | Promise<MockReading>) {
+export function withEval(read: (input: string) => MockReading | undefined) {
   const stage = {
     server: undefined as unknown as Awaited<ReturnType<typeof startJevServer>>,
     folder: '',

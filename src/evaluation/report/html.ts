@@ -8,10 +8,10 @@ const STYLE = `
 :root { color-scheme: light dark; --accent: #2f6fde; --mark: #d9730d; --rule: #8884; --wash: #8881 }
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
 h1 { font-size: 1.5rem } h2 { font-size: 1.2rem; margin-top: 2.2rem } h3 { font-size: 1rem; margin: 0 }
-h1, p, dd, td { overflow-wrap: anywhere }
-table { border-collapse: collapse; margin: 1rem 0; font-variant-numeric: tabular-nums }
+h1, p, dd { overflow-wrap: anywhere }
+table { display: block; overflow-x: auto; border-collapse: collapse; margin: 1rem 0; font-variant-numeric: tabular-nums }
 th, td { padding: .25rem 1.2rem .25rem 0; border-bottom: 1px solid var(--rule); text-align: left }
-.figure { text-align: right; overflow-wrap: normal }
+.figure { text-align: right; white-space: nowrap }
 pre, article { background: var(--wash); border-radius: 6px; padding: .6rem .9rem; margin: .6rem 0; overflow: auto }
 dl { display: grid; grid-template-columns: 5.5rem 1fr; margin: .2rem 0 0 } dd { margin: 0; white-space: pre-wrap }
 dt, figcaption { opacity: .75 }
