@@ -66,4 +66,21 @@ export const COMMANDS: readonly CommandSpec[] = [
     ],
     load: () => (require('./commands/eval') as typeof import('./commands/eval')).evaluateCases,
   },
+  {
+    name: 'start',
+    description: 'Serve HTTP until stopped',
+    options: [
+      ['--server-port <port>', 'the port; 0 is any free one (default: 8080)'],
+      ['--host <address>', 'the address to listen on (default: 127.0.0.1)'],
+      ...[
+        '--server-threads <count>',
+        '--open-browser [flag]',
+        '--http.proxyHost <host>',
+        '--http.proxyPort <port>',
+        '--https.proxyHost <host>',
+        '--https.proxyPort <port>',
+      ].map((flags) => [flags, 'accepted as in the Java version, with no effect'] as const),
+    ],
+    load: () => (require('./commands/start') as typeof import('./commands/start')).start,
+  },
 ];

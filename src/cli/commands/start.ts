@@ -1,0 +1,59 @@
+import { DispatcherError } from '../../errors';
+import { startServer } from '../../http/server';
+import type { Handler, Invocation } from '../command';
+import { EXIT, printJson } from '../terminal';
+
+const SIGNALS = ['SIGTERM', 'SIGINT'] as const;
+/** How long an action that outlasted the shutdown may keep the process from ending. */
+const LAST_WORDS_MS = 1000;
+
+export const start: Handler = async ({ options, workspace }) => {
+  const { terminal, logger, settings } = workspace;
+  const address = { host: options.host as string | undefined, port: portIn(options) };
+  if (Object.keys(options).some((name) => name.includes('.proxy')))
+    logger.warn('The proxy options have no effect: models are reached directly.');
+
+  const dispatcher = await workspace.openDispatcher({ preload: true });
+  const server = await startServer(dispatcher, address);
+  const stopping = nextSignal();
+  printJson(terminal, { status: 'LISTENING', url: server.url });
+  logger.info(`Listening on ${server.url}. Ctrl-C stops it.`);
+
+  await stopping;
+  logger.info('Finishing the requests under way. A second signal stops at once.');
+  const { shutdownSeconds } = settings.http;
+  // Closing the dispatcher waits for every action, even one whose caller has gone.
+  const deadline = setTimeout(
+    () => {
+      logger.error(
+        `An action is still running after ${shutdownSeconds} s (typesafe.http.shutdown-seconds), and is abandoned.`,
+      );
+      process.exit(EXIT.failure);
+    },
+    shutdownSeconds * 1000 + LAST_WORDS_MS,
+  );
+  try {
+    const isComplete = await server.close();
+    await dispatcher.close();
+    return isComplete ? EXIT.done : EXIT.failure;
+  } finally {
+    clearTimeout(deadline);
+  }
+};
+
+function portIn({ serverPort }: Invocation['options']): number | undefined {
+  if (serverPort === undefined) return undefined;
+  if (/^\d{1,5}$/.test(String(serverPort)) && Number(serverPort) <= 65_535) return Number(serverPort);
+  throw new DispatcherError('INVALID_USAGE', '--server-port must be a number from 0 to 65535.');
+}
+
+/** The listeners are removed, so that a second signal has its usual effect. */
+function nextSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = (): void => {
+      for (const signal of SIGNALS) process.off(signal, stop);
+      resolve();
+    };
+    for (const signal of SIGNALS) process.on(signal, stop);
+  });
+}

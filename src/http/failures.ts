@@ -1,0 +1,103 @@
+/** What a remote caller is told about a failure, and what goes only to the log. */
+import { randomUUID } from 'node:crypto';
+
+import type { Dispatcher } from '../dispatch/dispatcher';
+import { type ErrorCode, isDispatcherError, messageOf } from '../errors';
+import { HttpError } from './http-error';
+import type { Reply } from './route';
+
+/** These are the caller's to mend, and their messages hold nothing of the server's. */
+const EXPLAINED: Partial<Record<ErrorCode, number>> = {
+  INVALID_INPUT: 400,
+  INVALID_USAGE: 400,
+  FORBIDDEN: 403,
+  WRONG_PRINCIPAL: 403,
+  UNKNOWN_ACTION: 404,
+  PENDING_NOT_FOUND: 404,
+  PENDING_CONFLICT: 409,
+  NO_LONGER_ALLOWED: 409,
+  PENDING_EXPIRED: 410,
+  LIMIT_EXCEEDED: 429,
+  ABORTED: 499,
+  CONFIRMATION_UNAVAILABLE: 501,
+};
+
+const MODEL_FAILED = 'The model could not read the request, so nothing ran.';
+const MODEL_AWAY = 'The model is not available, so nothing ran. Try again shortly.';
+
+const WITHHELD: Partial<Record<ErrorCode, readonly [status: number, message: string]>> = {
+  ACTION_FAILED: [500, 'The action failed, and may have taken effect in part.'],
+  RECORD_UNREADABLE: [500, 'The held call cannot be read, so it did not run. Make the request again.'],
+  UPSTREAM_AUTHENTICATION: [502, MODEL_FAILED],
+  UPSTREAM_BILLING: [502, MODEL_FAILED],
+  UPSTREAM_BAD_REQUEST: [502, MODEL_FAILED],
+  UPSTREAM_INVALID_RESPONSE: [502, MODEL_FAILED],
+  MISSING_API_KEY: [503, 'The server has no API key for its model, so nothing ran.'],
+  UPSTREAM_RATE_LIMITED: [503, MODEL_AWAY],
+  UPSTREAM_UNAVAILABLE: [503, MODEL_AWAY],
+  ENCODER_UNAVAILABLE: [503, MODEL_AWAY],
+  STORE_UNAVAILABLE: [503, 'The store is not available. Try again shortly.'],
+  UPSTREAM_TIMEOUT: [504, MODEL_AWAY],
+};
+
+export interface Failure {
+  readonly status: number;
+  readonly code: string;
+  readonly message: string;
+}
+
+/** A failure as a remote caller may see it. What is withheld is logged, under a reference that both sides have. */
+export function explainFailure(error: unknown, { settings, logger }: Dispatcher): Failure {
+  if (error instanceof HttpError) return { status: error.status, code: error.code, message: error.message };
+  const code = isDispatcherError(error) ? error.code : 'INTERNAL';
+  const explained = EXPLAINED[code];
+  if (explained) return { status: explained, code, message: messageOf(error) };
+
+  const thrown = code === 'ACTION_FAILED' ? (error as Error).cause : undefined;
+  const intended = intendedStatus(thrown);
+  if (intended) return { status: intended, code, message: messageOf(thrown) };
+
+  const [status, summary] = WITHHELD[code] ?? [500, 'The server failed.'];
+  const reference = randomUUID().slice(0, 8);
+  // An action's message may quote its arguments.
+  const isPrivate = code === 'ACTION_FAILED' && !settings.logArguments;
+  const logged = isPrivate ? withoutMessage(error, thrown) : withFrames(error, code === 'INTERNAL');
+  logger.error(`${code} (${reference}): ${logged}`);
+  const message = settings.http.exposeErrors
+    ? messageOf(error)
+    : `${summary} The server's log has the cause, under ${reference}.`;
+  return { status, code, message };
+}
+
+export function failureReply(error: unknown, dispatcher: Dispatcher): Reply {
+  const { status, code, message } = explainFailure(error, dispatcher);
+  const headers = error instanceof HttpError ? error.headers : undefined;
+  return { status, headers, json: { status: 'ERROR', code, message } };
+}
+
+/** An action speaks to its caller as in Express (`expose`, from http-errors) or in Nest (`HttpException`). */
+function intendedStatus(thrown: unknown): number | undefined {
+  const { status, expose, getStatus } = Object(thrown) as Partial<Record<string, unknown>>;
+  const isIntended = expose === true || typeof getStatus === 'function';
+  const isClientError =
+    typeof status === 'number' && Number.isInteger(status) && status >= 400 && status < 500;
+  return isIntended && isClientError ? status : undefined;
+}
+
+function withoutMessage(error: unknown, thrown: unknown): string {
+  const action = messageOf(error).split(' ', 1).join();
+  const { name = 'a value' } = Object(thrown) as Partial<Error>;
+  return `${action} threw ${name}${framesOf(thrown)}. typesafe.logging.log-arguments=true logs its message.`;
+}
+
+function withFrames(error: unknown, isUnexpected: boolean): string {
+  return messageOf(error) + (isUnexpected ? framesOf(error) : '');
+}
+
+function framesOf(error: unknown): string {
+  const { stack } = Object(error) as { stack?: unknown };
+  const frames = String(stack)
+    .replace(messageOf(error), '')
+    .match(/(?<=^ {3}) at .+/gm);
+  return frames?.slice(0, 3).join('') ?? '';
+}

@@ -1,0 +1,26 @@
+import type { Route, RouteContext } from '../route';
+
+export function heldCallRoutes({ dispatcher }: RouteContext): Route[] {
+  return [
+    {
+      path: '/semantic/confirm/*',
+      methods: ['POST'],
+      handle: async ({ rest, caller }) => ({ json: await dispatcher.confirm(rest, caller) }),
+    },
+    {
+      path: '/semantic/reject/*',
+      methods: ['POST'],
+      handle: async ({ rest, caller }) => ({ json: await dispatcher.reject(rest, caller) }),
+    },
+    {
+      path: '/semantic/pending',
+      methods: ['GET'],
+      handle: async ({ caller }) => ({ json: await dispatcher.pending(caller) }),
+    },
+    {
+      path: '/semantic/history',
+      methods: ['GET'],
+      handle: async ({ caller }) => ({ json: await dispatcher.history(caller) }),
+    },
+  ];
+}

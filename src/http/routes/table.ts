@@ -1,0 +1,17 @@
+import type { Route, RouteContext } from '../route';
+import { directCallRoutes } from './direct-calls';
+import { heldCallRoutes } from './held-calls';
+import { healthRoutes, metricsRoute, prometheusRoute } from './monitoring';
+import { queryFormRoute } from './query-form';
+import { semanticRoutes } from './semantic';
+
+export function createRoutes(context: RouteContext): Route[] {
+  const commands = [...semanticRoutes(context), ...heldCallRoutes(context), metricsRoute(context)];
+  return [
+    ...commands,
+    queryFormRoute(context, commands),
+    ...directCallRoutes(context),
+    prometheusRoute(context),
+    ...healthRoutes(context),
+  ];
+}
