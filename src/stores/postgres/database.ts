@@ -85,7 +85,8 @@ class ConnectionPool implements Connection {
   }
 
   #newSocket(): Socket {
-    const socket = new Socket();
+    // pg leaves the socket open when it gives up on a login.
+    const socket = new Socket().unref();
     this.#sockets.add(socket);
     return socket.once('close', () => this.#sockets.delete(socket));
   }

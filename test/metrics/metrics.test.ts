@@ -1,0 +1,103 @@
+import { Metrics } from '../../src/metrics/metrics';
+import { toPrometheus } from '../../src/metrics/prometheus';
+import { createMemoryStore } from '../../src/stores/memory-store';
+import { describeEach, SERVERS } from '../stores/repositories';
+
+function metricsOn(store = createMemoryStore()) {
+  const warnings: string[] = [];
+  const logger = { debug() {}, info() {}, warn: (message: string) => warnings.push(message), error() {} };
+  return { metrics: new Metrics({ store, logger }), store, warnings };
+}
+
+afterEach(() => jest.useRealTimers());
+
+test('routings are counted by outcome, action, confidence and time', async () => {
+  const { metrics } = metricsOn();
+  metrics.routed({ outcome: 'executed', latencyMs: 1, action: 'pay', confidence: 0.9 });
+  metrics.routed({ outcome: 'needsConfirmation', latencyMs: 2.6, action: 'pay', confidence: 0.8 });
+  metrics.routed({ outcome: 'ambiguous', latencyMs: 60_000, action: 'constructor', confidence: 0.5 });
+  metrics.routed({ outcome: 'ambiguous', latencyMs: 0, confidence: 0.49 });
+  const snapshot = await metrics.snapshot();
+  expect(snapshot).toMatchObject({
+    ...{
+      totalRoutings: 4,
+      executed: 1,
+      needsConfirmation: 1,
+      rejected: 0,
+      ambiguous: 2,
+      avgLatencyMs: 15_000,
+    },
+    confidence: { 'below_0.5': 1, '0.5_to_0.8': 1, '0.8_to_0.9': 1, '0.9_and_above': 1 },
+  });
+  expect(Object.entries(snapshot.actions)).toEqual([
+    ['constructor', 1],
+    ['pay', 2],
+  ]);
+  expect(toPrometheus(snapshot).split('\n')).toEqual(
+    expect.arrayContaining([
+      'typesafe_routings_total{outcome="ambiguous"} 2',
+      '# TYPE typesafe_routing_duration_seconds histogram',
+      'typesafe_routing_duration_seconds_bucket{le="0.0025"} 2',
+      'typesafe_routing_duration_seconds_bucket{le="0.005"} 3',
+      'typesafe_routing_duration_seconds_bucket{le="30"} 3',
+      'typesafe_routing_duration_seconds_bucket{le="+Inf"} 4',
+      'typesafe_routing_duration_seconds_count 4',
+    ]),
+  );
+});
+
+test("an action's name cannot break out of a Prometheus label", async () => {
+  const { metrics } = metricsOn();
+  metrics.routed({ outcome: 'executed', latencyMs: 1, action: 'a"} 9\n\\' });
+  expect(toPrometheus(await metrics.snapshot())).toContain('{action="a\\"} 9\\n\\\\"} 1\n');
+});
+
+test("a server's nonsense token counts are left out", async () => {
+  const { metrics } = metricsOn();
+  for (const inputTokens of [NaN, -5, Infinity, 1e300, 7])
+    metrics.upstreamCall({ inputTokens, outputTokens: 1 });
+  metrics.upstreamFailure();
+  metrics.cacheHit();
+  metrics.cacheMiss();
+  expect(await metrics.snapshot()).toMatchObject({
+    ...{ upstreamCalls: 5, inputTokens: 7, outputTokens: 5 },
+    ...{ upstreamFailures: 1, cacheHits: 1, cacheMisses: 1 },
+  });
+});
+
+test('counts wait out an outage, with one warning', async () => {
+  jest.useFakeTimers();
+  const { metrics, store, warnings } = metricsOn();
+  const outage = jest.spyOn(store, 'addCounts').mockRejectedValue(new Error('Down.'));
+  for (let second = 0; second < 10; second++) {
+    metrics.count('confirmed');
+    await jest.advanceTimersByTimeAsync(1000);
+  }
+  outage.mockRestore();
+  await jest.advanceTimersByTimeAsync(2000);
+  expect((await store.readCounts()).get('confirmed')).toBe(10);
+  expect(warnings).toEqual(['Metrics are kept in memory for now. Down.']);
+});
+
+test('closing during an outage says what is lost, and does not fail', async () => {
+  const { metrics, store, warnings } = metricsOn();
+  jest.spyOn(store, 'addCounts').mockRejectedValue(new Error('Down.'));
+  metrics.count('confirmed');
+  await metrics.close();
+  expect(warnings).toEqual([expect.stringMatching(/metrics are lost/)]);
+});
+
+describeEach(SERVERS, 'a batch whose answer was lost', (repository) => {
+  test('is counted once', async () => {
+    const { metrics, store } = metricsOn(repository.open());
+    jest.spyOn(store, 'addCounts').mockImplementationOnce(async (batch) => {
+      await repository.open().addCounts(batch);
+      throw new Error('Lost.');
+    });
+    metrics.count('confirmed');
+    await expect(metrics.snapshot()).rejects.toThrow('Lost.');
+    metrics.count('confirmed');
+    expect(await metrics.snapshot()).toMatchObject({ confirmed: 2 });
+    await metrics.close();
+  });
+});
