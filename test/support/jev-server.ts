@@ -18,7 +18,7 @@ export interface CannedReply {
 
 export interface JevServerOptions {
   /** What the model makes of each sentence. By default no action fits. */
-  read?: (input: string) => MockReading | Promise<MockReading>;
+  read?: (input: string, request: SystemOneRequest) => MockReading | Promise<MockReading>;
   /** Without one, any caller is let in. */
   apiKey?: string;
   maxQuestions?: number;
@@ -38,7 +38,7 @@ export async function startJevServer(options: JevServerOptions = {}) {
     requests.push({ headers, body, bytes: Buffer.byteLength(raw) });
     const refusal = queued.shift() ?? checkKey(headers, options.apiKey) ?? checkLimits(body, options);
     if (refusal) return refusal;
-    const answers = scriptedAnswers(body, (await options.read?.(body.state)) ?? { action: null });
+    const answers = scriptedAnswers(body, (await options.read?.(body.state, body)) ?? { action: null });
     const usage = { input_tokens: tokensIn(body), output_tokens: Object.keys(answers).length };
     return { status: 200, body: { model: 'jev-1.14.0', answers, usage } };
   }

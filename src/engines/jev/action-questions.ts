@@ -12,7 +12,7 @@ const GATES: readonly Question[] = [
   {
     key: GATE_KEYS.request,
     instructions:
-      'Does the writer want something done or looked up now? Not if they forbid it, make it conditional, report it, or only ask how, whether or by whom it is done.',
+      'Does the writer want something done or looked up now? Not if they forbid it, make it conditional, report it, or ask about a change rather than for it.',
   },
   {
     key: GATE_KEYS.single,

@@ -92,8 +92,7 @@ export class Interview {
 
   /** Caches the replies, unless an answer that was read had been made up. */
   async close(): Promise<void> {
-    if (!this.#isSound) return;
-    for (const exchange of this.#exchanges) await exchange.keep?.();
+    if (this.#isSound) await Promise.all(this.#exchanges.map(async (exchange) => exchange.keep?.()));
   }
 
   /** Each heat is a request of its own, so that it can keep the question's key. */

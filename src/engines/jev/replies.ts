@@ -5,7 +5,7 @@ import { isRecord, type SystemOneReply } from './system-one';
 const ADVICE_BY_STATUS = new Map([
   [401, 'Check TYPESAFE_API_KEY or typesafe.api-key.'],
   [403, 'Check TYPESAFE_API_KEY or typesafe.api-key.'],
-  [400, "Check typesafe.model, and the server's limits on questions and options."],
+  [400, 'Check typesafe.model, typesafe.limits.max-questions and typesafe.limits.max-options.'],
   [404, 'Check typesafe.endpoint: it is the whole URL, and usually ends in /v1/systemone.'],
   [413, 'Shorten the input or the descriptions.'],
 ]);
