@@ -27,7 +27,8 @@ test('the memory cache drops the answer that was used least recently', async () 
 });
 
 test('the memory cache drops an answer when its time is up', async () => {
-  const cache = createMemoryCache({ ttlSeconds: 0.005 });
+  const cache = createMemoryCache({ ttlSeconds: 0.2 });
   await cache.set('key', 'answer');
+  expect(await cache.get('key')).toBe('answer');
   await until(async () => (await cache.get('key')) === undefined);
 });

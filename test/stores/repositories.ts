@@ -52,10 +52,7 @@ const backends = {
 } satisfies Record<string, () => Backend | Promise<Backend>>;
 
 function served(server: TestServer, open: () => Store): Backend {
-  async function clear() {
-    server.thaw();
-    await (await server.start()).clear();
-  }
+  const clear = async () => (await server.start()).clear();
   return { server, properties: server.properties, open, clear, close: () => server.close() };
 }
 
@@ -84,9 +81,13 @@ export function describeEach(
       beforeAll(async () => {
         backend = await backends[kind]();
       });
-      afterEach(async () => {
-        await Promise.all(opened.splice(0).map((store) => store.close()));
+      // Beforehand, because a dispatcher that an earlier test closes last still stores its counts.
+      beforeEach(async () => {
         await backend.clear();
+      });
+      afterEach(async () => {
+        backend.server?.thaw();
+        await Promise.all(opened.splice(0).map((store) => store.close()));
       });
       afterAll(async () => {
         await backend.close();

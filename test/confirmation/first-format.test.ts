@@ -1,0 +1,71 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describeEach, type Repository, SHARED } from '../stores/repositories';
+import type { PostgresServer, RedisServer } from '../support/servers';
+import { AUDITED, newKey, sealedWith, until, usePayments } from './payments';
+
+const fixture = (name: string) => readFileSync(join(__dirname, '../fixtures/format-1', name), 'utf8');
+
+const restorers: Record<string, (repository: Repository) => unknown> = {
+  file({ properties }) {
+    for (const [name, text] of Object.entries<string>(JSON.parse(fixture('files.json')))) {
+      const path = join(properties['typesafe.workflow.snapshot-dir'], name);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, text);
+    }
+  },
+  async redis({ server }) {
+    for (const [name, ...args] of JSON.parse(fixture('redis.json')))
+      await (server as RedisServer).command(name, ...args);
+  },
+  postgres: ({ server }) => (server as PostgresServer).query(fixture('postgres.sql')),
+};
+
+describeEach(SHARED, 'what format 1 wrote', (repository, kind) => {
+  const open = usePayments(() => ({ properties: { ...repository.properties, ...AUDITED } }));
+  beforeEach(async () => {
+    await restorers[kind](repository);
+  });
+
+  describe.each([
+    ['plain', {}],
+    ['sealed', sealedWith(newKey(), fixture('test-key.txt').trim())],
+  ])('%s', (principal, sealing) => {
+    const caller = { principal };
+
+    test('still lists, confirms and sweeps', async () => {
+      const { dispatcher, runs } = await open(sealing);
+      const { pending } = await dispatcher.pending(caller);
+      expect(pending).toMatchObject([
+        { action: 'pay', arguments: { to: 'Zoë 张三' }, state: 'waiting', expired: false },
+        { arguments: { to: 'Unswept' }, state: 'waiting', expired: true },
+        { arguments: { to: 'Interrupted' }, state: 'interrupted' },
+      ]);
+      await dispatcher.confirm(pending[0].pendingId, caller);
+      expect(runs).toEqual([{ to: 'Zoë 张三', pendingId: pending[0].pendingId }]);
+      await until(async () => (await dispatcher.pending(caller)).count === 1);
+    });
+
+    test('still reads as history', async () => {
+      const { dispatcher } = await open({ ...sealing, 'typesafe.workflow.sweep-interval-seconds': 0 });
+      expect((await dispatcher.history(caller)).history).toMatchObject([
+        { outcome: 'FAILED', decidedBy: principal, error: 'pay failed: The account is closed.' },
+        { outcome: 'EXPIRED', arguments: { to: 'Expired' } },
+        { outcome: 'CANCELLED', decidedBy: principal },
+        { outcome: 'COMPLETED', principal, decidedBy: principal, arguments: { to: 'Completed' } },
+      ]);
+    });
+  });
+
+  test('its counters are added to', async () => {
+    const { dispatcher, hold } = await open();
+    await hold();
+    expect(await dispatcher.metrics()).toMatchObject({
+      needsConfirmation: 15,
+      confirmed: 2,
+      userRejections: 2,
+      expired: 2,
+      actionFailures: 2,
+    });
+  });
+});
