@@ -98,7 +98,8 @@ test.each<[string | Buffer, RegExp]>([
   ['input,action\nping,ping,now', /line 2: Column 3 has no heading/],
   ['input,action\n,ping', /line 2: The case has no input/],
   ['input,action,days\ngrant 3,,3', /line 2: The case gives the argument "days" but no action/],
-  ['input,action,colour\nping,ping,red', /line 2: ping has no argument "colour"/],
+  ['input,action,colour\nping,ping,red', /line 2: No action has the argument "colour".*"#colour"/],
+  ['input,action,days\nping,ping,3', /line 2: ping has no argument "days"/],
   ['input,action,days,arguments\ngrant,grant,3,{}', /line 2: .*one or the other/],
   ['input,action,arguments\ngrant,grant,days=3', /line 2: The arguments cell is not one whole JSON value/],
   ['input,action,amount\nrefund,refund,1.234', /line 2: The amount "1.234" .*locale/],
@@ -140,7 +141,8 @@ test('the first ten problems are listed together', async () => {
   expect(lines.slice(9)).toEqual([expect.stringContaining('line 10: '), 'Further lines with a problem: 2.']);
 });
 
-test('a workbook, or a file past the limit, is refused', async () => {
+test('a workbook, a JSON array, or a file past the limit, is refused', async () => {
+  expect((await run('[\n{}\n]', 'cases.json')).json.message).toMatch(/^.*one case a line.*$/);
   expect((await run('PK', 'cases.xlsx')).json.message).toContain('CSV UTF-8');
   expect((await run(Buffer.alloc(50_000_001))).json.message).toContain('larger than 50 MB');
 });

@@ -6,7 +6,7 @@ import { readTable } from './table';
 /** Headings, the preferred one first. */
 const INPUT_HEADINGS = ['input', 'sentence', 'utterance', 'text'];
 const ACTION_HEADINGS = ['action', 'expectedaction', 'intent', 'expected'];
-const REMARK_HEADING = /^(#.*|id|no\.?|notes?|comments?|source|wants|missing|resembles)$/;
+const REMARK_HEADING = /^(#.*|id|no\.?|notes?|comments?|remarks?|source|wants|missing|resembles)$/;
 /** Tells an argument from a column of the same name, as in `arg.action`. */
 const ARGUMENT_PREFIX = /^arg(uments?|s)?[.:]/i;
 const NO_ACTION = /^(|-|null|none|__none__)$/i;
@@ -65,12 +65,21 @@ function fieldsOf(
     if (parameter) values.push([parameter.key, cell]);
     else if (name === 'arguments' || name === 'accept') fields[name] = parseJson(cell, `The ${name} cell`);
     else if (name === 'allowed' || name === 'kind') fields[name] = cell;
-    else if (!REMARK_HEADING.test(name)) values.push([key, cell]);
+    else if (REMARK_HEADING.test(name)) continue;
+    else if (isAnyArgument(key, actions)) values.push([key, cell]);
+    else
+      throw new CaseProblem(`No action has the argument "${key}". For a column of remarks, write "#${key}".`);
   }
   if (values.length > 0 && 'arguments' in fields) {
     throw new CaseProblem(
-      `The row has an arguments cell and also the column "${values[0]?.[0] ?? ''}". Use one or the other, and begin the heading of a column of remarks with #.`,
+      'The row has arguments in its arguments cell and in columns. Use one or the other.',
     );
   }
   return { arguments: Object.fromEntries(values), ...fields };
+}
+
+function isAnyArgument(key: string, actions: ReadonlyMap<string, Signature>): boolean {
+  return [...actions.values()].some(({ parameters }) =>
+    parameters.some((each) => fold(each.key) === fold(key)),
+  );
 }
