@@ -1,13 +1,14 @@
 /** The chance of at most `errors` in `trials`, each with the chance `rate`. */
 export function binomialTail(errors: number, trials: number, rate: number): number {
   if (errors >= trials) return 1;
+  const { exp, log, log1p } = Math;
   // The terms are built as logarithms, because the first ones underflow long before the sum does.
-  const logOdds = Math.log(rate) - Math.log1p(-rate);
-  let logTerm = trials * Math.log1p(-rate);
-  let sum = Math.exp(logTerm);
+  const logOdds = log(rate) - log1p(-rate);
+  let logTerm = trials * log1p(-rate);
+  let sum = exp(logTerm);
   for (let count = 1; count <= errors; count++) {
-    logTerm += Math.log((trials - count + 1) / count) + logOdds;
-    sum += Math.exp(logTerm);
+    logTerm += log((trials - count + 1) / count) + logOdds;
+    sum += exp(logTerm);
   }
   return sum;
 }
@@ -18,7 +19,7 @@ export function binomialTail(errors: number, trials: number, rate: number): numb
  */
 export function upperBound(errors: number, trials: number, alpha: number): number {
   let [low, high] = [0, 1];
-  while (high - low > 1e-12) {
+  while (high - low > 1e-9) {
     const middle = (low + high) / 2;
     if (binomialTail(errors, trials, middle) > alpha) low = middle;
     else high = middle;

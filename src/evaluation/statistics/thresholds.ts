@@ -7,7 +7,7 @@ export const CONFIDENCE_LEVEL = 0.95;
 /** Bonferroni's correction: all the bounds hold together, so the best one can be picked after looking. */
 const ALPHA = (1 - CONFIDENCE_LEVEL) / CANDIDATES.length;
 /** Nobody labels more than this, so a projection that needs more counts as "never". */
-const MAX_PROJECTED_RUNS = 1_000_000;
+const MAX_PROJECTED_RUNS = 100_000;
 
 export interface Candidate {
   readonly threshold: number;
@@ -82,12 +82,20 @@ function worthAsking(candidates: readonly Candidate[], auto: Candidate): number 
   return leastBy(lower, ({ runs, wrong }) => wrong - (runs - wrong)).candidate.threshold;
 }
 
-/** The first number of runs, to within a hundredth, whose bound meets the target. */
+/** A number of runs whose bound meets the target where one fewer does not, found by doubling and halving. */
 function runsNeeded(from: number, wrongAmong: (runs: number) => number, targetError: number): number {
-  for (let runs = from + 1; runs <= MAX_PROJECTED_RUNS; runs += Math.max(1, Math.floor(runs / 200))) {
-    if (binomialTail(wrongAmong(runs), runs, targetError) <= ALPHA) return runs;
+  const suffice = (runs: number): boolean => binomialTail(wrongAmong(runs), runs, targetError) <= ALPHA;
+  let [tooFew, enough] = [from, from + 1];
+  while (!suffice(enough)) {
+    if (enough > MAX_PROJECTED_RUNS) return Infinity;
+    [tooFew, enough] = [enough, enough * 2];
   }
-  return Infinity;
+  while (enough - tooFew > 1) {
+    const middle = Math.floor((tooFew + enough) / 2);
+    if (suffice(middle)) enough = middle;
+    else tooFew = middle;
+  }
+  return enough;
 }
 
 /** A tie goes to the higher threshold. */

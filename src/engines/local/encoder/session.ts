@@ -1,19 +1,12 @@
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { requireOptional } from '../../../config/optional-dependency';
+import { optimiseOnlyHotWebAssembly } from './fast-start';
 
 /** `web` is WebAssembly and always installed; `node` is native, faster, and an optional peer. */
 export type Runtime = 'web' | 'node';
 
 type Reply = { states: Float32Array } | { failure: string };
-
-/**
- * By default V8 also optimises the runtime's huge start-up functions, which costs seconds and 200 MB, and
- * a process waits for that before it exits. With this budget only the matrix kernels count as hot.
- * V8 has no flags for one thread, so other WebAssembly in the process is optimised a little later too.
- */
-const OPTIMISE_ONLY_KERNELS = '--wasm-tiering-budget=1000000000';
 
 function resolveRuntime(runtime: Runtime): string {
   return runtime === 'web'
@@ -31,7 +24,7 @@ export class Session {
 
   /** The runtime starts at once, so that it is ready by the time that the graph has been read. */
   constructor(runtime: Runtime) {
-    if (runtime === 'web') setFlagsFromString(OPTIMISE_ONLY_KERNELS);
+    if (runtime === 'web') optimiseOnlyHotWebAssembly();
     this.#worker = new Worker(join(__dirname, 'session-worker.js'), {
       workerData: { runtime, runtimePath: resolveRuntime(runtime) },
       // The host's loaders and preloaded agents have no work on this thread.

@@ -1,4 +1,7 @@
-import { Tokenizer } from '@huggingface/tokenizers';
+// The library's declarations do not resolve under Node's module rules, so what is used of it is declared here.
+const { Tokenizer } = require('@huggingface/tokenizers') as {
+  Tokenizer: new (definition: object, config: object) => Stages;
+};
 
 /** Attention costs the square of the length, and small sentence encoders are trained on no more than this. */
 export const MAX_PIECES = 254;
@@ -17,7 +20,6 @@ export interface Pieces {
   readonly truncated: boolean;
 }
 
-/** The library's stages, which its own declarations leave untyped. */
 interface Stages {
   normalizer: ((text: string) => string) | null;
   pre_tokenizer: ((text: string, options: { section_index: number }) => string[]) | null;
@@ -39,7 +41,7 @@ export function createSplitter(tokenizerJson: string): (text: string) => Pieces 
   if (!['WordPiece', 'Unigram'].includes(definition.model?.type ?? '')) {
     throw new Error('its tokenizer is neither WordPiece nor Unigram');
   }
-  const stages = new Tokenizer(definition, {}) as unknown as Stages;
+  const stages = new Tokenizer(definition, {});
   const [opening, closing] = stages.encode('').ids;
   if (opening === undefined || closing === undefined) throw new Error('its tokenizer marks no start and end');
 
