@@ -2,6 +2,7 @@
 export type ErrorCode =
   // The program, its settings or its command line are wrong.
   | 'INVALID_DECLARATION'
+  | 'INVALID_SCHEMA'
   | 'INVALID_SETTINGS'
   | 'INVALID_USAGE'
   | 'INVALID_INPUT'
@@ -18,6 +19,11 @@ export type ErrorCode =
   | 'UPSTREAM_TIMEOUT'
   | 'UPSTREAM_INVALID_RESPONSE'
   | 'ENCODER_UNAVAILABLE'
+  // A chat model answered, but no value could be extracted.
+  | 'EXTRACTION_INVALID'
+  | 'EXTRACTION_TRUNCATED'
+  | 'EXTRACTION_REFUSED'
+  | 'EXTRACTION_BUDGET'
   // A held call could not be confirmed or rejected.
   | 'CONFIRMATION_UNAVAILABLE'
   | 'PENDING_NOT_FOUND'

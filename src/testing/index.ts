@@ -1,2 +1,3 @@
 export { type MockScript, MockTypesafeClient } from './mock-typesafe-client';
 export type { MockReading, MockValue } from './scripted-answers';
+export { type ScriptedReply, type ScriptedTransport, scriptedTransport } from './scripted-transport';

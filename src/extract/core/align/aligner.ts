@@ -1,0 +1,292 @@
+import { getOwn, type Json, type JsonObject, preview, sameJson, setOwn } from '../json';
+import { MAX_DEPTH } from '../limits';
+import {
+  isLooseObject,
+  type Loose,
+  type LooseObject,
+  Numeral,
+  Repeated,
+  Unsettled,
+  Word,
+} from '../parse/loose';
+import { readWhole } from '../parse/reply';
+import { ANYTHING, type Model } from '../schema/model';
+import type { Shape, Slot } from '../schema/shape';
+import type { Validator } from '../schema/validate';
+import { type Entries, Ledger } from './ledger';
+import { numberFrom } from './numbers';
+import { contradictsTags, hasKeysOf, isItemOf, lacksTag, wrappedMember } from './relevance';
+import { convertScalar, isNative, isSingleItem, matchingValues, textOf } from './scalars';
+
+type Reading = Entries & { readonly value: Json };
+
+export interface Provenance {
+  /** Containers whose closers the parser supplied. */
+  readonly unclosed: ReadonlySet<object>;
+  /** False for a value that someone else parsed. */
+  readonly digitsKept: boolean;
+}
+
+/**
+ * Maps a parsed document onto a schema. It changes a value only where exactly one reading fits, and leaves
+ * the rest for validation to report. Its input is never mutated: a container is copied when it first changes.
+ */
+export class Aligner {
+  readonly ledger = new Ledger();
+  /** Without this, nested unions would take exponential time. */
+  readonly #chosen = new Map<Slot, Map<Loose, Reading>>();
+
+  constructor(
+    private readonly model: Model,
+    private readonly validator: Validator,
+    private readonly provenance: Provenance,
+  ) {}
+
+  document(value: Loose): Json {
+    const { root } = this.model;
+    const wrapped = wrappedMember(value, root);
+    if (wrapped) {
+      this.ledger.note('wrapper', `took the value out of ${preview(wrapped[0])}`);
+      return this.document(wrapped[1]);
+    }
+    const isStructured = root.shapes.every(({ type }) => type !== 'string' && type !== 'any');
+    const decoded = isStructured ? this.#decodeAgain(value) : undefined;
+    return decoded === undefined ? this.align(value, root) : this.document(decoded);
+  }
+
+  align(value: Loose, slot: Slot): Json {
+    if (value instanceof Repeated) return this.#agree(value.values.map((each) => this.align(each, slot)));
+    const { shapes } = slot;
+    const aligned = shapes.length === 1 ? this.#fit(value, shapes[0] as Shape) : this.#choose(value, slot);
+    return aligned === undefined ? this.#asWritten(value) : aligned;
+  }
+
+  #fit(value: Loose, shape: Shape): Json | undefined {
+    const { type } = shape;
+    if (type === 'any') return undefined;
+    if (Array.isArray(value))
+      return type === 'array' ? this.#list(value, shape) : this.#onlyItem(value, shape);
+    if (type === 'object' && isLooseObject(value)) return this.#object(value, shape);
+    if (type !== 'object' && type !== 'array') return this.#scalar(value, shape);
+
+    // Strings within strings could otherwise nest without limit.
+    if (this.ledger.path.length > MAX_DEPTH) return undefined;
+    const decoded = this.#decodeAgain(value);
+    return decoded === undefined ? this.#promote(value, shape) : this.#fit(decoded, shape);
+  }
+
+  #scalar(value: Loose, shape: Shape): Json | undefined {
+    const converted = convertScalar(value, shape, this.provenance.digitsKept);
+    if (converted === undefined) {
+      if (isNative(value, shape) && shape.type === 'integer')
+        this.ledger.refuse(`${shown(value)} cannot be held exactly as an integer`);
+      return undefined;
+    }
+    if (converted !== value && !isNative(value, shape)) {
+      this.ledger.note('coercion', `read ${shown(value)} as ${preview(converted)}`);
+    }
+    if (!shape.values || typeof converted !== 'string') return converted;
+    const [match, another] = matchingValues(converted, shape);
+    if (match === undefined || another !== undefined) return converted;
+    if (match !== converted) this.ledger.note('enum', `read ${preview(converted)} as ${preview(match)}`);
+    return match;
+  }
+
+  #list(list: Loose[], shape: Shape): Json[] {
+    const { path } = this.ledger;
+    this.#requireClosed(list, shape.prefixItems.length === list.length && shape.items.shapes.length === 0);
+    let aligned = list;
+    for (let index = 0; index < list.length; index++) {
+      path.push(index);
+      const item = this.align(list[index] as Loose, shape.slotAt(index));
+      path.pop();
+      if (item === list[index]) continue;
+      if (aligned === list) aligned = [...list];
+      aligned[index] = item;
+    }
+    return aligned as Json[];
+  }
+
+  #object(object: LooseObject, shape: Shape): JsonObject {
+    const { path } = this.ledger;
+    const keys = Object.keys(object);
+    let copy: JsonObject | undefined;
+    let strangers: string[] | undefined;
+    for (let index = 0; index < keys.length; index++) {
+      const key = keys[index] as string;
+      const written = object[key] as Loose;
+      let slot = shape.properties.get(key);
+      const name = slot ? key : this.#nameFor(key, object, shape);
+      slot ??= shape.properties.get(name);
+      if (!slot && shape.otherKeys === 'unspecified') (strangers ??= []).push(key);
+
+      path.push(name);
+      if (name !== key)
+        this.ledger.note('key', `read the key ${JSON.stringify(key)} as ${JSON.stringify(name)}`);
+      const isAbsent = slot !== undefined && this.#meansAbsent(written, name, slot, shape);
+      let value = isAbsent ? undefined : this.align(written, slot ?? shape.slotFor(key));
+      if (!copy && (name !== key || value !== written)) copy = firstMembers(object, keys, index);
+      if (copy && value !== undefined) {
+        if (Object.hasOwn(copy, name)) value = this.#agree([copy[name] as Json, value]);
+        setOwn(copy, name, value);
+      }
+      path.pop();
+    }
+    const aligned = copy ?? (object as JsonObject);
+    if (!strangers && this.provenance.unclosed.size === 0) return aligned;
+    const isFull = [...shape.properties.keys()].every((name) => Object.hasOwn(aligned, name));
+    this.#requireClosed(object, isFull && shape.otherKeys !== 'map');
+    return strangers && this.model.dropsUnknownKeys ? this.#dropKeys(aligned, strangers, isFull) : aligned;
+  }
+
+  /** The property that an undeclared key is another spelling of, or the key itself. */
+  #nameFor(key: string, object: LooseObject, shape: Shape): string {
+    const [name, another] = shape.keyIndex.find(key);
+    if (name === undefined || another !== undefined) return key;
+    const isData = shape.otherKeys === 'map' && (!shape.required.has(name) || Object.hasOwn(object, name));
+    return isData ? key : name;
+  }
+
+  #meansAbsent(written: Loose, name: string, slot: Slot, shape: Shape): boolean {
+    const isNothing =
+      written === null ? !slot.isNullable : written instanceof Word && written.text === 'undefined';
+    if (!isNothing || shape.required.has(name)) return false;
+    this.ledger.note('null-optional', 'left out an optional field that had no value');
+    return true;
+  }
+
+  /** While a declared property is absent, an unknown key may be that property under another name. */
+  #dropKeys(object: JsonObject, unknown: string[], isFull: boolean): JsonObject {
+    for (const key of unknown) {
+      this.ledger.path.push(key);
+      if (isFull) this.ledger.note('unknown-key', 'dropped a key that the schema does not have');
+      else this.ledger.refuse('is not a known key');
+      this.ledger.path.pop();
+    }
+    const dropped = new Set(unknown);
+    return Object.fromEntries(Object.entries(object).filter(([key]) => !dropped.has(key)));
+  }
+
+  #requireClosed(container: object, isFull: boolean): void {
+    if (!isFull && this.provenance.unclosed.has(container))
+      this.ledger.refuse('is cut off where more may have followed');
+  }
+
+  #agree(values: Json[]): Json {
+    const [first = null] = values;
+    if (!values.every((value) => sameJson(value, first)))
+      this.ledger.refuse('is given twice, with different values');
+    return first;
+  }
+
+  #decodeAgain(value: Loose): Loose | undefined {
+    if (typeof value !== 'string' || !/^\s*(?:[[{]|"\s*[[{])/.test(value)) return undefined;
+    const inner = readWhole(value);
+    if (!inner || inner.repairs.some(({ kind }) => kind === 'unquoted-value')) return undefined;
+    this.ledger.note('double-encoded', 'read the JSON inside a string');
+    return inner.value;
+  }
+
+  #promote(value: Loose, shape: Shape): Json | undefined {
+    const text = textOf(value);
+    const isItem = isLooseObject(value) ? isItemOf(value, shape) : text === undefined || isSingleItem(text);
+    const isNested = shape.items.shapes.some(({ type }) => type === 'array');
+    if (shape.type !== 'array' || value === null || !isItem || isNested) return undefined;
+    this.ledger.note('singleton', 'read one value as a list of one');
+    return this.#list([value], shape);
+  }
+
+  #onlyItem(list: Loose[], shape: Shape): Json | undefined {
+    const [item] = list;
+    if (list.length !== 1 || shape.type !== 'object' || !isLooseObject(item)) return undefined;
+    this.#requireClosed(list, false);
+    this.ledger.note('singleton', 'took the only item of a list');
+    return this.#object(item, shape);
+  }
+
+  #choose(value: Loose, slot: Slot): Json | undefined {
+    const { shapes } = slot;
+    if (value === null || shapes.length === 0 || shapes.some(({ type }) => type === 'any')) return undefined;
+    let candidates = shapes.filter(({ type }) => type !== 'null' || value === 'null');
+    if (candidates.length > 1 && isLooseObject(value)) {
+      candidates = candidates.filter((shape) => shape.type !== 'object' || !contradictsTags(value, shape));
+      const inferred = this.#inferTags(value, candidates);
+      if (inferred) return inferred;
+    }
+    if (candidates.length === 1) return this.#fit(value, candidates[0] as Shape);
+
+    const readings = this.#chosen.get(slot) ?? new Map<Loose, Reading>();
+    const reading = readings.get(value) ?? this.#bestReading(value, candidates);
+    if (!reading) return undefined;
+    if (typeof value === 'object') this.#chosen.set(slot, readings.set(value, reading));
+    this.ledger.adopt(reading);
+    return reading.value;
+  }
+
+  #inferTags(object: LooseObject, candidates: Shape[]): JsonObject | undefined {
+    const objects = candidates.filter(({ type }) => type === 'object');
+    if (objects.length < 2 || !objects.every((shape) => lacksTag(object, shape))) return undefined;
+    const [shape, another] = objects.filter((each) => hasKeysOf(object, each));
+    if (!shape || another) return undefined;
+    const aligned = this.#object(object, shape);
+    const missing = [...shape.tags].filter(
+      ([name]) => shape.required.has(name) && !Object.hasOwn(aligned, name),
+    );
+    for (const [name, tag] of missing) {
+      this.ledger.path.push(name);
+      this.ledger.note('discriminator', `inferred ${preview(tag)} from the other keys`);
+      this.ledger.path.pop();
+    }
+    return { ...Object.fromEntries(missing), ...aligned };
+  }
+
+  /** The reading that needs no change, or else the only valid one, preferring those that keep the type. */
+  #bestReading(value: Loose, candidates: Shape[]): Reading | undefined {
+    const native = candidates.filter((shape) => isNative(value, shape));
+    let nearest: Reading | undefined;
+    for (const shapes of [native, candidates.filter((shape) => !native.includes(shape))]) {
+      const valid: Reading[] = [];
+      for (const shape of shapes) {
+        const { value: aligned, ...entries } = this.ledger.draft(() => this.#fit(value, shape));
+        if (aligned === undefined) continue;
+        const reading = { ...entries, value: aligned };
+        if (native.length === 1 && shapes === native) nearest = reading;
+        if (entries.errors.length > 0 || !shape.rules.every((rule) => this.validator.accepts(aligned, rule)))
+          continue;
+        if (entries.notes.length === 0) return reading;
+        valid.push(reading);
+      }
+      const [first] = valid;
+      if (!first) continue;
+      if (valid.every((other) => sameJson(other.value, first.value))) return first;
+      return this.ledger.draft(() => {
+        this.ledger.refuse(`${shown(value)} could be read as more than one of the alternatives`);
+        return first.value;
+      });
+    }
+    return nearest;
+  }
+
+  /** The value as plain JSON, with no schema to go by. */
+  #asWritten(value: Loose): Json {
+    if (typeof value !== 'object' || value === null) return value;
+    if (Array.isArray(value)) return this.#list(value, ANYTHING.list);
+    if (!(value instanceof Unsettled)) return this.#object(value, ANYTHING.object);
+    const settled = value instanceof Numeral ? numberFrom(value.text, false) : textOf(value);
+    if (settled === undefined) {
+      const problem = value instanceof Numeral ? 'cannot be held exactly as a number' : 'is not a JSON value';
+      this.ledger.refuse(`${shown(value)} ${problem}`);
+    }
+    return settled ?? null;
+  }
+}
+
+function shown(value: Loose): string {
+  return value instanceof Unsettled ? value.text.slice(0, 60) : preview(value);
+}
+
+function firstMembers(object: LooseObject, keys: string[], count: number): JsonObject {
+  const copy: JsonObject = {};
+  for (const key of keys.slice(0, count)) setOwn(copy, key, getOwn(object, key) as Json);
+  return copy;
+}

@@ -1,0 +1,55 @@
+import { andThen, type Eventually } from './eventually';
+import { type Json, type Path, renderPath } from './json';
+import type { Decoded, FieldError, Verdict } from './report';
+import type { Model } from './schema/model';
+
+/** What a front end gives the core. */
+export interface Target<T> {
+  readonly model: Model;
+  /** Runs the front end's own validation on a value that has passed ours, and builds the result. */
+  readonly finish: (value: Json) => Eventually<Verdict<T>>;
+}
+
+/** A message about the whole value, or about the part at a path: `['items', 2]` or `'$.items[2]'`. */
+export type Problem = string | { readonly path?: string | Path; readonly message: string };
+
+/** A check that no schema can express. What it returns is sent back to the model; what it throws is not. */
+export type SemanticValidator<T> = (value: T) => Eventually<Problem | readonly Problem[] | undefined>;
+
+/** The end of stage three: the front end's validation, then the user's. */
+export function runChecks<T>(
+  decoded: Decoded<Json>,
+  target: Target<T>,
+  validators: readonly SemanticValidator<T>[] = [],
+): Eventually<Decoded<T>> {
+  if (!decoded.ok) return decoded;
+  const notes = { repairs: decoded.repairs, alignments: decoded.alignments };
+  return andThen(target.finish(decoded.value), (verdict): Eventually<Decoded<T>> => {
+    if (!verdict.ok) return { ...verdict, ...notes };
+    let errors: Eventually<FieldError[]> = [];
+    for (const validator of validators) {
+      errors = andThen(errors, (earlier: FieldError[]) =>
+        andThen(validator(verdict.value), (problems) => [
+          ...earlier,
+          ...[problems ?? []].flat().map(toFieldError),
+        ]),
+      );
+    }
+    return andThen(errors, (found: FieldError[]) => ({
+      ...(found.length > 0 ? { ok: false, errors: found } : verdict),
+      ...notes,
+    }));
+  });
+}
+
+function toFieldError(problem: Problem): FieldError {
+  if (typeof problem === 'string') return { path: '$', message: problem };
+  const { path = [], message } = problem;
+  if (typeof message !== 'string')
+    throw new TypeError('A validator returns a message, { path, message }, a list of those, or nothing.');
+  if (typeof path !== 'string') return { path: renderPath(path), message };
+  return {
+    path: /^(?:\$(?:[.[]|$))/.test(path) ? path : `$${/^[.[]|^$/.test(path) ? '' : '.'}${path}`,
+    message,
+  };
+}

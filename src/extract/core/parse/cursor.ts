@@ -1,0 +1,99 @@
+import type { RepairKind, RepairNote } from '../report';
+
+export const END = -1;
+
+export const Char = {
+  newline: 10,
+  space: 32,
+  quote: 34,
+  hash: 35,
+  apostrophe: 39,
+  openParen: 40,
+  closeParen: 41,
+  comma: 44,
+  minus: 45,
+  dot: 46,
+  slash: 47,
+  zero: 48,
+  nine: 57,
+  colon: 58,
+  openBracket: 91,
+  backslash: 92,
+  closeBracket: 93,
+  backtick: 96,
+  openBrace: 123,
+  closeBrace: 125,
+} as const;
+
+/** Text that has no single safe reading. */
+export class Unreadable extends Error {
+  constructor(
+    readonly reason: 'syntax' | 'cut' | 'limit',
+    message: string,
+    readonly offset: number,
+  ) {
+    super(message);
+  }
+}
+
+const EXOTIC_SPACE = /[\s\u200b]/;
+/** A comment that stands for content, such as `// ... 40 more rows`. */
+const ELISION =
+  /^\W*(?:\.{3}|…|etc\b)|\b(?:and so on|omitted|truncated|for brevity)\b|^\W*(?:add |and )?(?:\d+ )?(?:more|remaining|(?:the )?rest of)\b/i;
+
+/** A position in a reply, with the repairs that were needed to get there. */
+export class Cursor {
+  readonly repairs: RepairNote[] = [];
+
+  constructor(
+    readonly text: string,
+    public at: number,
+  ) {}
+
+  note(kind: RepairKind, detail: string, offset = this.at): void {
+    this.repairs.push({ kind, offset, detail });
+  }
+
+  fail(problem: string): never {
+    throw new Unreadable('syntax', problem, this.at);
+  }
+
+  cut(inside: string): never {
+    throw new Unreadable('cut', `the reply is cut off ${inside}`, this.text.length);
+  }
+
+  /** What a sticky pattern matches at an offset. */
+  match(pattern: RegExp, offset = this.at): string | undefined {
+    pattern.lastIndex = offset;
+    return pattern.test(this.text) ? this.text.slice(offset, pattern.lastIndex) : undefined;
+  }
+
+  /** Moves past white space and comments, and gives the character that follows. */
+  peek(): number {
+    const { text } = this;
+    for (let at = this.at; at < text.length; at++) {
+      const char = text.charCodeAt(at);
+      if (char === Char.space || char === Char.newline || char === 13 || char === 9) continue;
+      this.at = at;
+      if (char === Char.slash || char === Char.hash) {
+        if (!this.#skipComment()) return char;
+        at = this.at - 1;
+      } else if ((char < Char.space || char > 127) && EXOTIC_SPACE.test(text.charAt(at))) {
+        this.note('whitespace', 'skipped a space that JSON does not have');
+      } else return char;
+    }
+    this.at = text.length;
+    return END;
+  }
+
+  #skipComment(): boolean {
+    const isBlock = this.text.startsWith('/*', this.at);
+    // `#1a2b3c` after a colon, and `#2` in a list, are values that lack their quotes.
+    const comment = this.match(isBlock ? /\/\*[^]*?\*\//y : /(?:\/\/|#(?!\w)|(?<![:[,] ?)#).*/y);
+    if (comment === undefined) return isBlock && this.cut('inside a comment');
+    if (ELISION.test(comment.slice(0, 200))) this.fail('a comment stands in for content that was left out');
+    this.note('comment', 'skipped a comment');
+    this.at += comment.length;
+    return true;
+  }
+}

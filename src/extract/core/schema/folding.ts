@@ -1,0 +1,34 @@
+/**
+ * A name without its case and word separators, so that `unit_price`, `Unit Price` and `unitPrice` are equal.
+ * Signs that may carry meaning stay: `A-` is not `A`, and `1-2` is not `12`.
+ */
+export function fold(name: string): string {
+  return name
+    .normalize('NFC')
+    .trim()
+    .toLowerCase()
+    .replace(/(?<=\p{N})[\s_-]{1,4}(?=\p{N})/gu, '\0')
+    .replace(/(?<=[\p{L}\p{M}\p{N}])(?:[\s_]{1,4}|\s-\s|[.-]|\\_)(?=[\p{L}\p{N}])/gu, '');
+}
+
+const SPELLINGS_KEPT = 256;
+
+/** Finds names by their folded form. */
+export class FoldedIndex {
+  readonly #names = new Map<string, string[]>();
+  /** A model that misspells a key does so in every row. */
+  readonly #spellings = new Map<string, readonly string[]>();
+
+  constructor(names: Iterable<string>) {
+    for (const name of names) this.#names.set(fold(name), [...(this.#names.get(fold(name)) ?? []), name]);
+  }
+
+  /** Every name that differs from the given one only in case and separators. */
+  find(written: string): readonly string[] {
+    const known = this.#spellings.get(written);
+    if (known) return known;
+    const names = this.#names.get(fold(written));
+    if (names && this.#spellings.size < SPELLINGS_KEPT) this.#spellings.set(written, names);
+    return names ?? [];
+  }
+}

@@ -1,0 +1,40 @@
+import { DispatcherError, messageOf } from '../../errors';
+import type { Target } from '../core/checks';
+import { andThen } from '../core/eventually';
+import { renderPath } from '../core/json';
+import type { Verdict } from '../core/report';
+import { compileModel } from '../core/schema/model';
+import type { StandardResult, StandardSchema } from './infer';
+
+export function isStandardSchema(schema: object): schema is StandardSchema {
+  return '~standard' in schema;
+}
+
+/** Alignment and prompts follow the schema's JSON Schema; its own validator has the last word. */
+export function standardTarget({ '~standard': standard }: StandardSchema): Target<unknown> {
+  let source: unknown;
+  try {
+    // The model writes what goes into the schema, before any transform.
+    source = standard.jsonSchema?.input({ target: 'draft-2020-12' }) ?? true;
+  } catch (error) {
+    const advice = 'Describe what the model writes and transform that, as in z.iso.date().transform(…).';
+    throw new DispatcherError(
+      'INVALID_SCHEMA',
+      `The ${standard.vendor} schema has no JSON form: ${messageOf(error)}. ${advice}`,
+      { cause: error },
+    );
+  }
+  return {
+    model: compileModel(source, true),
+    finish: (value) => andThen(standard.validate(value), toVerdict),
+  };
+}
+
+function toVerdict(result: StandardResult<unknown>): Verdict<unknown> {
+  if (!result.issues) return { ok: true, value: result.value };
+  const errors = result.issues.map(({ message, path = [] }) => {
+    const keys = path.map((step) => (typeof step === 'object' ? step.key : step));
+    return { path: renderPath(keys.map((key) => (typeof key === 'number' ? key : String(key)))), message };
+  });
+  return { ok: false, errors };
+}
