@@ -8,7 +8,7 @@ export const COMMANDS: readonly CommandSpec[] = [
     name: 'semantic',
     description: 'Run, hold or refuse what a sentence asks for',
     options: [
-      ['--input <text>', 'the sentence; without it, text on stdin is read'],
+      ['--input <text>', 'the sentence; without it, piped text is read, or a prompt opens'],
       ['--dry-run', 'say what would happen, and do nothing'],
     ],
     load: () => (require('./commands/semantic') as typeof import('./commands/semantic')).semantic,
@@ -39,6 +39,11 @@ export const COMMANDS: readonly CommandSpec[] = [
     name: 'typesafe/metrics',
     description: 'Print the counters',
     load: () => (require('./commands/metrics') as typeof import('./commands/metrics')).metrics,
+  },
+  {
+    name: 'init',
+    description: 'Write a first action and its settings in this folder',
+    load: () => (require('./commands/init') as typeof import('./commands/init')).init,
   },
   {
     name: 'check',

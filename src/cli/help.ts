@@ -86,9 +86,12 @@ function rowsOf({ name, description, parameters }: RegisteredAction): [string, s
   ];
 }
 
-function rowOf({ key, type, optional, description, constants }: Parameter): [string, string] {
+function rowOf(parameter: Parameter): [string, string] {
+  const { key, type, optional, description } = parameter;
+  return [optional ? `[--${key} <${type}>]` : `--${key} <${type}>`, description + choicesOf(parameter)];
+}
+
+export function choicesOf({ constants }: Parameter): string {
   const names = constants.slice(0, LISTED_CONSTANTS).map(({ name }) => name);
-  const choices =
-    names.length > 0 ? ` (${names.join(', ')}${constants.length > names.length ? ', …' : ''})` : '';
-  return [optional ? `[--${key} <${type}>]` : `--${key} <${type}>`, description + choices];
+  return names.length > 0 ? ` (${names.join(', ')}${constants.length > names.length ? ', …' : ''})` : '';
 }

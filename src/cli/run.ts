@@ -99,13 +99,14 @@ function parse(
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode === 0) return undefined;
-    const problem = error.message
-      .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
-      .replace(/\.?\n|\.?$/g, '. ');
-    const advice =
-      spec.name === 'semantic' && error.code === 'commander.excessArguments'
-        ? 'Put the sentence in quotes after --input.'
-        : `See ${spec.name} --help.`;
-    throw new DispatcherError('INVALID_USAGE', `${problem.replace(/(?:\. )+$/, '. ')}${advice}`);
+    throw new DispatcherError('INVALID_USAGE', explain(error, spec));
   }
+}
+
+function explain({ message, code }: CommanderError, { name }: CommandSpec): string {
+  const [problem = '', suggestion] = message.replace(/^error: /, '').split('\n');
+  const isLooseSentence = name === 'semantic' && code === 'commander.excessArguments';
+  const advice = isLooseSentence ? 'Put the sentence in quotes after --input.' : `See ${name} --help.`;
+  // An unknown option's value is left out, since it may be a sentence.
+  return `${name}: ${problem.replace(/=.*/, "'").replace(/\.$/, '')}. ${suggestion?.slice(1, -1) ?? advice}`;
 }

@@ -14,7 +14,7 @@ import type { Terminal } from './terminal';
 /** Everyone who can run the command is the same principal: the operating system decides who can. */
 export const CLI_CALLER = { principal: 'cli', mode: 'CLI' } as const satisfies Caller;
 
-const DEFAULT_CONFIG_FILE = 'application.properties';
+export const DEFAULT_CONFIG_FILE = 'application.properties';
 
 export interface GlobalOptions {
   readonly configFiles: readonly string[];

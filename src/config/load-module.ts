@@ -12,13 +12,22 @@ let loader: Jiti | undefined;
 /** Loads a user's `.ts` or `.js` file, with no build step. */
 export async function loadModule(path: string): Promise<ModuleExports> {
   try {
-    loader ??= createLoader(path);
-    return await loader.import<ModuleExports>(path);
+    return await evaluate((loader ??= createLoader(path)), path);
   } catch (error) {
     if (isDispatcherError(error)) throw error;
     throw new DispatcherError('MODULE_LOAD_FAILED', `Cannot load ${path}: ${messageOf(error)}`, {
       cause: error,
     });
+  }
+}
+
+/** `require` is quicker and also works inside jest, so only top-level `await` gets `import`. */
+function evaluate(jiti: Jiti, path: string): ModuleExports | Promise<ModuleExports> {
+  try {
+    return (jiti as (id: string) => ModuleExports)(path);
+  } catch (error) {
+    if (!/await is only valid|top-level await/.test(messageOf(error))) throw error;
+    return jiti.import<ModuleExports>(path);
   }
 }
 

@@ -12,8 +12,13 @@ export const semantic: Handler = async ({ options, workspace }) => {
   const { terminal, settings, logger } = workspace;
   const given = options.input as string | undefined;
   const isPiped = given === undefined || given === PIPED;
-  if (isPiped && terminal.stdin.isTTY)
-    throw new DispatcherError('INVALID_USAGE', 'Give the sentence with --input.');
+  if (isPiped && terminal.stdin.isTTY) {
+    if (options.dryRun)
+      throw new DispatcherError('INVALID_USAGE', '--dry-run needs the sentence in --input.');
+    const { prompt } = require('../prompt/prompt') as typeof import('../prompt/prompt');
+    await prompt(await workspace.openDispatcher({ preload: true }), terminal);
+    return EXIT.done;
+  }
   const input = isPiped ? (await readStdin(terminal, MAX_PIPED_BYTES)).trim() : given;
   if (input.trim() === '')
     throw new DispatcherError('INVALID_INPUT', 'There is no sentence. Give one with --input, or pipe it in.');

@@ -1,0 +1,48 @@
+import { parseValues } from '../../actions/from-text';
+import type { JsonArgument, JsonArguments, Parameter, Signature } from '../../actions/signature';
+import { validateArguments } from '../../actions/validate';
+import type { Locality } from '../../dispatch/locality';
+import { choicesOf } from '../help';
+import type { Dialogue } from './dialogue';
+
+/** Asks for each argument that is required or was refused. Undefined if the person gives up. */
+export async function askArguments(
+  dialogue: Dialogue,
+  signature: Signature,
+  known: { readonly values: JsonArguments; readonly refused: readonly string[] },
+  locality: Locality,
+): Promise<JsonArguments | undefined> {
+  const values: Record<string, JsonArgument> = {};
+  for (const parameter of signature.parameters) {
+    const { key, optional } = parameter;
+    const isWanted = known.refused.includes(key) || (!optional && !Object.hasOwn(known.values, key));
+    const value = isWanted
+      ? await askOne(dialogue, signature, parameter, locality)
+      : new Map(Object.entries(known.values)).get(key);
+    if (value !== undefined) values[key] = value;
+    else if (!optional) return undefined;
+  }
+  return values;
+}
+
+async function askOne(
+  dialogue: Dialogue,
+  signature: Signature,
+  parameter: Parameter,
+  locality: Locality,
+): Promise<JsonArgument | undefined> {
+  const { key, description, optional } = parameter;
+  const alone = { ...signature, parameters: [parameter] };
+  dialogue.say(
+    `${description}${choicesOf(parameter)} Leave it empty to ${optional ? 'skip it' : 'cancel'}.`.trim(),
+  );
+  for (;;) {
+    const answer = await dialogue.ask(`${key}: `);
+    if (!answer) return undefined;
+    const draft = parseValues(alone, { [key]: answer }, locality.conventionsAt(undefined));
+    const { json, problems } = validateArguments(alone, draft.values, locality);
+    const [problem] = [...draft.problems, ...problems];
+    if (!problem) return json[key];
+    dialogue.say(problem.message);
+  }
+}

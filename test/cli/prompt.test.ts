@@ -1,0 +1,91 @@
+import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
+
+import { run } from '../../src/cli/run';
+import { folderWith, projectRoot } from '../support/cli';
+import { startJevServer } from '../support/jev-server';
+
+const READINGS = {
+  'close ticket 42': { action: 'close-ticket', arguments: { ticketId: 42 } },
+  'delete user Bob': { action: 'delete-user', arguments: { name: 'Bob' } },
+  'delete user \u202eboB': { action: 'delete-user', arguments: { name: '\u202eboB' } },
+  "don't delete Bob": { action: 'delete-user', arguments: { name: 'Bob' }, gates: { request: 0.02 } },
+  'make an account for Zoe': { action: 'create-user', arguments: { name: 'Zoe' } },
+  'get rid of John': {
+    action: 'delete-user',
+    arguments: { name: 'John' },
+    answers: {
+      __tool__: { choice: 'delete-user', probabilities: { 'delete-user': 0.6, 'delete-customer': 0.4 } },
+    },
+  },
+};
+
+let jev: Awaited<ReturnType<typeof startJevServer>>;
+beforeAll(async () => {
+  jev = await startJevServer({ read: (input) => READINGS[input] ?? { action: null } });
+});
+afterAll(() => jev.close());
+
+/** Types each answer when its question has appeared, and then presses Ctrl-D. */
+async function converse(...answers: string[]) {
+  process.env.DEMO_DATA_FILE = join(folderWith(), 'data.json');
+  const stdin = Object.assign(new PassThrough(), { isTTY: true });
+  const [stdout, stderr] = [new PassThrough({ encoding: 'utf8' }), new PassThrough({ encoding: 'utf8' })];
+  let screen = '';
+  stderr.on('data', (text) => {
+    screen += text;
+    if (!text.endsWith('\n'))
+      setImmediate(() => (answers.length > 0 ? stdin.write(`${answers.shift()}\n`) : stdin.end()));
+  });
+  const settings = [
+    `-Dtypesafe.endpoint=${jev.endpoint}`,
+    '-Dtypesafe.provider=jev',
+    '-Dtypesafe.workflow.repository=memory',
+  ];
+  await run(['semantic', '--config', join(projectRoot, 'application.properties'), ...settings], {
+    stdin,
+    stdout,
+    stderr,
+  });
+  const lines: string[] = (stdout.read() ?? '').split('\n').filter(Boolean);
+  return { screen, ran: lines.map((line) => JSON.parse(line).result) };
+}
+
+test('shows what it understood, and runs a clear request', async () => {
+  const { screen, ran } = await converse('', 'close ticket 42', 'exit');
+  expect(screen).toContain('Understood: close-ticket (confidence 0.99)\n  ticketId = 42\nDone.');
+  expect(ran).toMatchObject([{ ticketId: 42 }]);
+});
+
+test.each([
+  [['y'], 1],
+  [['n'], 0],
+  [[''], 0],
+  [[], 0],
+])('asks before a held call runs: %j', async (answers, runs) => {
+  const { screen, ran } = await converse('delete user Bob', ...answers);
+  expect(screen).toContain('name = "Bob"\nThis needs your approval. Run it? [y/N]');
+  expect(ran).toHaveLength(runs);
+});
+
+test('a pasted "y" approves nothing', async () => {
+  expect((await converse('delete user Bob\ny')).ran).toEqual([]);
+});
+
+test('asks for a missing argument until it is valid', async () => {
+  const { screen, ran } = await converse('make an account for Zoe', 'boss', 'editor', 'y');
+  expect(screen).toContain("Parameter 'role' must be one of ADMIN");
+  expect(ran).toMatchObject([{ name: 'Zoe', role: 'EDITOR' }]);
+});
+
+test('lets the person pick a doubtful action', async () => {
+  const { ran } = await converse('get rid of John', '2', 'John', 'yes');
+  expect(ran).toEqual([{ action: 'delete-customer', name: 'John', deleted: true }]);
+});
+
+test('offers nothing for a sentence that is no request, and spells out disguising characters', async () => {
+  const { screen, ran } = await converse("don't delete Bob", 'delete user \u202eboB', 'n');
+  expect(screen).toContain('does not ask for the action');
+  expect(screen).toContain('name = "\\u202eboB"');
+  expect(ran).toEqual([]);
+});
