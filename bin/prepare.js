@@ -36,7 +36,10 @@ function build() {
   // Types are `npm run typecheck`'s job; leaving them out here halves the wait.
   const compiler = at('node_modules', 'typescript', 'bin', 'tsc');
   run('Building', process.execPath, [compiler, '--project', 'tsconfig.build.json', '--noCheck']);
-  const isAsset = (file) => !file.endsWith('.ts');
+  // The console's scripts are modules for a browser. They take only types from the rest, hence --noResolve.
+  const page = '--project src/http/console/page --noCheck --noResolve --noEmit false'.split(' ');
+  run('Building the console', process.execPath, [compiler, ...page]);
+  const isAsset = (file) => !/(?:\.ts|tsconfig\.json)$/.test(file);
   fs.cpSync(at('src'), at('dist'), { recursive: true, filter: isAsset });
   fs.writeFileSync(stamp, '');
 }

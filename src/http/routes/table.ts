@@ -1,3 +1,4 @@
+import { consoleRoutes } from '../console/routes';
 import type { Route, RouteContext } from '../route';
 import { directCallRoutes } from './direct-calls';
 import { heldCallRoutes } from './held-calls';
@@ -13,5 +14,6 @@ export function createRoutes(context: RouteContext): Route[] {
     ...directCallRoutes(context),
     prometheusRoute(context),
     ...healthRoutes(context),
+    ...consoleRoutes(),
   ];
 }

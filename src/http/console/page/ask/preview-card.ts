@@ -1,0 +1,58 @@
+/** The call that is about to run, with what the person can do about it. */
+import { button, h } from '../dom.js';
+import { CallCard } from '../parts/call-card.js';
+import { notice } from '../parts/notice.js';
+import { api } from '../server/api.js';
+import { catalog } from '../server/catalog.js';
+import { Failure } from '../server/connection.js';
+import { previews } from '../server/previews.js';
+import type { Call, Executed, Held } from '../server/shapes.js';
+
+export interface PreviewEvents {
+  readonly onChange: () => void;
+  /** The call has been run, or left for the approvals list. */
+  readonly onHandedOver: () => void;
+}
+
+/** Takes a held call or, from a server that holds none, the checked values that a call by name will repeat. */
+export function previewCard(call: Held | Call, { onChange, onHandedOver }: PreviewEvents): CallCard {
+  const held = 'pendingId' in call ? call : undefined;
+  const card = new CallCard(call);
+  const run = async (): Promise<void> => {
+    previews.release();
+    await card.run(() => (held ? api.confirm(held.pendingId) : callByName(call)));
+    onHandedOver();
+  };
+  const keep = (): void => {
+    previews.release();
+    card.end(
+      notice('plain', 'Kept for later', 'It waits under ', h('a', { href: '#approvals' }, 'Approvals'), '.'),
+    );
+    onHandedOver();
+  };
+  const discard = (): void => {
+    // After a failed attempt it is no longer a preview, and it may have run.
+    if (held && card.wasSent) return void card.reject(held.pendingId).then(onHandedOver);
+    previews.abandon();
+    card.end(notice('plain', 'Discarded', 'Nothing ran.'));
+  };
+
+  const action = catalog.find(call.action);
+  card.offer({
+    buttons: [
+      button(action?.effect === 'destructive' ? 'danger' : 'primary', 'Run', run),
+      Boolean(action?.arguments.length) && button('secondary', 'Change', onChange),
+      held && button('quiet', 'Decide later', keep),
+      button('quiet', 'Discard', discard),
+    ],
+    expiresAt: held?.expiresAt,
+    afterExpiry: button('secondary', 'Review again', onChange),
+  });
+  return card;
+}
+
+async function callByName({ action, arguments: values }: Call): Promise<Executed> {
+  const result = await api.call({ action, arguments: values });
+  if (result.status === 'REJECTED') throw new Failure(result.code, result.reason);
+  return result;
+}

@@ -1,0 +1,58 @@
+/** Shows users' text as what it is: nothing in it is hidden, reorders its neighbours or paints over them. */
+import { type Child, h } from '../dom.js';
+
+/**
+ * Whole emoji come first, since their joiners and selectors hide nothing. Then a run of one character that has no
+ * shape of its own or passes for a plain space, or a mark that is piled on three others.
+ */
+const PIECES =
+  /(?<emoji>\p{RGI_Emoji})|(?<unseen>[[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]--[ ]]|(?<=\p{M}{3})\p{M})\k<unseen>*/gv;
+
+const LOOKALIKE_SCRIPTS = [/\p{Script=Latin}/u, /\p{Script=Cyrillic}/u, /\p{Script=Greek}/u];
+
+export function verbatim(text: string): HTMLElement {
+  return h('bdi', 'verbatim', revealed(text));
+}
+
+/** For a part of a longer text, which its caller isolates as a whole. */
+export function revealed(text: string): Child[] {
+  return piecesOf(text).map((piece) =>
+    typeof piece === 'string'
+      ? piece
+      : h('span', { class: 'unseen', dir: 'ltr', title: 'A character that does not show' }, piece.code),
+  );
+}
+
+/** For places that take no markup, such as an `option`. */
+export function spelledOut(text: string): string {
+  return piecesOf(text)
+    .map((piece) => (typeof piece === 'string' ? piece : `⟨${piece.code}⟩`))
+    .join('');
+}
+
+/** Ways in which a value may differ from another that looks the same. */
+export function cautionsFor(text: string): string[] {
+  const mixesScripts = (word: string): boolean =>
+    LOOKALIKE_SCRIPTS.filter((script) => script.test(word)).length > 1;
+  return [
+    piecesOf(text).some((piece) => typeof piece !== 'string') &&
+      'Holds hidden characters, shown by their codes.',
+    text !== text.normalize('NFC') && 'Has accents or letters in an unusual encoding.',
+    text.split(/[^\p{L}\p{M}]+/u).some(mixesScripts) && 'Mixes alphabets within a word.',
+    text !== text.trim() && 'Begins or ends with a space.',
+  ].filter((caution) => caution !== false);
+}
+
+function piecesOf(text: string): (string | { code: string })[] {
+  const pieces = [];
+  let end = 0;
+  for (const { 0: run, index, groups } of text.matchAll(PIECES)) {
+    if (!groups?.unseen) continue;
+    const hex = groups.unseen.codePointAt(0)?.toString(16) ?? '';
+    const times = run.length / groups.unseen.length;
+    const code = `U+${hex.toUpperCase().padStart(4, '0')}${times > 1 ? ` ×${times}` : ''}`;
+    pieces.push(text.slice(end, index), { code });
+    end = index + run.length;
+  }
+  return [...pieces, text.slice(end)];
+}

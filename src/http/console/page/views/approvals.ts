@@ -1,0 +1,130 @@
+import { button, type Child, fill, h } from '../dom.js';
+import { CallCard, expiredNotice, goneNotice } from '../parts/call-card.js';
+import { emptyState, failureNotice, notice } from '../parts/notice.js';
+import { api } from '../server/api.js';
+import { catalog } from '../server/catalog.js';
+import { failureOf } from '../server/connection.js';
+import { previews } from '../server/previews.js';
+import type { PendingCall } from '../server/shapes.js';
+import { moment, percent } from '../text/format.js';
+import { verbatim } from '../text/verbatim.js';
+import { historyList } from './history.js';
+import type { View } from './view.js';
+
+export class ApprovalsView implements View {
+  readonly title = 'Approvals';
+  readonly #status = h('div');
+  readonly #list = h('div', 'stack');
+  readonly #history = h('div');
+  readonly element = h(
+    'section',
+    'narrow',
+    h('h1', { tabindex: '-1' }, 'Approvals'),
+    h('p', 'lead', 'Calls that wait for you. Each runs once, with exactly these values, or not at all.'),
+    this.#list,
+    this.#status,
+    this.#history,
+  );
+  readonly #shown = new Map<string, { card: CallCard; state: PendingCall['state'] }>();
+  #turn = 0;
+
+  constructor(private readonly onCount: (waiting: number) => void) {}
+
+  open(): void {
+    this.#shown.clear();
+    for (const part of [this.#list, this.#status, this.#history]) fill(part);
+    void this.refresh();
+    void this.#loadHistory();
+  }
+
+  async refresh(): Promise<void> {
+    const turn = ++this.#turn;
+    try {
+      const calls = await previews.leaveOut((await api.pending()).pending);
+      if (turn !== this.#turn) return;
+      this.onCount(
+        calls.filter(({ state, expired }) => (state === 'waiting' ? !expired : state !== 'running')).length,
+      );
+      if (this.element.checkVisibility()) this.#update(calls);
+    } catch (error) {
+      const failure = failureOf(error);
+      if (turn !== this.#turn) return;
+      fill(
+        this.#status,
+        failure.code === 'CONFIRMATION_UNAVAILABLE'
+          ? emptyState(
+              'Approvals are not set up',
+              'This server holds no calls, so actions that need one cannot run.',
+            )
+          : failureNotice('The list could not be loaded', failure, () => this.refresh()),
+      );
+    }
+  }
+
+  /** Cards are only added, at the end, so that no other call's button slides under the pointer. */
+  #update(calls: readonly PendingCall[]): void {
+    const listed = new Map(calls.map((call) => [call.pendingId, call]));
+    for (const [pendingId, { card, state }] of this.#shown) {
+      const wasRunning = state === 'running';
+      if (listed.get(pendingId)?.state !== state && (card.isWaiting || wasRunning)) card.end(goneNotice());
+    }
+    for (const call of calls.toSorted((a, b) => a.createdAt - b.createdAt)) {
+      if (this.#shown.has(call.pendingId)) continue;
+      const card = this.#cardFor(call);
+      this.#shown.set(call.pendingId, { card, state: call.state });
+      this.#list.append(card.element);
+    }
+    const hint = 'Calls that you keep for later show up here, as do those that an agent opens for you.';
+    fill(this.#status, this.#shown.size === 0 && emptyState('Nothing is waiting for you', hint));
+  }
+
+  #cardFor(call: PendingCall): CallCard {
+    const { pendingId, state, expired, expiresAt } = call;
+    const card = new CallCard(call, originOf(call));
+    const choice = (className: string, label: string, decide: () => Promise<void>): Child =>
+      button(className, label, () => decide().then(() => this.refresh()));
+
+    if (state === 'running')
+      card.end(notice('plain', 'Running', 'It has been approved, and has not finished yet.'));
+    else if (state === 'interrupted') {
+      card.offer(
+        { buttons: [choice('secondary', 'Dismiss', () => card.dismiss(pendingId))] },
+        notice(
+          'caution',
+          'Interrupted',
+          'The server stopped while it ran. It will not run again: check its effect.',
+        ),
+      );
+    } else if (expired) card.end(expiredNotice());
+    else {
+      const weight = catalog.find(call.action)?.effect === 'destructive' ? 'danger' : 'primary';
+      const approve = choice(weight, 'Approve', () => card.run(() => api.confirm(pendingId)));
+      card.offer({
+        buttons: [approve, choice('secondary', 'Reject', () => card.reject(pendingId))],
+        expiresAt,
+      });
+    }
+    return card;
+  }
+
+  async #loadHistory(): Promise<void> {
+    // Most servers keep none, and the list above already reports an outage.
+    const answer = await api.history().catch(failureOf);
+    if ('history' in answer) fill(this.#history, historyList(await previews.leaveOut(answer.history)));
+  }
+}
+
+function originOf({ input, agent, confidence, createdAt }: PendingCall): Child {
+  const facts = [moment(createdAt), confidence !== undefined && `${percent(confidence)} confidence`];
+  return h(
+    'div',
+    'origin',
+    input !== undefined && h('blockquote', {}, verbatim(input)),
+    h(
+      'p',
+      'aside',
+      agent && h('span', 'tag caution', 'Asked by an agent'),
+      facts.filter(Boolean).join(' · '),
+    ),
+  );
+}

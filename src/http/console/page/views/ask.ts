@@ -1,0 +1,142 @@
+import { Request } from '../ask/request.js';
+import { announce, button, fill, form, h } from '../dom.js';
+import { emptyState, failureNotice } from '../parts/notice.js';
+import { api } from '../server/api.js';
+import { catalog } from '../server/catalog.js';
+import { failureOf } from '../server/connection.js';
+import { previews } from '../server/previews.js';
+import type { ActionInfo, Proposal } from '../server/shapes.js';
+import type { View } from './view.js';
+
+const SUGGESTIONS = 4;
+const KEPT_OUTCOMES = 5;
+
+export class AskView implements View {
+  readonly title = 'Ask';
+  readonly #input = h('input', {
+    id: 'sentence',
+    type: 'text',
+    dir: 'auto',
+    autocomplete: 'off',
+    enterkeyhint: 'go',
+    placeholder: 'Say it in your own words',
+  });
+  readonly #stage = h('div', 'stage');
+  readonly #earlier = h('div', 'stack');
+  readonly element = h(
+    'section',
+    {},
+    h('h1', {}, h('label', { for: this.#input.id }, 'What should be done?')),
+    h('p', 'lead', 'You see what was understood first. Nothing runs until you say so.'),
+    form('composer', () => this.#read(), this.#input, h('button', 'primary', 'Preview')),
+    this.#stage,
+    h('section', 'earlier', h('h2', {}, 'Just now'), this.#earlier),
+  );
+  #request: Request | undefined;
+
+  constructor(private readonly onHandedOver: () => void) {
+    this.#input.addEventListener('input', () => this.#onEdit());
+    addEventListener('pagehide', () => this.#withdraw());
+  }
+
+  open(): void {
+    if (!this.#request) this.#showSuggestions();
+    this.#input.focus();
+  }
+
+  /** Forgets everything but the sentence, since the next token may be another person's. */
+  reset(): void {
+    this.#clear();
+    fill(this.#earlier);
+  }
+
+  preview(sentence: string): void {
+    this.#input.value = sentence;
+    this.#input.focus();
+    void this.#read();
+  }
+
+  fillIn(action: ActionInfo): void {
+    this.#input.value = '';
+    this.#clear();
+    this.#begin().showForm(action);
+  }
+
+  async #read(): Promise<void> {
+    const input = this.#input.value;
+    if (input.trim() === '') return this.#input.focus();
+    this.#clear();
+    fill(this.#stage, h('p', 'busy', 'Reading…'));
+    announce('Reading…');
+    try {
+      const proposal = await previews.open(api.propose(input).then(withFreshCatalog));
+      if (proposal) this.#begin().showProposal(input, proposal);
+    } catch (error) {
+      const retry = (): void => this.preview(input);
+      fill(this.#stage, failureNotice('That could not be read', failureOf(error), retry));
+    }
+  }
+
+  #onEdit(): void {
+    this.#withdraw();
+    if (this.#request && this.#input.value !== '') return;
+    this.#clear();
+    this.#showSuggestions();
+  }
+
+  #withdraw(): void {
+    previews.abandon();
+    this.#request?.makeStale();
+  }
+
+  #begin(): Request {
+    this.#request = new Request({
+      onHandedOver: this.onHandedOver,
+      onDisplaced: ({ element }) => {
+        this.#earlier.prepend(element);
+        this.#earlier.children[KEPT_OUTCOMES]?.remove();
+      },
+    });
+    fill(this.#stage, this.#request.element);
+    return this.#request;
+  }
+
+  #clear(): void {
+    previews.abandon();
+    this.#request?.leave();
+    this.#request = undefined;
+    fill(this.#stage);
+  }
+
+  #showSuggestions(): void {
+    const actions = catalog.all();
+    if (actions.length === 0) return fill(this.#stage, noActions());
+    const examples = actions.flatMap(({ effect, examples }) =>
+      effect === 'destructive' ? [] : examples.slice(0, 1),
+    );
+    // Neighbours in the catalog tend to be alike, so these are taken from all over it.
+    const stride = Math.ceil(examples.length / SUGGESTIONS);
+    const chips = examples
+      .filter((_, index) => index % stride === 0)
+      .map((example) => button('chip', example, () => this.preview(example)));
+    const browse = h('a', { href: '#actions' }, 'See all that you can ask for');
+    fill(
+      this.#stage,
+      h('div', 'suggestions', chips.length > 0 && h('span', 'aside', 'For example'), chips, browse),
+    );
+  }
+}
+
+export function noActions(): HTMLElement {
+  return emptyState(
+    'No actions are open to you',
+    'Whoever runs this server chooses which actions it offers, and to whom.',
+  );
+}
+
+/** Choices may live in a database, and actions come and go with a deployment. The old list will do if this fails. */
+async function withFreshCatalog(proposal: Proposal): Promise<Proposal> {
+  const { decision, action } = proposal.interpretation;
+  if (decision === 'REJECT' || !catalog.find(action)) await catalog.refresh().catch(failureOf);
+  return proposal;
+}

@@ -1,0 +1,138 @@
+import { type Child, fill, h } from '../dom.js';
+import { barList, sized } from '../parts/bar.js';
+import { emptyState, failureNotice, type Tone } from '../parts/notice.js';
+import { api } from '../server/api.js';
+import { failureOf } from '../server/connection.js';
+import type { MetricsSnapshot } from '../server/shapes.js';
+import { duration, percent, titleOf } from '../text/format.js';
+import type { View } from './view.js';
+
+const TOP_ACTIONS = 8;
+
+type Tally = readonly [label: string, count: number, tone?: Tone];
+
+export class MetricsView implements View {
+  readonly title = 'Metrics';
+  readonly #status = h('div');
+  readonly #charts = h('div');
+  readonly element = h(
+    'section',
+    {},
+    h('h1', { tabindex: '-1' }, 'Metrics'),
+    h('p', 'lead', 'Totals for everyone who uses this service. A preview counts as a held call.'),
+    this.#status,
+    this.#charts,
+  );
+
+  open(): void {
+    void this.refresh();
+  }
+
+  async refresh(): Promise<void> {
+    try {
+      const metrics = await api.metrics();
+      fill(this.#status);
+      if (metrics.totalRoutings > 0) fill(this.#charts, headlines(metrics), charts(metrics));
+      else
+        fill(
+          this.#charts,
+          emptyState('Nothing has been asked yet', 'Charts appear after the first request.'),
+        );
+    } catch (error) {
+      fill(
+        this.#status,
+        failureNotice('The metrics could not be loaded', failureOf(error), () => this.refresh()),
+      );
+    }
+  }
+}
+
+function headlines(metrics: MetricsSnapshot): Child {
+  const { totalRoutings, executed, confirmed, rejected, ambiguous, latency } = metrics;
+  const tile = (label: string, figure: string): Child =>
+    h('div', 'card', h('dt', {}, label), h('dd', {}, figure));
+  return h(
+    'dl',
+    'tiles',
+    tile('Requests', totalRoutings.toLocaleString()),
+    tile('Calls that ran', (executed + confirmed).toLocaleString()),
+    tile('Refused', percent((rejected + ambiguous) / totalRoutings)),
+    tile('Average time', duration(Number((latency.sumMs / totalRoutings).toPrecision(2)))),
+  );
+}
+
+function charts(metrics: MetricsSnapshot): Child {
+  const { confidence } = metrics;
+  const actions = Object.entries(metrics.actions).sort(([, a], [, b]) => b - a);
+  return h(
+    'div',
+    'charts',
+    chart('What became of requests', bars, [
+      ['Ran at once', metrics.executed, 'good'],
+      ['Held', metrics.needsConfirmation],
+      ['Too doubtful', metrics.ambiguous, 'caution'],
+      ['Refused for another reason', metrics.rejected, 'plain'],
+      ['The action failed', metrics.actionFailures, 'bad'],
+    ]),
+    chart('What became of held calls', bars, [
+      ['Approved and ran', metrics.confirmed, 'good'],
+      ['Rejected or discarded', metrics.userRejections, 'plain'],
+      ['Expired', metrics.expired, 'caution'],
+      ['Decided twice, and stopped', metrics.conflicts, 'caution'],
+      ['Tried by someone else, and stopped', metrics.wrongPrincipal, 'bad'],
+    ]),
+    chart('Confidence', columns, [
+      ['Under 50%', confidence['below_0.5']],
+      ['50–80%', confidence['0.5_to_0.8']],
+      ['80–90%', confidence['0.8_to_0.9']],
+      ['90% and up', confidence['0.9_and_above']],
+    ]),
+    chart('Time to answer', columns, latencies(metrics)),
+    chart(
+      'Most asked for',
+      bars,
+      actions.slice(0, TOP_ACTIONS).map(([name, count]) => [titleOf(name), count]),
+    ),
+    chart('Calls to the model’s service', bars, [
+      ['Sent', metrics.upstreamCalls],
+      ['Failed', metrics.upstreamFailures, 'bad'],
+      ['Saved by the cache', metrics.cacheHits, 'good'],
+    ]),
+  );
+}
+
+/** The server's fourteen cumulative buckets, as the few steps that a person tells apart. */
+function latencies({ latency }: MetricsSnapshot): Tally[] {
+  const within = (ms: number): number => latency.buckets.findLast(({ upToMs }) => upToMs <= ms)?.count ?? 0;
+  const steps = [10, 50, 250, 1000, 5000];
+  return [
+    ...steps.map((ms, index): Tally => [`≤ ${duration(ms)}`, within(ms) - within(steps[index - 1] ?? 0)]),
+    ['Longer', latency.count - within(Math.max(...steps))],
+  ];
+}
+
+/** One with nothing to show is left out. */
+function chart(title: string, draw: typeof bars, tallies: readonly Tally[]): Child {
+  const most = Math.max(...tallies.map(([, count]) => count));
+  return (
+    most > 0 && h('section', { class: 'card', 'aria-label': title }, h('h2', {}, title), draw(tallies, most))
+  );
+}
+
+function bars(tallies: readonly Tally[], most: number): Child {
+  return barList(
+    tallies.map(([label, count, tone]) => ({
+      label,
+      share: count / most,
+      figure: count.toLocaleString(),
+      tone,
+    })),
+  );
+}
+
+function columns(tallies: readonly Tally[], most: number): Child {
+  const items = tallies.map(([label, count]) =>
+    h('li', {}, h('span', 'aside', label), ' ', sized('column', count / most), count.toLocaleString()),
+  );
+  return h('ul', 'columns', items);
+}
