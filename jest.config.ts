@@ -12,7 +12,8 @@ const config: Config = {
     '^tinystruct-typesafe$': '<rootDir>/src/index.ts',
     '^tinystruct-typesafe/(\\w+)$': '<rootDir>/src/$1/index.ts',
   },
-  collectCoverageFrom: ['src/**/*.ts'],
+  // The console's page runs in Chromium, where its suite drives it and jest cannot count lines.
+  collectCoverageFrom: ['src/**/*.ts', '!src/http/console/page/**'],
   coverageReporters: ['text'],
   coverageThreshold: { global: { lines: 90 } },
 };

@@ -97,5 +97,5 @@ function needsArguments(type: Class): boolean {
   // Only its source tells whether a subclass hands its parent's parameters through.
   const source = Function.prototype.toString.call(type);
   const inherits = !/\bconstructor\s*\(/.test(source) || /\bsuper\(\.\.\.arg/.test(source);
-  return parent !== Function.prototype && inherits && needsArguments(parent);
+  return 'prototype' in parent && inherits && needsArguments(parent);
 }

@@ -108,10 +108,10 @@ export class SettingsReader {
     );
   }
 
-  /** For a safeguard, which an unset variable must not switch off. */
+  /** For a safeguard, which an unset or empty variable must not switch off. */
   requireVariable(key: string): void {
     const name = variableOf(this.properties.get(key)?.text ?? '');
-    if (name !== undefined && process.env[name] === undefined) {
+    if (name !== undefined && this.raw(key) === undefined) {
       this.refuse(
         key,
         `takes its value from the environment variable ${name}, which is not set. Set it, or remove the line.`,

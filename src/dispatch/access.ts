@@ -45,12 +45,17 @@ export class Access {
 
     const wanted = caller.actions && new Set(caller.actions);
     const candidates = allowlisted.filter(({ name }) => wanted?.has(name) ?? true);
-    const found = await Promise.all(candidates.map((action) => this.#offered(action, caller)));
-    const signatures = found.filter((signature) => signature !== undefined);
+    const signatures = await this.signaturesOf(candidates, caller);
     // Engines index an offer by its identity, so the same signatures must give the same object.
     return this.#offers.intern(signatures.map((signature) => this.#idOf(signature)).join(), () =>
       toOffer(signatures),
     );
+  }
+
+  /** Those of the actions that `authorize` allows and that can be called, with this caller's choices. */
+  async signaturesOf(actions: readonly RegisteredAction[], caller: Caller): Promise<Signature[]> {
+    const found = await Promise.all(actions.map((action) => this.#offered(action, caller)));
+    return found.filter((signature) => signature !== undefined);
   }
 
   whyNoOffer({ mode }: Caller): Refusal {

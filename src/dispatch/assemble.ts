@@ -89,6 +89,7 @@ export function assembleDispatcher(parts: DispatcherParts): Dispatcher {
         return (await settle(() => pipeline.judgeCall(match?.action, draftFor, caller), caller)).result;
       }),
     actions: (given) => serve(given, async (caller) => (await access.offer(caller)).signatures),
+    routes: (given) => serve(given, (caller) => access.signaturesOf(access.routes(caller), caller)),
 
     confirm: (pendingId, given) => serve(given, (caller) => approvals.confirm(pendingId, caller)),
     reject: (pendingId, given) => serve(given, (caller) => approvals.reject(pendingId, caller)),

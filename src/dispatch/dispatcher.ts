@@ -27,6 +27,8 @@ export interface Dispatcher {
   callPath(path: string, fields?: object, caller?: Caller): Promise<Result>;
   /** The actions that this caller would be offered. */
   actions(caller?: Caller): Promise<readonly Signature[]>;
+  /** The actions that `callPath` can reach for this caller. */
+  routes(caller?: Caller): Promise<readonly Signature[]>;
 
   /** Checks a held call again and runs it, at most once, under the confirming caller. */
   confirm(pendingId: string, caller?: Caller): Promise<Executed>;

@@ -7,11 +7,20 @@ export interface Locality extends ValueRules {
   conventionsAt(now: Date | undefined): Conventions;
 }
 
-export function localityOf({ locale, routing, ...settings }: Settings): Locality {
-  const timeZone = settings.timeZone ?? new Intl.DateTimeFormat().resolvedOptions().timeZone;
+export function localityOf({ locale, routing, timeZone }: Settings): Locality {
+  // Asking for the system's zone takes as long as starting Node, and only dates need it.
+  const zone = (): string => (timeZone ??= new Intl.DateTimeFormat().resolvedOptions().timeZone);
   return {
-    timeZone,
+    get timeZone() {
+      return zone();
+    },
     maxArgumentLength: routing.maxArgumentLength,
-    conventionsAt: (now = new Date()) => ({ locale, timeZone, now }),
+    conventionsAt: (now = new Date()) => ({
+      locale,
+      now,
+      get timeZone() {
+        return zone();
+      },
+    }),
   };
 }

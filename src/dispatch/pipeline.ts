@@ -94,7 +94,7 @@ export class Pipeline {
     if (certainty && certainty.confidence < minimum)
       return rejected(refusals.ambiguous(certainty.confidence, minimum), call);
 
-    const isPermitted = await access.permits(signature, caller, toTyped(signature, json, locality.timeZone));
+    const isPermitted = await access.permits(signature, caller, toTyped(signature, json, locality));
     if (!isPermitted) return rejected(refusals.FORBIDDEN, call);
     return { decision: policy.mustHold(signature, caller, certainty) ? 'CONFIRM' : 'EXECUTE', call };
   }

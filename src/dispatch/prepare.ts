@@ -30,12 +30,12 @@ export async function prepare(
   rules: ValueRules,
 ): Promise<Prepared> {
   const { json, missing, problems } = validateArguments(signature, draft.values, rules);
-  const validated = { signature, json, shown: toShown(signature, json, rules.timeZone) };
+  const validated = { signature, json, shown: toShown(signature, json, rules) };
   const unstated = missing.filter((key) => !draft.problems.some((problem) => problem.key === key));
   const refusal = badArguments(unstated, [...draft.problems, ...problems]);
   if (refusal) return { ...validated, refusal };
 
-  const binding = await action.bind(toTyped(signature, json, rules.timeZone));
+  const binding = await action.bind(toTyped(signature, json, rules));
   if ('run' in binding) return { ...validated, run: binding.run };
   return { ...validated, refusal: badArguments([], binding.problems) as Refusal };
 }
