@@ -13,7 +13,7 @@ export interface Failure {
   readonly kind: string | undefined;
   readonly problem: Problem;
   readonly expected: { readonly action: string | null; readonly arguments: JsonArguments };
-  readonly actual: Pick<Interpretation, 'decision' | 'code' | 'action' | 'confidence'> &
+  readonly actual: Pick<Interpretation, 'decision' | 'code' | 'action' | 'confidence' | 'ranking'> &
     Pick<Outcome, 'arguments'>;
   readonly wrongArguments: readonly string[];
   readonly weakest: Judgement | null;
@@ -40,14 +40,14 @@ export function listFailures(outcomes: readonly Outcome[]): Failure[] {
     const problem = problemOf(outcome);
     if (!problem) return [];
     const { labelled, interpretation, wrongArguments } = outcome;
-    const { decision, code, action, confidence, judgements } = interpretation;
+    const { decision, code, action, confidence, ranking, judgements } = interpretation;
     return {
       line: labelled.line,
       input: labelled.input,
       kind: labelled.kind,
       problem,
       expected: { action: labelled.action, arguments: labelled.arguments },
-      actual: { decision, code, action, arguments: outcome.arguments, confidence },
+      actual: { decision, code, action, arguments: outcome.arguments, confidence, ranking },
       wrongArguments,
       weakest: judgements.toSorted((a, b) => a.probability - b.probability)[0] ?? null,
     };

@@ -76,6 +76,11 @@ test.each<[string, string | Buffer, string?]>([
   expect(json.measures.automated).toEqual({ count: 2, of: 2, rate: 1 });
 });
 
+test('a decimal comma in a cell needs no locale', async () => {
+  const { json } = await run('input;action;amount\nsing;refund;1200,5');
+  expect(json.failures[0].expected.arguments).toEqual({ amount: 1200.5 });
+});
+
 test('a prefix tells an argument from a column of the same name', async () => {
   const { json } = await run(
     'input,action,arg.action,kind,allowed\ngrant to cover,grant,cover,plain,grant;ping',

@@ -73,6 +73,7 @@ test('the text names each failure with its weakest judgement, and ends with the 
   expect(stdout).toMatch(
     /Line 3: right but refused(\n.*){4}\n +Weakest +argument invoice_id at "A-4", 0.600/,
   );
+  expect(stdout).toMatch(/Line 5: wrong action or none(\n.*){4}\n +Ranking +ping 0.550/);
   expect(stdout).toMatch(/Failures \(5\)[^]*Wrong runs .* 66.7% +2 of 3/);
 });
 

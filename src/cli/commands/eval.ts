@@ -29,6 +29,8 @@ export const evaluateCases: Handler = async (invocation) => {
     stream: terminal.stderr,
     format: '{bar} {value}/{total} cases, {eta_formatted} left',
     clearOnComplete: true,
+    // Otherwise wrapping is switched off, and Ctrl-C leaves the terminal that way.
+    linewrap: true,
   });
   const onProgress = (done: number, total: number): void =>
     done === 0 ? bar.start(total, 0) : bar.update(done);

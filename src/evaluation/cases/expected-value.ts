@@ -31,7 +31,7 @@ export function expectedValue(label: unknown, parameter: Parameter, conventions:
       return textOf(label);
     case 'number':
     case 'integer': {
-      const value = typeof label === 'number' ? label : unwrap(parseNumber(textOf(label), conventions));
+      const value = typeof label === 'number' ? label : unwrap(numberIn(textOf(label), conventions));
       return parameter.type === 'number' || Number.isInteger(value) ? value : refuse('is not a whole number');
     }
     case 'boolean':
@@ -46,6 +46,12 @@ export function expectedValue(label: unknown, parameter: Parameter, conventions:
     case 'enum-list':
       return (listOf(label) ?? refuse('is not a list')).map(constantOf);
   }
+}
+
+function numberIn(cell: string, conventions: Conventions): Parsed<number> {
+  // In a sentence 12,5 may be two numbers, but a cell holds one.
+  const hasDecimalComma = /^-?[\d.]+,\d{1,2}$/.test(cell);
+  return parseNumber(cell, hasDecimalComma ? { ...conventions, locale: 'de' } : conventions);
 }
 
 /** An array, or text that holds a JSON array or names between commas, semicolons or bars. */

@@ -7,6 +7,7 @@ import { thresholdsSection } from './advice';
 import { type Block, counted, paragraph, percent, type Section, table } from './document';
 
 const MAX_CONFUSIONS_SHOWN = 20;
+const MAX_RANKS_SHOWN = 3;
 
 const MEANINGS: Readonly<Record<keyof Measures, string>> = {
   actionAccuracy: 'the right action is ranked first',
@@ -101,6 +102,10 @@ function failureRecord({
     ['Read as', callText(actual)],
     ['Decision', `${actual.code ?? actual.decision}, confidence ${actual.confidence.toFixed(3)}`],
   ];
+  if (actual.action !== expected.action && actual.ranking.length > 0) {
+    const best = actual.ranking.slice(0, MAX_RANKS_SHOWN);
+    fields.push(['Ranking', best.map((rank) => `${rank.action} ${rank.probability.toFixed(3)}`).join(', ')]);
+  }
   if (weakest) fields.push(['Weakest', judgementText(weakest)]);
   return { kind: 'record', heading: `Line ${line}: ${PROBLEM_NAMES[problem]}${keys}`, fields };
 }

@@ -26,7 +26,12 @@ export async function downloadModel(model: HubModel, logger: Logger): Promise<Mo
     MAX_SILENCE_MS,
   );
   const request = { ...model, fetch: strictFetch(controller.signal) };
-  const bar = new SingleBar({ format: '{bar} {percentage}%, {eta_formatted} left', clearOnComplete: true });
+  const bar = new SingleBar({
+    format: '{bar} {percentage}%, {eta_formatted} left',
+    clearOnComplete: true,
+    // Otherwise wrapping is switched off, and Ctrl-C leaves the terminal that way.
+    linewrap: true,
+  });
   const onBytes = (count: number): void => {
     silence.refresh();
     bar.increment(count);
