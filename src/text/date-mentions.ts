@@ -1,6 +1,6 @@
 import { ISO_TIME } from './calendar';
+import { findDatePhrases } from './chrono';
 import type { Conventions } from './conventions';
-import { findDatePhrases } from './date-phrases';
 import { DAY_IDIOMS } from './day-idioms';
 import { ENGLISH_NUMERAL } from './english-numerals';
 import { type Modifiers, wholeMentions } from './mentions';
@@ -26,6 +26,11 @@ const MISSED_BY_CHRONO = [
   new RegExp(String.raw`\bin ${COUNT}(?:(?:-| to | or )${COUNT})? ${PERIOD}\b`, 'i'),
   /\b(?:(?:black|good) friday|(?:easter|cyber) monday|(?:easter|palm) sunday|ash wednesday)\b/i,
   /\b(?:five|ten|twenty) to \d\d? ?[ap]m\b/i,
+  // The word decides which Monday, or which year's 5 January, is meant.
+  new RegExp(
+    String.raw`\bsince (?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|${MONTH} \d+|\d\d?(?:\w\w)? (?:of )?${MONTH}|\d\d?/\d+)\b`,
+    'i',
+  ),
   ...DAY_IDIOMS.map(([pattern]) => pattern),
 ].map((pattern) => new RegExp(pattern, `${pattern.flags}g`));
 
@@ -60,7 +65,7 @@ const MODIFIERS: Modifiers = {
   after: new RegExp(`^(?:${TRAILS.join('|')})`, 'i'),
   joins(first, between, second) {
     if (between === ' ' && DAY_IN_DIGITS.test(first) && DAY_IN_DIGITS.test(second)) return false;
-    if (MORE_OFTEN_NOT_A_DATE.test(first)) return false;
+    if (MORE_OFTEN_NOT_A_DATE.test(first) || /^for /i.test(second)) return false;
     // "The Friday after March 15" is one day, but in "to Friday from March 15" there are two.
     if (/^ from $/i.test(between)) return /(?:month|year|hour|minute)s?$/i.test(first);
     return /^(?: after | before | or |,? at |の| ?)$/i.test(between);

@@ -1,81 +1,27 @@
-import type { Chrono, ParsedResult } from 'chrono-node';
+import type { ParsedResult } from 'chrono-node';
 
-import { DAY_MS, dayOf, instantOf, isoDay, isRepeated, MINUTE_MS, startOfDay, wallTimeOf } from './calendar';
+import { DAY_MS, isoDay, startOfDay, wallTimeOf } from './calendar';
+import { dayAsParsed, languagesOf, parseAt, timeOfDay } from './chrono';
+import { timeIn } from './clock-times';
 import type { Conventions, Parsed } from './conventions';
-import { localeHabits } from './locale-habits';
-import { spanOf, type Span } from './span';
-import { comingDay, IMPOSSIBLE_DATE } from './written-days';
-
-const CHRONO_LANGUAGES = 'ar de en es fi fr id it ja nl pt ru sv uk vi zh'.split(' ');
-/** Up to this hour, a bare `5:30` is more often the afternoon than the morning. */
-const LAST_DOUBTFUL_HOUR = 7;
+import { type Direction, IMPOSSIBLE_DATE, yearlessDay } from './written-days';
 
 const NOT_A_DATE = { ok: false, problem: 'is not a date' } as const;
 const NO_DAY = { ok: false, problem: 'does not name one day' } as const;
-const UNCLEAR_TIME = { ok: false, problem: 'could be more than one time; add am or pm' } as const;
 const WRONG_WEEKDAY = { ok: false, problem: 'names a weekday that does not fall on that date' } as const;
-const SKIPPED_TIME = { ok: false, problem: 'is a time that the clocks skip in this time zone' } as const;
-const REPEATED_TIME = {
-  ok: false,
-  problem: 'is a time that the clocks show twice in this time zone; add its UTC offset',
-} as const;
-const UNCLEAR_ZONE = {
-  ok: false,
-  problem: 'names a time zone that could be more than one; give its UTC offset',
-} as const;
 const PASSED_TIME = { ok: false, problem: 'is a time that has passed today; add the day' } as const;
 
 /** chrono gives each of these a day of its own choosing. */
 const VAGUE =
   /\b(?:few|couple|several|weekend|(?:start|beginning|middle|end) of (?:\w+ )?week)\b|(?:\d\.\d+|half an?) (?:day|week|month|year)/i;
-/** `IST`, `CST` and `BST` each name zones on several continents. */
-const CLEAR_ZONE =
-  /(?:\b(?:UTC|GMT|[EP][SD]?T|M[SD]T|CDT|[CE]ES?T|MES?Z|JST|KST|AE[SD]T|NZ[SD]T|HKT|SGT)|\dZ|[+-]\d\d?(?::?\d\d)?)\)?(?: |$)/i;
+/** Without one of these, the number in "Friday 19" is more likely a day or an amount than an hour. */
+const MARKS_A_TIME = /\bat |@|:|\d ?[ap]\.?m?\b|o'?clock|noon|morning|evening|night|midday/i;
 const YEARS_IN_WORDS = { first: 1900, last: 2199 };
 /** No word for a single day, in any language, reaches further than "three days hence". */
 const FURTHEST_NAMED_DAY_MS = 3 * DAY_MS;
 
-const parsers = new Map<string, Chrono>();
-
-function parserFor(language: string): Chrono {
-  let parser = parsers.get(language);
-  if (!parser) {
-    parser = (require(`chrono-node/${language}`) as { casual: Chrono }).casual.clone();
-    // "From March 15 to March 29" is two dates, and an argument takes one.
-    parser.refiners = parser.refiners.filter((refiner) => !refiner.constructor.name.includes('DateRange'));
-    parsers.set(language, parser);
-  }
-  return parser;
-}
-
-function languagesOf(text: string, conventions: Conventions): string[] {
-  const configured = localeHabits(conventions.locale)?.language ?? 'en';
-  const byScript = /[\p{sc=Han}\p{sc=Hira}]/u.test(text) ? ['zh', 'ja'] : [];
-  return [...new Set([configured, ...byScript, 'en'])].filter((language) =>
-    CHRONO_LANGUAGES.includes(language),
-  );
-}
-
-/**
- * chrono ignores IANA zones, so it is given the zone's wall clock as if that were UTC. Outside English some
- * of its parsers also ignore the offset and read the machine's clock, so there it is given as machine time.
- */
-function parseAt(wallTime: number, text: string, language: string): ParsedResult[] {
-  const utc = new Date(wallTime);
-  const instant = language === 'en' ? utc : new Date(utc.toISOString().replace('Z', ''));
-  return parserFor(language).parse(text, { instant, timezone: (wallTime - instant.getTime()) / MINUTE_MS });
-}
-
-/** Where chrono sees dates and times in words. The spans of different languages may overlap. */
-export function findDatePhrases(input: string, conventions: Conventions): Span[] {
-  const now = wallTimeOf(conventions.now, conventions.timeZone);
-  return languagesOf(input, conventions)
-    .flatMap((language) => parseAt(now, input, language))
-    .map(({ index, text }) => spanOf(input, index, index + text.trimEnd().length));
-}
-
 /** Reads the whole text with chrono, and refuses what chrono would guess at. */
-export function readDatePhrase(text: string, conventions: Conventions): Parsed<string> {
+export function readDatePhrase(text: string, conventions: Conventions, direction: Direction): Parsed<string> {
   const now = wallTimeOf(conventions.now, conventions.timeZone);
   for (const language of languagesOf(text, conventions)) {
     const [result] = parseAt(now, text, language);
@@ -85,9 +31,10 @@ export function readDatePhrase(text: string, conventions: Conventions): Parsed<s
       const elapsed = (dayAsParsed(result) ?? NaN) + timeOfDay(result) - now;
       return { ok: true, value: new Date(conventions.now.getTime() + elapsed).toISOString() };
     }
-    const day = dayIn(result, now, language);
+    const day = dayIn(result, now, language, direction);
     if (!day.ok) return day;
     if (!result.start.isCertain('hour')) return { ok: true, value: isoDay(day.value) };
+    if (language === 'en' && !MARKS_A_TIME.test(text)) return NO_DAY;
     const time = timeIn(result, day.value, conventions.timeZone);
     const namesDay =
       result.start.isCertain('day') ||
@@ -99,16 +46,7 @@ export function readDatePhrase(text: string, conventions: Conventions): Parsed<s
   return NOT_A_DATE;
 }
 
-function dayAsParsed({ start }: ParsedResult): number | undefined {
-  return dayOf(start.get('year') ?? NaN, start.get('month') ?? NaN, start.get('day') ?? NaN);
-}
-
-function timeOfDay({ start }: ParsedResult): number {
-  const units = ['hour', 'minute', 'second', 'millisecond'] as const;
-  return Date.UTC(1970, 0, 1, ...units.map((unit) => (start.isCertain(unit) ? (start.get(unit) ?? 0) : 0)));
-}
-
-function dayIn(result: ParsedResult, now: number, language: string): Parsed<number> {
+function dayIn(result: ParsedResult, now: number, language: string, direction: Direction): Parsed<number> {
   const { start, text } = result;
   const parsed = dayAsParsed(result);
   if (parsed === undefined) return IMPOSSIBLE_DATE;
@@ -117,7 +55,9 @@ function dayIn(result: ParsedResult, now: number, language: string): Parsed<numb
     const [again] = parseAt(parsed, text, language);
     const isBare = again !== undefined && dayAsParsed(again) === parsed;
     if (isBare && parsed === startOfDay(now) && !/\bthis\b/i.test(text)) return NO_DAY;
-    return { ok: true, value: isBare && parsed < startOfDay(now) ? parsed + 7 * DAY_MS : parsed };
+    const sign = direction === 'ahead' ? 1 : -1;
+    const isWrongWay = isBare && Math.sign(parsed - startOfDay(now)) === -sign;
+    return { ok: true, value: isWrongWay ? parsed + sign * 7 * DAY_MS : parsed };
   }
   if (language !== 'en' && isWholePeriod(result, parsed, now, language)) return NO_DAY;
   if (result.tags().has('result/relativeDate')) {
@@ -139,7 +79,7 @@ function dayIn(result: ParsedResult, now: number, language: string): Parsed<numb
   if (year < YEARS_IN_WORDS.first || year > YEARS_IN_WORDS.last) return NO_DAY;
   const day: Parsed<number> = start.isCertain('year')
     ? { ok: true, value: parsed }
-    : comingDay(start.get('month') ?? NaN, start.get('day') ?? NaN, now);
+    : yearlessDay(start.get('month') ?? NaN, start.get('day') ?? NaN, now, direction);
   const isMisnamed =
     day.ok && start.isCertain('weekday') && new Date(day.value).getUTCDay() !== start.get('weekday');
   return isMisnamed ? WRONG_WEEKDAY : day;
@@ -151,27 +91,4 @@ function isWholePeriod({ text }: ParsedResult, day: number, now: number, languag
     return false;
   const [aDayLater] = parseAt(now + DAY_MS, text, language);
   return aDayLater === undefined || dayAsParsed(aDayLater) !== day;
-}
-
-function timeIn(result: ParsedResult, day: number, timeZone: string): Parsed<string> {
-  const { start, text } = result;
-  const hour = start.get('hour') ?? 0;
-  const isClockTime =
-    /\b0\d:\d\d/.test(text) || (hour > LAST_DOUBTFUL_HOUR && /\d:\d\d|[時时点點]|uhr/i.test(text));
-  const isClear = start.isCertain('meridiem') || hour > 12 || isClockTime || /noon|morning/i.test(text);
-  // In "Friday 19" the number is more likely the day.
-  if (/^\p{L}+,? \d\d?$/u.test(text) && !/^(?:at|um|à|om) /i.test(text)) return NO_DAY;
-  // "Friday at midnight" is the start of Friday to some, and its end to others.
-  if (!isClear || /midnight/i.test(text)) return UNCLEAR_TIME;
-  const wallTime = day + timeOfDay(result);
-  if (start.isCertain('timezoneOffset')) {
-    if (!CLEAR_ZONE.test(text)) return UNCLEAR_ZONE;
-    const offset = (start.get('timezoneOffset') ?? 0) * MINUTE_MS;
-    return { ok: true, value: new Date(wallTime - offset).toISOString() };
-  }
-  if (isRepeated(wallTime, timeZone)) return REPEATED_TIME;
-  const instant = instantOf(wallTime, timeZone);
-  return wallTimeOf(instant, timeZone) === wallTime
-    ? { ok: true, value: instant.toISOString() }
-    : SKIPPED_TIME;
 }

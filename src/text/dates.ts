@@ -6,7 +6,7 @@ import { ENGLISH_NUMERAL } from './english-numerals';
 import { localeHabits } from './locale-habits';
 import { parseNumber } from './numbers';
 import type { Span } from './span';
-import { DAY_IN_DIGITS, IMPOSSIBLE_DATE, readDayInDigits } from './written-days';
+import { DAY_IN_DIGITS, type Direction, IMPOSSIBLE_DATE, readDayInDigits } from './written-days';
 
 const MAX_DATE_LENGTH = 100;
 /** In days or weeks. */
@@ -29,6 +29,7 @@ export function toDate(json: string, timeZone: string): Date | undefined {
 
 const COUNT = String.raw`(\d{1,3}|${ENGLISH_NUMERAL})`;
 const SHIFT = new RegExp(String.raw`^(?:the|a|${COUNT}) (day|week)s? (from|after|before) `, 'i');
+const SINCE = /^since /i;
 const DAYS_AHEAD = new RegExp(String.raw`^in (${COUNT} (?:day|week)s?)$`, 'i');
 
 /**
@@ -54,9 +55,18 @@ export function parseDate(text: string, conventions: Conventions): Parsed<string
     return instant ? { ok: true, value: instant.toISOString() } : IMPOSSIBLE_DATE;
   }
   if (SHIFT.test(plain)) return readShifted(plain, conventions);
-  const spelled = withIsoDay(plain.replace(/(?<=\d)T(?=\d\d:)/, ' '), conventions);
+  const direction = SINCE.test(plain) ? 'back' : 'ahead';
+  const spelled = withIsoDay(
+    plain.replace(SINCE, '').replace(/(?<=\d)T(?=\d\d:)/, ' '),
+    conventions,
+    direction,
+  );
   if (!spelled.ok || /^\d{4}-\d\d-\d\d$/.test(spelled.value)) return spelled;
-  return readDatePhrase(spelled.value.replace(/^the /i, '').replace(/^(this )?coming /i, ''), conventions);
+  return readDatePhrase(
+    spelled.value.replace(/^the /i, '').replace(/^(this )?coming /i, ''),
+    conventions,
+    direction,
+  );
 }
 
 /** `two weeks from Friday`, `the day after tomorrow`. */
@@ -75,7 +85,7 @@ function readShifted(text: string, conventions: Conventions): Parsed<string> {
 }
 
 /** Rewrites as `YYYY-MM-DD` a day that chrono would guess at or miss. It reads `2027-13-01` as 13 January. */
-function withIsoDay(text: string, conventions: Conventions): Parsed<string> {
+function withIsoDay(text: string, conventions: Conventions, direction: Direction): Parsed<string> {
   const today = startOfDay(wallTimeOf(conventions.now, conventions.timeZone));
   const rewritten = (written: string, day: number): Parsed<string> => {
     // chrono's Chinese and Japanese join a time only to a day in their own form.
@@ -89,6 +99,6 @@ function withIsoDay(text: string, conventions: Conventions): Parsed<string> {
   }
   const [written] = DAY_IN_DIGITS.exec(text) ?? [];
   if (!written) return { ok: true, value: text };
-  const day = readDayInDigits(written, today, localeHabits(conventions.locale));
+  const day = readDayInDigits(written, today, direction, localeHabits(conventions.locale));
   return day.ok ? rewritten(written, day.value) : day;
 }

@@ -8,7 +8,7 @@ import { words } from './words';
 
 const SIGN = String.raw`(?:(?<![\w-])[-+−－–]\p{Sc}?|(?:minus|negative)\s\p{Sc}?)`;
 const SPACE_GROUPS = String.raw`\d{1,3}(?:[ \u00a0\u2009\u202f]\d{3}(?!\d))+`;
-const DIGIT_TAIL = String.raw`(?:[.,'’/:．٫٬–-]\p{Nd}+|，[０-９]{3}|e[-+]?\d+|\s\d/\d\b|\s?[¼-¾⅐-⅞])*(?:(?:st|nd|rd|th|k|m|mm|b|bn)\b)?`;
+const DIGIT_TAIL = String.raw`(?:[.,'’/:．٫٬–-]\p{Nd}+|，[０-９]{3}|e[-+]?\d+|\s\d/\d\b|\s?[¼-¾⅐-⅞])*(?:(?:st|nd|rd|th|k|m|(?<=\p{Sc}[\d.,]+)mm|b|bn)\b)?`;
 const PLAIN_DIGITS = String.raw`(?:(?<![\w.])\.)?\p{Nd}+`;
 const DATE_TIME_OR_VERSION = /\d:\d|\d([-/])\d+\1\d|\.\d{1,2}\.\d/;
 /** `10kg`, `20/month` and `30-day` begin with a number; `4f9c` and `7up@example.com` do not. */
@@ -77,7 +77,7 @@ function standingAlone(input: string, pieces: readonly Span[]): Span[] {
     if (/\p{sc=Han}/u.test(text)) return true;
     const before = input.slice(wordAt(start).start, start);
     const after = input.slice(end, wordAt(end - 1).end);
-    const isOwnWord = /^(?:no\.|USD|EUR|GBP)?$/i.test(before);
+    const isOwnWord = /^(?:no\.|x|USD|EUR|GBP)?$/i.test(before);
     return isOwnWord && (after === '' || UNIT.test(after)) && !DATE_TIME_OR_VERSION.test(text);
   });
 }

@@ -18,7 +18,7 @@ describe('an answer that was not offered', () => {
     ['create-user.role', 'constructor', 'INVALID_ARGUMENT', /invalid value/],
   ])('to %s (%s) is refused and never cached', async (key, label, code, reason) => {
     const { dispatcher, server } = await answering({ [key]: choice(label) });
-    for (const _ of [1, 2]) {
+    for (let attempt = 0; attempt < 2; attempt++) {
       expect(await dispatcher.dispatch(JOHN)).toMatchObject({
         status: 'REJECTED',
         code,
@@ -42,7 +42,7 @@ describe('a malformed answer', () => {
     ['create-user.name', null],
   ])('to %s (%j) is an error and never cached', async (key, answer) => {
     const { dispatcher, server } = await answering({ [key]: answer });
-    for (const _ of [1, 2]) {
+    for (let attempt = 0; attempt < 2; attempt++) {
       await expect(dispatcher.dispatch(JOHN)).rejects.toMatchObject({
         code: 'UPSTREAM_INVALID_RESPONSE',
         message: expect.stringContaining(key),

@@ -32,6 +32,12 @@ describe('on Wednesday 10 March 2027', () => {
       'in a fortnight': '2027-03-24',
       'in 2 months': '2027-05-10',
       'two weeks from Friday': '2027-03-26',
+      'since Monday': '2027-03-08',
+      'since Friday': '2027-03-05',
+      'since March 1': '2027-03-01',
+      'since 20 December': '2026-12-20',
+      'since 1/15': '2027-01-15',
+      '15 on Tuesday': '2027-03-16',
       'end of March': '2027-03-31',
       明天: '2027-03-11',
       大后天: '2027-03-13',
@@ -65,6 +71,10 @@ describe('on Wednesday 10 March 2027', () => {
 
   test.each(['from March 15 to March 29', '2027-03-15 2027-03-29'])('%s is two dates', async (text) => {
     expect(await datesIn(text)).toEqual(['2027-03-15', '2027-03-29']);
+  });
+
+  test('a length of time is no part of the day before it', async () => {
+    expect(await datesIn('Friday for 45 min')).toContain('2027-03-12');
   });
 
   test.each([

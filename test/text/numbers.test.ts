@@ -25,6 +25,8 @@ test.each(
     '1e3': 1000,
     '15%': 15,
     '10kg': 10,
+    '6mm': 6,
+    x3: 3,
     '2.5k': 2500,
     '1.1 million': 1_100_000,
     '2 lakh': 200_000,
@@ -57,7 +59,7 @@ test.each(
 });
 
 test.each(
-  list(`1.234 | 1,5 | 12 345 | 1,2,3 | 40-45 | 40 or 45 | 1/2 | 1 1/2 | 1½ | 2 and 1/2 | 2m | 5 mil | 50 K. Smith | 2 Mio
+  list(`1.234 | 1,5 | 12 345 | 1,2,3 | 40-45 | 40 or 45 | 1/2 | 1 1/2 | 1½ | 2 and 1/2 | 2m | $6mm | 5 mil | 50 K. Smith | 2 Mio
     | half a million | a quarter of a million | several hundred | one and a half million | a third | two thirds | 3 quarters
     | half of 50 | 2 hundred and 50 | twenty 5 | one twenty | thousand million million | five dollars fifty | 50 cents | 5€50
     | 10^3 | 5 squared | ±5 | 0x10 | 9007199254740993 | 0.12345678901234567890 | INV-2041 | v2.14.0 | 12:30 | 2027-03-01
