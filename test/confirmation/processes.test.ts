@@ -126,7 +126,7 @@ describeEach(SHARED, 'held calls across processes', (repository, kind) => {
 
   test('the store crashes and restarts under load, and the same processes carry on', async () => {
     const racers = await Promise.all(times(3, () => start(AUDITED)));
-    const ids = await racers[0].ask('hold', payees(400));
+    const ids = await racers[0].ask('hold', payees(600));
     const confirmAll = async () => {
       const decisions = ids.map((id) => ['confirm', id]);
       return (await Promise.all(racers.map((racer) => racer.ask('decide', decisions)))).flat();

@@ -32,5 +32,9 @@ export async function namesIn(directory: string): Promise<string[]> {
 export async function syncDirectory(directory: string): Promise<void> {
   if (process.platform === 'win32') return;
   const handle = await unlessMissing(open(directory, 'r'));
-  await handle?.sync().finally(() => handle.close());
+  try {
+    await handle?.sync();
+  } finally {
+    await handle?.close();
+  }
 }
