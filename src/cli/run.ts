@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 
 import { DispatcherError, type ErrorCode, isDispatcherError, messageOf } from '../errors';
+import { didYouMean } from '../text/suggest';
 import type { CommandSpec, Invocation } from './command';
 import { COMMANDS } from './command-table';
 import { type CommandLine, splitArguments } from './split-arguments';
@@ -83,6 +84,7 @@ function parse(
 ): Omit<Invocation, 'workspace'> | undefined {
   const command = new Command(`dispatcher ${spec.name}`)
     .description(spec.description)
+    .showSuggestionAfterError(false)
     .exitOverride()
     .configureOutput({ writeOut: (text) => stdout.write(text), outputError: () => undefined });
   if (spec.operands) command.arguments(spec.operands);
@@ -103,10 +105,12 @@ function parse(
   }
 }
 
-function explain({ message, code }: CommanderError, { name }: CommandSpec): string {
-  const [problem = '', suggestion] = message.replace(/^error: /, '').split('\n');
-  const isLooseSentence = name === 'semantic' && code === 'commander.excessArguments';
-  const advice = isLooseSentence ? 'Put the sentence in quotes after --input.' : `See ${name} --help.`;
+function explain({ message, code }: CommanderError, { name, options = [] }: CommandSpec): string {
   // An unknown option's value is left out, since it may be a sentence.
-  return `${name}: ${problem.replace(/=.*/, "'").replace(/\.$/, '')}. ${suggestion?.slice(1, -1) ?? advice}`;
+  const problem = message.replace(/^error: |\.$/g, '').replace(/=.*/s, "'");
+  const flags = options.map(([flag]) => flag.replace(/ .*/, ''));
+  const hint = code === 'commander.unknownOption' ? didYouMean(problem.split("'")[1] ?? '', flags) : '';
+  const isLooseSentence = name === 'semantic' && code === 'commander.excessArguments';
+  const advice = isLooseSentence ? ' Put the sentence in quotes after --input.' : ` See ${name} --help.`;
+  return `${name}: ${problem}.${hint || advice}`;
 }

@@ -7,7 +7,7 @@ import { startJevServer } from '../support/jev-server';
 const READINGS = {
   'create an admin account for John': { action: 'create-user', arguments: { name: 'John', role: 'ADMIN' } },
   'delete user Bob.': { action: 'delete-user', arguments: { name: 'Bob' } },
-  'delete user \u202eboB': { action: 'delete-user', arguments: { name: '\u202eboB' } },
+  'delete user Jo\u202eboB': { action: 'delete-user', arguments: { name: 'Jo\u202eboB' } },
   'create an admin account': { action: 'create-user', arguments: { role: 'ADMIN' } },
 };
 
@@ -20,21 +20,18 @@ beforeAll(async () => {
 afterAll(() => jev.close());
 beforeEach(() => {
   folder = folderWith();
-  process.env.DEMO_DATA_FILE = join(folder, 'data.json');
+  process.chdir(folder);
 });
+afterEach(() => process.chdir(projectRoot));
 
 /** The demo, with a loopback server standing in for Jev. */
 function demo(argv: string[], options = {}) {
-  const settings = [
-    `-Dtypesafe.endpoint=${jev.endpoint}`,
-    '-Dtypesafe.api-key=secret-key',
-    `-Dtypesafe.workflow.snapshot-dir=${folder}/held`,
-  ];
+  const settings = [`-Dtypesafe.endpoint=${jev.endpoint}`, '-Dtypesafe.api-key=secret-key'];
   return runCli(['--config', join(projectRoot, 'application.properties'), ...settings, ...argv], options);
 }
 const say = (input: string, ...more: string[]) => demo(['semantic', '--input', input, ...more]);
 const userNames = () =>
-  JSON.parse(readFileSync(join(folder, 'data.json'), 'utf8')).users.map(({ name }) => name);
+  JSON.parse(readFileSync(join(folder, 'demo-data.json'), 'utf8')).users.map(({ name }) => name);
 
 describe('semantic', () => {
   test('runs a sentence, and says which engine auto chose', async () => {
@@ -100,9 +97,9 @@ describe('semantic', () => {
   });
 
   test('spells out a character that would disguise a value', async () => {
-    const { stdout, json } = await say('delete user \u202eboB');
-    expect(stdout).toContain('\\u202eboB');
-    expect(json.arguments.name).toBe('\u202eboB');
+    const { stdout, json } = await say('delete user Jo\u202eboB');
+    expect(stdout).toContain('Jo\\u202eboB');
+    expect(json.arguments.name).toBe('Jo\u202eboB');
   });
 
   test.each([[[]], [['--input', '{}']]])('reads piped text with %j', async (words) => {
@@ -227,17 +224,12 @@ test('check explains each action, warns, and shows no secret', async () => {
 
 test('init overwrites nothing, and prints a command that knows the scaffold', async () => {
   writeFileSync(join(folder, 'application.properties'), 'mine=1');
-  process.chdir(folder);
-  try {
-    const { json } = await runCli(['init']);
+  const { json } = await runCli(['init']);
 
-    expect(json).toMatchObject({
-      created: ['team-actions.ts'],
-      kept: ['application.properties'],
-      next: expect.stringContaining('--import team-actions.ts'),
-    });
-    expect(readFileSync(join(folder, 'application.properties'), 'utf8')).toBe('mine=1');
-  } finally {
-    process.chdir(projectRoot);
-  }
+  expect(json).toMatchObject({
+    created: ['team-actions.ts'],
+    kept: ['application.properties'],
+    next: expect.stringContaining('--import team-actions.ts'),
+  });
+  expect(readFileSync(join(folder, 'application.properties'), 'utf8')).toBe('mine=1');
 });

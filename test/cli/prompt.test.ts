@@ -8,7 +8,7 @@ import { startJevServer } from '../support/jev-server';
 const READINGS = {
   'close ticket 42': { action: 'close-ticket', arguments: { ticketId: 42 } },
   'delete user Bob': { action: 'delete-user', arguments: { name: 'Bob' } },
-  'delete user \u202eboB': { action: 'delete-user', arguments: { name: '\u202eboB' } },
+  'delete user Jo\u202eboB': { action: 'delete-user', arguments: { name: 'Jo\u202eboB' } },
   "don't delete Bob": { action: 'delete-user', arguments: { name: 'Bob' }, gates: { request: 0.02 } },
   'make an account for Zoe': { action: 'create-user', arguments: { name: 'Zoe' } },
   'get rid of John': {
@@ -25,10 +25,11 @@ beforeAll(async () => {
   jev = await startJevServer({ read: (input) => READINGS[input] ?? { action: null } });
 });
 afterAll(() => jev.close());
+afterEach(() => process.chdir(projectRoot));
 
 /** Types each answer when its question has appeared, and then presses Ctrl-D. */
 async function converse(...answers: string[]) {
-  process.env.DEMO_DATA_FILE = join(folderWith(), 'data.json');
+  process.chdir(folderWith());
   const stdin = Object.assign(new PassThrough(), { isTTY: true });
   const [stdout, stderr] = [new PassThrough({ encoding: 'utf8' }), new PassThrough({ encoding: 'utf8' })];
   let screen = '';
@@ -84,8 +85,8 @@ test('lets the person pick a doubtful action', async () => {
 });
 
 test('offers nothing for a sentence that is no request, and spells out disguising characters', async () => {
-  const { screen, ran } = await converse("don't delete Bob", 'delete user \u202eboB', 'n');
+  const { screen, ran } = await converse("don't delete Bob", 'delete user Jo\u202eboB', 'n');
   expect(screen).toContain('does not ask for the action');
-  expect(screen).toContain('name = "\\u202eboB"');
+  expect(screen).toContain('name = "Jo\\u202eboB"');
   expect(ran).toEqual([]);
 });
