@@ -21,7 +21,9 @@ export function isLocal(request: IncomingMessage): boolean {
 /** A client can write anything into `X-Forwarded-For`, so only what the trusted proxies added is read. */
 export function clientAddress({ socket, headers }: IncomingMessage, trustedProxies: number): string {
   const forwarded = trustedProxies > 0 ? headers['x-forwarded-for']?.toString().split(',') : undefined;
-  return forwarded?.slice(-trustedProxies)[0]?.trim() ?? socket.remoteAddress ?? '';
+  const address = forwarded?.slice(-trustedProxies)[0]?.trim() ?? socket.remoteAddress ?? '';
+  // Some proxies add the client's port, which differs with each connection.
+  return address.replace(/(?<=\.\d+|\]):\d+$/, '');
 }
 
 export function isSecure({ socket, headers }: IncomingMessage): boolean {

@@ -30,7 +30,7 @@ export async function callByPath(dispatcher: Dispatcher, exchange: Exchange): Pr
   const { rest: path, caller } = exchange;
   if (mayChangeState(exchange)) return call(dispatcher, path, fieldsOf(exchange), caller);
 
-  const { action } = matchPath(path, await dispatcher.actions(caller)) ?? {};
+  const { action } = matchPath(path, await dispatcher.routes(caller)) ?? {};
   const isHeld = action && dispatcher.settings.routing.confirmActions.includes(action.name);
   if (action && (action.effect !== 'read' || isHeld)) throw needsPost();
   return call(dispatcher, path, fieldsOf(exchange), { ...caller, actions: action ? [action.name] : [] });

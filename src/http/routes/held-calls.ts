@@ -20,7 +20,14 @@ export function heldCallRoutes({ dispatcher }: RouteContext): Route[] {
     {
       path: '/semantic/history',
       methods: ['GET'],
-      handle: async ({ caller }) => ({ json: await dispatcher.history(caller) }),
+      async handle({ caller }) {
+        const { count, history } = await dispatcher.history(caller);
+        // What an action threw is withheld here as it was when it failed.
+        const shown = dispatcher.settings.http.exposeErrors
+          ? history
+          : history.map(({ error, ...call }) => call);
+        return { json: { count, history: shown } };
+      },
     },
   ];
 }

@@ -1,0 +1,8 @@
+export {
+  DISPATCHER,
+  InjectDispatcher,
+  TypesafeModule,
+  type TypesafeModuleAsyncOptions,
+  type TypesafeModuleOptions,
+} from './module';
+export type { ActionProvider } from './providers';
