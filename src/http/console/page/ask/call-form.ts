@@ -30,7 +30,7 @@ export class CallForm {
       h(
         'footer',
         'choices',
-        h('button', 'primary', 'Review'),
+        h('button', 'primary', 'Continue'),
         h('span', 'aside', 'You see it before it runs.'),
       ),
     );

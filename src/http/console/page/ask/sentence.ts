@@ -14,8 +14,8 @@ interface Place {
 /** Chinese and Japanese put no spaces between words, so any of their characters may stand next to one. */
 const WORD_PART = String.raw`[[\p{L}\p{N}\p{M}]--[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]]`;
 
-/** The sentence, with each argument marked and named where it stands. */
-export function markedSentence(input: string, reading: Interpretation): HTMLElement {
+/** The sentence, with each argument marked and named where it stands. Nothing, if there is nothing to mark. */
+export function markedSentence(input: string, reading: Interpretation): Child {
   const parts: Child[] = [];
   let position = 0;
   for (const { key, start, end } of placesIn(input, reading).sort((a, b) => a.start - b.start)) {
@@ -26,7 +26,10 @@ export function markedSentence(input: string, reading: Interpretation): HTMLElem
     );
     position = end;
   }
-  return h('p', { class: 'sentence verbatim', dir: 'auto' }, parts, revealed(input.slice(position)));
+  return (
+    parts.length > 0 &&
+    h('p', { class: 'sentence verbatim', dir: 'auto' }, parts, revealed(input.slice(position)))
+  );
 }
 
 function placesIn(input: string, { action, arguments: values, judgements }: Interpretation): Place[] {

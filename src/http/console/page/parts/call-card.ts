@@ -22,13 +22,18 @@ const FINAL = /^(?:PENDING_|ACTION_FAILED|RECORD_UNREADABLE|WRONG_PRINCIPAL)/;
 
 export class CallCard {
   readonly element: HTMLElement;
+  /** The latest news in a word or two, for wherever the card is folded away. */
+  readonly status = h('span');
   readonly #message = h('div');
   readonly #footer = h('footer', 'choices');
   #choices: Choices | undefined;
   #isBusy = false;
   #wasSent = false;
 
-  constructor(call: Call, origin?: Child) {
+  constructor(
+    readonly call: Call,
+    origin?: Child,
+  ) {
     const parts = [actionHeading(call.action), argumentList(call), origin, this.#message, this.#footer];
     this.element = h('article', { class: 'card call', 'aria-label': titleOf(call.action) }, parts);
   }
@@ -59,7 +64,7 @@ export class CallCard {
     this.#wasSent = true;
     await this.#attempt('Running…', async () => {
       const executed = await send();
-      this.end(notice('good', 'Done', 'It ran with the values above.'), returnedValue(executed));
+      this.end(notice('good', 'Done', 'It ran as shown.'), returnedValue(executed));
     });
   }
 
@@ -113,6 +118,8 @@ export class CallCard {
     const hadFocus = [this.#message, this.#footer].some((part) => part.contains(document.activeElement));
     fill(this.#message, message);
     fill(this.#footer, footer);
+    this.status.className = `tag ${message?.dataset.tone ?? 'plain'}`;
+    this.status.textContent = message?.firstChild?.textContent ?? '';
     if (hadFocus) message?.focus({ preventScroll: true });
     else if (message?.checkVisibility()) announce(message.textContent);
   }

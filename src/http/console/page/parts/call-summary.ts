@@ -54,7 +54,7 @@ function valueOf(value: JsonArgument, argument: ArgumentInfo | undefined): Child
   const texts = [value].flat();
   return [
     texts.map((text) => [boxed(verbatim(text)), ' ']),
-    argument?.type === 'date' && h('span', 'aside', dateInWords(String(value))),
+    argument?.type === 'date' && h('small', 'aside', dateInWords(String(value))),
     [...new Set(texts.flatMap(cautionsFor))].map((caution) => h('small', 'warning', caution)),
   ];
 }

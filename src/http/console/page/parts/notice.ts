@@ -7,7 +7,7 @@ export type Tone = 'good' | 'caution' | 'bad' | 'plain';
 export function notice(tone: Tone, title: string, ...details: Child[]): HTMLElement {
   return h(
     'div',
-    { class: `notice ${tone}`, tabindex: '-1' },
+    { class: `notice ${tone}`, 'data-tone': tone, tabindex: '-1' },
     h('strong', {}, title),
     ' ',
     h('div', {}, details),
@@ -22,4 +22,11 @@ export function failureNotice(title: string, { message }: Failure, retry?: () =>
 
 export function emptyState(title: string, ...details: Child[]): HTMLElement {
   return h('div', 'empty', h('h2', {}, title), h('p', {}, details));
+}
+
+export function noActions(): HTMLElement {
+  return emptyState(
+    'No actions are open to you',
+    'Whoever runs this server chooses which actions it offers, and to whom.',
+  );
 }

@@ -15,6 +15,13 @@ export function failureOf(error: unknown): Failure {
   throw error;
 }
 
+interface Envelope {
+  readonly status?: unknown;
+  readonly code?: string;
+  readonly message?: string;
+  readonly result?: Envelope;
+}
+
 /** Two consoles under different prefixes share an origin, and must not share a token. */
 const TOKEN_KEY = `token ${location.pathname}`;
 /** The `Date` header is whole seconds old by the time it is read. */
@@ -53,9 +60,13 @@ class Connection {
       // Confirming and rejecting have no body, and must arrive even if the page is closing.
       keepalive: method === 'POST' && !body,
     }).catch(() => undefined);
-    const answer = (await response?.json().catch(() => undefined)) as
-      Partial<Record<string, string>> | undefined;
-    if (!response || !answer || !(response.ok || (answer.status ?? answer.result)))
+    const answer = (await response?.json().catch(() => undefined)) as Envelope | null | undefined;
+    // A proxy's error can be JSON too, and must not pass for a result.
+    const isOurs =
+      response?.ok === true ||
+      answer?.status === 'ERROR' ||
+      (answer?.result ?? answer)?.status === 'REJECTED';
+    if (!response || !answer || !isOurs)
       throw new Failure('NO_ANSWER', 'The server did not answer. Check the connection, and try again.');
 
     const skewMs = Date.parse(response.headers.get('date') ?? '') - Date.now();

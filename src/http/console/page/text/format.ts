@@ -10,7 +10,7 @@ export function titleOf(name: string): string {
 
 /** Rounded down, so that 0.799 never reads as having reached 80%. */
 export function percent(share: number): string {
-  return `${Math.floor(share * 100 + 1e-7)}%`;
+  return share > 0 && share < 0.01 ? '<1%' : `${Math.floor(share * 100 + 1e-7)}%`;
 }
 
 export function counted(count: number, noun: string): string {

@@ -1,12 +1,11 @@
 import { announce, button, type Child, fill, h } from '../dom.js';
 import { effectTag } from '../parts/call-summary.js';
-import { emptyState, failureNotice } from '../parts/notice.js';
+import { emptyState, failureNotice, noActions } from '../parts/notice.js';
 import { catalog } from '../server/catalog.js';
 import { failureOf } from '../server/connection.js';
 import type { ActionInfo, ArgumentInfo } from '../server/shapes.js';
 import { counted, titleOf } from '../text/format.js';
 import { spelledOut } from '../text/verbatim.js';
-import { noActions } from './ask.js';
 import type { View } from './view.js';
 
 const PAGE_SIZE = 50;

@@ -25,7 +25,7 @@ export class ApprovalsView implements View {
     this.#status,
     this.#history,
   );
-  readonly #shown = new Map<string, { card: CallCard; state: PendingCall['state'] }>();
+  readonly #shown = new Map<string, { card: CallCard; state?: PendingCall['state'] }>();
   #turn = 0;
 
   constructor(private readonly onCount: (waiting: number) => void) {}
@@ -42,9 +42,7 @@ export class ApprovalsView implements View {
     try {
       const calls = await previews.leaveOut((await api.pending()).pending);
       if (turn !== this.#turn) return;
-      this.onCount(
-        calls.filter(({ state, expired }) => (state === 'waiting' ? !expired : state !== 'running')).length,
-      );
+      this.onCount(calls.filter(needsAttention).length);
       if (this.element.checkVisibility()) this.#update(calls);
     } catch (error) {
       const failure = failureOf(error);
@@ -63,16 +61,20 @@ export class ApprovalsView implements View {
 
   /** Cards are only added, at the end, so that no other call's button slides under the pointer. */
   #update(calls: readonly PendingCall[]): void {
-    const listed = new Map(calls.map((call) => [call.pendingId, call]));
-    for (const [pendingId, { card, state }] of this.#shown) {
-      const wasRunning = state === 'running';
-      if (listed.get(pendingId)?.state !== state && (card.isWaiting || wasRunning)) card.end(goneNotice());
+    const listed = new Set(calls.map(({ pendingId }) => pendingId));
+    for (const [pendingId, shown] of this.#shown) {
+      if (listed.has(pendingId)) continue;
+      if (shown.card.isWaiting || shown.state === 'running') shown.card.end(goneNotice());
+      shown.state = undefined;
     }
     for (const call of calls.toSorted((a, b) => a.createdAt - b.createdAt)) {
-      if (this.#shown.has(call.pendingId)) continue;
+      const { card: earlier, state } = this.#shown.get(call.pendingId) ?? {};
+      // A card that sent its call gets the outcome itself.
+      if (state === call.state || earlier?.wasSent) continue;
       const card = this.#cardFor(call);
       this.#shown.set(call.pendingId, { card, state: call.state });
-      this.#list.append(card.element);
+      if (earlier) earlier.element.replaceWith(card.element);
+      else this.#list.append(card.element);
     }
     const hint = 'Calls that you keep for later show up here, as do those that an agent opens for you.';
     fill(this.#status, this.#shown.size === 0 && emptyState('Nothing is waiting for you', hint));
@@ -112,6 +114,10 @@ export class ApprovalsView implements View {
     const answer = await api.history().catch(failureOf);
     if ('history' in answer) fill(this.#history, historyList(await previews.leaveOut(answer.history)));
   }
+}
+
+function needsAttention({ state, expired }: PendingCall): boolean {
+  return state === 'interrupted' || (state === 'waiting' && !expired);
 }
 
 function originOf({ input, agent, confidence, createdAt }: PendingCall): Child {

@@ -1,6 +1,7 @@
-import { Request } from '../ask/request.js';
+import { RecentCalls } from '../ask/recent-calls.js';
+import { RequestPanel } from '../ask/request-panel.js';
 import { announce, button, fill, form, h } from '../dom.js';
-import { emptyState, failureNotice } from '../parts/notice.js';
+import { failureNotice, noActions } from '../parts/notice.js';
 import { api } from '../server/api.js';
 import { catalog } from '../server/catalog.js';
 import { failureOf } from '../server/connection.js';
@@ -9,7 +10,6 @@ import type { ActionInfo, Proposal } from '../server/shapes.js';
 import type { View } from './view.js';
 
 const SUGGESTIONS = 4;
-const KEPT_OUTCOMES = 5;
 
 export class AskView implements View {
   readonly title = 'Ask';
@@ -22,7 +22,7 @@ export class AskView implements View {
     placeholder: 'Say it in your own words',
   });
   readonly #stage = h('div', 'stage');
-  readonly #earlier = h('div', 'stack');
+  readonly #recent = new RecentCalls();
   readonly element = h(
     'section',
     {},
@@ -30,9 +30,9 @@ export class AskView implements View {
     h('p', 'lead', 'You see what was understood first. Nothing runs until you say so.'),
     form('composer', () => this.#read(), this.#input, h('button', 'primary', 'Preview')),
     this.#stage,
-    h('section', 'earlier', h('h2', {}, 'Just now'), this.#earlier),
+    this.#recent.element,
   );
-  #request: Request | undefined;
+  #request: RequestPanel | undefined;
 
   constructor(private readonly onHandedOver: () => void) {
     this.#input.addEventListener('input', () => this.#onEdit());
@@ -47,7 +47,7 @@ export class AskView implements View {
   /** Forgets everything but the sentence, since the next token may be another person's. */
   reset(): void {
     this.#clear();
-    fill(this.#earlier);
+    this.#recent.clear();
   }
 
   preview(sentence: string): void {
@@ -89,13 +89,10 @@ export class AskView implements View {
     this.#request?.makeStale();
   }
 
-  #begin(): Request {
-    this.#request = new Request({
+  #begin(): RequestPanel {
+    this.#request = new RequestPanel({
       onHandedOver: this.onHandedOver,
-      onDisplaced: ({ element }) => {
-        this.#earlier.prepend(element);
-        this.#earlier.children[KEPT_OUTCOMES]?.remove();
-      },
+      onDisplaced: (card) => this.#recent.add(card),
     });
     fill(this.#stage, this.#request.element);
     return this.#request;
@@ -125,13 +122,6 @@ export class AskView implements View {
       h('div', 'suggestions', chips.length > 0 && h('span', 'aside', 'For example'), chips, browse),
     );
   }
-}
-
-export function noActions(): HTMLElement {
-  return emptyState(
-    'No actions are open to you',
-    'Whoever runs this server chooses which actions it offers, and to whom.',
-  );
 }
 
 /** Choices may live in a database, and actions come and go with a deployment. The old list will do if this fails. */

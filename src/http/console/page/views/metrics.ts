@@ -24,6 +24,8 @@ export class MetricsView implements View {
     this.#charts,
   );
 
+  #drawn = '';
+
   open(): void {
     void this.refresh();
   }
@@ -32,6 +34,9 @@ export class MetricsView implements View {
     try {
       const metrics = await api.metrics();
       fill(this.#status);
+      // Drawing again would lose a screen reader's place.
+      if (JSON.stringify(metrics) === this.#drawn) return;
+      this.#drawn = JSON.stringify(metrics);
       if (metrics.totalRoutings > 0) fill(this.#charts, headlines(metrics), charts(metrics));
       else
         fill(

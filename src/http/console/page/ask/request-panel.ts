@@ -27,10 +27,18 @@ export interface RequestEvents {
   readonly onDisplaced: (card: CallCard) => void;
 }
 
-export class Request {
-  readonly #step = h('div', 'step');
+export class RequestPanel {
+  readonly #sentence = h('div', 'heard');
+  readonly #step = h('div');
+  readonly #judgements = h('div');
   readonly #runnersUp = h('div');
-  readonly element = h('div', 'request', this.#step);
+  readonly element = h(
+    'div',
+    'request',
+    this.#sentence,
+    h('div', 'stack', this.#step, this.#runnersUp),
+    this.#judgements,
+  );
   #reading: Interpretation | undefined;
   #card: CallCard | undefined;
 
@@ -38,9 +46,8 @@ export class Request {
 
   showProposal(input: string, { interpretation, result }: Proposal): void {
     this.#reading = interpretation;
-    const evidence = h('div', 'evidence', judgementPanel(interpretation), this.#runnersUp);
-    const sentence = interpretation.model !== undefined && markedSentence(input, interpretation);
-    fill(this.element, sentence, this.#step, evidence);
+    fill(this.#sentence, markedSentence(input, interpretation));
+    fill(this.#judgements, judgementPanel(interpretation));
 
     const action = catalog.find(interpretation.action);
     if (action && result.status === 'REJECTED' && opensForm(result)) {
@@ -50,7 +57,9 @@ export class Request {
 
   showForm(action: ActionInfo, values: JsonArguments = {}, refusal?: Rejected): void {
     previews.abandon();
+    if (action.name !== this.#reading?.action) this.#setReadingAside();
     const form = new CallForm(action, values, (result) => {
+      this.#setReadingAside();
       this.#showResult(result, action.effect !== 'destructive');
       this.#step.querySelector<HTMLElement>('h2, .notice')?.focus();
     });
@@ -73,6 +82,12 @@ export class Request {
     this.#card = undefined;
   }
 
+  /** The marks and bars would otherwise seem to vouch for a call that the model never saw. */
+  #setReadingAside(): void {
+    fill(this.#sentence);
+    fill(this.#judgements);
+  }
+
   /** `needsNoApproval` matters only on a server that holds no calls, which refuses whatever it is asked to hold. */
   #showResult(result: Held | Rejected, needsNoApproval: boolean): void {
     if (result.status === 'NEEDS_CONFIRMATION') return this.#showPreview(result);
@@ -89,7 +104,12 @@ export class Request {
       const action = catalog.find(call.action);
       if (action) this.showForm(action, call.arguments);
     };
-    const card = previewCard(call, { onChange, onHandedOver: this.events.onHandedOver });
+    const onHandedOver = (): void => {
+      // Another action picked now would run as well as this one, not in its place.
+      if (this.#card === card) fill(this.#runnersUp);
+      this.events.onHandedOver();
+    };
+    const card = previewCard(call, { onChange, onHandedOver });
     this.#show(card.element, call.action);
     this.#card = card;
     announce(`Ready to run: ${titleOf(call.action)}. Check the values below.`);

@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core';
+import type { Dispatcher } from 'tinystruct-typesafe';
+
+import { afterTest, serve } from '../http/service';
+import { describeWhen } from '../support/describe-when';
+
+const executablePath = (process.env.PATH ?? '')
+  .split(delimiter)
+  .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)))
+  .find((file) => existsSync(file));
+
+let browser: Browser;
+
+export function describeInBrowser(name: string, suite: () => void) {
+  describeWhen(executablePath !== undefined, 'Put chromium on the PATH.')(name, () => {
+    beforeAll(async () => {
+      browser = await chromium.launch({ executablePath, args: ['--disable-background-networking'] });
+    });
+    afterAll(() => browser.close());
+    suite();
+  });
+}
+
+/** A page at this address. Its test fails if a script throws, the policy is broken or another origin is asked. */
+export async function visit(url: string, options: BrowserContextOptions = {}) {
+  const page = await browser.newPage({ locale: 'en-US', timezoneId: 'UTC', ...options });
+  const faults: string[] = [];
+  page.setDefaultTimeout(20_000);
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on('console', (line) => line.text().startsWith('Failed to load resource') || faults.push(line.text()));
+  page.on(
+    'request',
+    (request) => request.url().startsWith(new URL(url).origin) || faults.push(request.url()),
+  );
+  afterTest(async () => {
+    await page.close();
+    expect(faults).toEqual([]);
+  });
+  await page.clock.install();
+  await page.goto(url);
+  return person(page);
+}
+
+export const ANN = { principal: 'ann' };
+
+/** The office of the HTTP tests, with Ann at its console. */
+export async function openConsole(
+  options: Parameters<typeof serve>[0] = {},
+  context?: BrowserContextOptions,
+) {
+  const office = await serve(options, { resolvePrincipal: () => ANN.principal });
+  return { ...office, ...(await visit(office.url, context)) };
+}
+
+function person(page: Page) {
+  const shown = (selector: string) => page.locator(selector).filter({ visible: true });
+  return {
+    page,
+    shown,
+    see: (text: string | RegExp) =>
+      page.locator('main').getByText(text).filter({ visible: true }).first().waitFor(),
+    button: (name: string) => page.getByRole('button', { name, exact: true }),
+    press: (name: string, within: Page | Locator = page) =>
+      within
+        .getByRole('button', { name: new RegExp(`^${name}`) })
+        .first()
+        .click(),
+    goTo: (name: string) => page.getByRole('navigation').getByRole('link', { name }).click(),
+    async ask(sentence: string) {
+      await page.getByRole('textbox', { name: 'What should be done?' }).fill(sentence);
+      await page.keyboard.press('Enter');
+    },
+    /** The argument values of the calls on show. */
+    async values() {
+      await shown('.value').first().waitFor();
+      return shown('.value').allTextContents();
+    },
+    /** Does something, and waits for the server's answer to the request that it causes. */
+    async causing(path: string, act: () => Promise<unknown>) {
+      await Promise.all([page.waitForResponse((response) => response.url().includes(path)), act()]);
+    },
+  };
+}
+
+export async function heldFor(dispatcher: Dispatcher, caller = ANN) {
+  const { pending } = await dispatcher.pending(caller);
+  return pending.map((call) => [call.action, ...Object.values(call.arguments)].join(' '));
+}
+
+/** A promise that the test settles. */
+export function gate() {
+  let open!: () => void;
+  const opened = new Promise<void>((resolve) => (open = resolve));
+  return { open, opened };
+}
