@@ -32,7 +32,9 @@ import {
 import type { Outcome } from './report';
 
 /** A wrong run costs more than a needless question, and most where the actions change a business's records. */
-const COST_OF_A_WRONG_CALL = { commands: 2.5, assistant: 1.5 };
+const COST_OF_A_WRONG_CALL = { commands: 1.5, invented: 2, assistant: 1 };
+/** Invented catalogs resemble each other, so one that is held out is easier than a user's will be. */
+const TRUST = { commands: 1, invented: 0.5, assistant: 1 };
 
 export interface FitOptions {
   readonly encoder: Encoder | undefined;
@@ -61,7 +63,7 @@ export async function fitVariant(
   const teach = <T extends Example, Scores>(lesson: Lesson<T, Scores>, examples: readonly T[]): void => {
     log(`${lesson.name}: ${examples.length} examples`);
     layersByFold.forEach((layers, fold) => {
-      const seen = examples.filter(({ catalog }) => foldOf.get(catalog) !== fold);
+      const seen = examples.filter(({ sample }) => foldOf.get(sample.catalog) !== fold);
       for (const [name, layer] of train(lesson, seen)) layers.set(name, layer);
     });
   };
@@ -95,15 +97,15 @@ export async function fitVariant(
     return {
       sample,
       draft,
-      catalog: sample.catalog,
+     
       wording: wordingInput(draft),
       ...truthsOf(sample, draft),
     };
   });
   teach(
     WORDING,
-    drafted.map(({ catalog, wording, meant, request, single, complete }) => ({
-      catalog,
+    drafted.map(({ sample, wording, meant, request, single, complete }) => ({
+      sample,
       input: wording,
       truths: [meant, request, single, complete],
       weights: [1, 1, 1, 1],
@@ -111,11 +113,11 @@ export async function fitVariant(
   );
   teach(
     VERDICT,
-    drafted.map(({ sample, catalog, draft, wording, fits, complete }) => ({
-      catalog,
+    drafted.map(({ sample, draft, wording, fits, complete }) => ({
+      sample,
       input: verdictInput(draft, scoreWording(strangerTo(sample), wording).data),
       truths: [fits, complete],
-      weights: [1, complete ? 1 : COST_OF_A_WRONG_CALL[sample.style]],
+      weights: [1, complete ? 1 : COST_OF_A_WRONG_CALL[sample.style]].map((weight) => weight * TRUST[sample.style]),
     })),
   );
 

@@ -10,6 +10,7 @@ import { rememberingEncoder } from './data/remembering-encoder';
 import { drawSamples } from './data/samples';
 import { readSuites } from './data/suite';
 import { fitVariant } from './fit-variant';
+import { inventSuites } from './grammar/invent-suites';
 import { report } from './report';
 
 const VARIANTS: readonly Variant[] = ['lexical', 'local'];
@@ -32,6 +33,7 @@ async function main(): Promise<void> {
   }
   const samples = drawSamples({
     commands: readSuites(join(__dirname, 'sentences')),
+    invented: inventSuites(),
     assistant: readSuites(join(corpus, 'routing', 'fit')),
   });
   for (const variant of variants) {

@@ -31,10 +31,11 @@ export interface ActionExample extends Example {
   readonly isRight: readonly boolean[];
 }
 
-export function actionExamples({ catalog, labelled }: Sample, matches: readonly Match[]): ActionExample[] {
+export function actionExamples(sample: Sample, matches: readonly Match[]): ActionExample[] {
+  const { labelled } = sample;
   const isRight = matches.map(({ profile }) => profile.signature.name === labelled.about);
   const isTelling = matches.length > 1 && isRight.includes(true) && labelled.kind !== 'compound';
-  return isTelling ? [{ catalog, input: actionInput(matches), isRight }] : [];
+  return isTelling ? [{ sample, input: actionInput(matches), isRight }] : [];
 }
 
 export const ACTIONS: Lesson<ActionExample, Matrix> = {
@@ -54,7 +55,8 @@ export interface SpanExample extends Example {
   readonly isRight: readonly (readonly boolean[])[];
 }
 
-export function spanExamples({ catalog, labelled }: Sample, match: Match): SpanExample[] {
+export function spanExamples(sample: Sample, match: Match): SpanExample[] {
+  const { labelled } = sample;
   if (!labelled.arguments && labelled.missing.length === 0) return [];
   const input = spanInput(match);
   const isRight = input.questions.map(({ profile: { parameter }, candidates }) => {
@@ -62,7 +64,7 @@ export function spanExamples({ catalog, labelled }: Sample, match: Match): SpanE
     const values = candidates.map((place) => valueOfText(match.sentence.spanAt(place).text, parameter));
     return [...values.map((value) => value !== undefined && right.includes(value)), right.includes(null)];
   });
-  return isRight.some((options) => options.includes(true)) ? [{ catalog, input, isRight }] : [];
+  return isRight.some((options) => options.includes(true)) ? [{ sample, input, isRight }] : [];
 }
 
 export const SPANS: Lesson<SpanExample, SpanScores[]> = {
@@ -97,11 +99,12 @@ export interface ChoiceExample extends Example {
   readonly isRight: readonly boolean[];
 }
 
-export function choiceExamples({ catalog, labelled }: Sample, match: Match): ChoiceExample[] {
+export function choiceExamples(sample: Sample, match: Match): ChoiceExample[] {
+  const { labelled } = sample;
   return choiceQuestions(match).flatMap((question) => {
     const right = rightValues(labelled, question.profile.parameter.key).flat();
     const isRight = [...question.choices.map(({ value }) => right.includes(value)), right.includes(null)];
-    return isRight.includes(true) ? [{ catalog, question, isRight }] : [];
+    return isRight.includes(true) ? [{ sample, question, isRight }] : [];
   });
 }
 

@@ -67,7 +67,7 @@ const STAND_INS = [
   'whoever asked',
 ];
 
-interface Material {
+export interface Material {
   readonly plain: Case;
   readonly action: Signature;
   readonly suite: Suite;

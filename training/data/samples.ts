@@ -10,7 +10,7 @@ const MAX_CASES_OF_A_SUITE = 1000;
 /** bfcl has a catalog for each case, so it counts as several. */
 const PARTS_OF_A_MIXED_SUITE = 6;
 
-export type Style = 'commands' | 'assistant';
+export type Style = 'commands' | 'invented' | 'assistant';
 
 /** A case with the actions that it is offered. */
 export interface Sample {
@@ -23,17 +23,27 @@ export interface Sample {
   readonly isOriginal: boolean;
 }
 
+const REWORDINGS: Record<Style, number> = { commands: 2, invented: 1, assistant: 0 };
+
 /** How many sentences each spoiler is asked to make from one request. */
 const SPOILERS: Record<Style, readonly (readonly [spoil.Spoiler, number])[]> = {
   commands: [
-    [spoil.negated, 0.5],
-    [spoil.asked, 0.5],
-    [spoil.reported, 0.5],
-    [spoil.twoRequests, 0.6],
-    [spoil.twoValues, 0.5],
-    [spoil.valueLeftOut, 0.7],
-    [spoil.otherVerb, 0.7],
+    [spoil.negated, 0.3],
+    [spoil.asked, 0.3],
+    [spoil.reported, 0.3],
+    [spoil.twoRequests, 0.45],
+    [spoil.twoValues, 0.3],
+    [spoil.valueLeftOut, 0.4],
+    [spoil.otherVerb, 0.5],
     [spoil.otherObject, 0.6],
+  ],
+  invented: [
+    [spoil.negated, 0.08],
+    [spoil.asked, 0.08],
+    [spoil.reported, 0.08],
+    [spoil.twoRequests, 0.12],
+    [spoil.twoValues, 0.15],
+    [spoil.valueLeftOut, 0.25],
   ],
   assistant: [
     [spoil.negated, 0.1],
@@ -44,63 +54,39 @@ const SPOILERS: Record<Style, readonly (readonly [spoil.Spoiler, number])[]> = {
 };
 
 export function drawSamples(suitesByStyle: Record<Style, readonly Suite[]>): Sample[] {
-  const { commands, assistant } = suitesByStyle;
-  const pool = new ValuePool(commands);
-  const nouns = commands.flatMap(({ actions }) =>
-    actions.flatMap(({ name }) => spellOut(name).split(' ').slice(1).slice(-1)),
-  );
+  const { commands, invented } = suitesByStyle;
+  const common = new ValuePool(invented);
+  const nouns = invented.flatMap(({ actions }) => actions.map(({ name }) => spellOut(name).split(' ').at(-1)!));
   const draw = (suite: Suite, style: Style): Sample[] => {
     const random = new Random(suite.name);
-    const offers = new Offers(
-      suite,
-      style === 'commands' ? commands : [],
-      new Random(`offers of ${suite.name}`),
-    );
-    return random
-      .shuffled(suite.cases)
-      .slice(0, MAX_CASES_OF_A_SUITE)
-      .flatMap((original, index) => {
-        const action = suite.actions.find(({ name }) => name === original.about);
-        const part = original.allowed
-          ? hashOf(original.allowed[0]!.slice(0, 6)) % PARTS_OF_A_MIXED_SUITE
-          : '';
-        const base = { catalog: `${suite.name}${part}`, style };
-        const variants: Case[] = [];
-        if (action && original.kind === 'plain') {
-          const reworded = (): Case => reword(original, action, pool, random);
-          if (style === 'commands' || original.allowed) variants.push(reworded(), reworded());
-          for (const [spoiler, share] of SPOILERS[style]) {
-            const spoiled =
-              random.chance(share) &&
-              spoiler({
-                plain: style === 'commands' ? reworded() : original,
-                action,
-                suite,
-                pool,
-                nouns,
-                random,
-              });
-            if (spoiled) variants.push(recase(spoiled, action, random));
-          }
-        } else if (style === 'commands') {
-          variants.push(recase(original, action, random));
-        }
-        const withExamples = style === 'commands' ? [true, false] : [index % 2 === 0];
-        return [
-          ...withExamples.map((examples) => ({
-            ...base,
-            labelled: original,
-            actions: offers.whole(original, examples),
-            isOriginal: true,
-          })),
-          ...variants.map((variant) => ({ ...base, ...offers.varied(variant), isOriginal: false })),
-        ];
-      });
+    const pool = new ValuePool([suite], common);
+    const offers = new Offers(suite, style === 'commands' ? commands : [], new Random(`offers of ${suite.name}`));
+    const cases = random.shuffled(suite.cases).slice(0, MAX_CASES_OF_A_SUITE);
+    return cases.flatMap((original, index) => {
+      const action = suite.actions.find(({ name }) => name === original.about);
+      const variants = variantsOf(original, style, { action, suite, pool, nouns, random });
+      const part = original.allowed ? hashOf(original.allowed[0]!.slice(0, 6)) % PARTS_OF_A_MIXED_SUITE : '';
+      const base = { catalog: `${suite.name}${part}`, style };
+      const withExamples = { commands: [true], invented: [], assistant: [index % 2 === 0] }[style];
+      return [
+        ...withExamples.map((examples) => ({ ...base, labelled: original, actions: offers.whole(original, examples), isOriginal: true })),
+        ...variants.map((variant) => ({ ...base, ...offers.varied(variant), isOriginal: false })),
+      ];
+    });
   };
-  return [
-    ...commands.flatMap((suite) => draw(suite, 'commands')),
-    ...assistant.flatMap((suite) => draw(suite, 'assistant')),
-  ];
+  return Object.entries(suitesByStyle).flatMap(([style, suites]) => suites.flatMap((suite) => draw(suite, style as Style)));
+}
+
+function variantsOf(original: Case, style: Style, { action, ...material }: Omit<spoil.Material, 'plain' | 'action'> & { action: Signature | undefined }): Case[] {
+  const { pool, random } = material;
+  if (!action || original.kind !== 'plain') return style === 'assistant' ? [] : [recase(original, action, random)];
+  const reworded = (): Case => reword(original, action, pool, random);
+  const requests = Array.from({ length: original.allowed ? 2 : REWORDINGS[style] }, reworded);
+  const refusals = SPOILERS[style].flatMap(([spoiler, share]) => {
+    const spoiled = random.chance(share) && spoiler({ ...material, action, plain: style === 'assistant' ? original : reworded() });
+    return spoiled ? [recase(spoiled, action, random)] : [];
+  });
+  return [...requests, ...refusals];
 }
 
 function hashOf(text: string): number {

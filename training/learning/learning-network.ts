@@ -1,7 +1,8 @@
-import { Features } from '../../src/engines/local/network/features';
-import { addProduct, addScaled, type Matrix, zeros } from '../../src/engines/local/network/matrix';
+import type { Features } from '../../src/engines/local/network/features';
+import { addScaled, type Matrix, scratch } from '../../src/engines/local/network/matrix';
 import { type Layer, Network } from '../../src/engines/local/network/network';
 import type { Random } from '../random';
+import { addProductOf } from './multiply';
 import { Optimiser } from './optimiser';
 
 export interface Dropout {
@@ -28,7 +29,7 @@ export class LearningNetwork extends Network {
   /** The loss's gradient for a step's output. A loss adds to it, and then calls `backward`. */
   gradientOf(matrix: Matrix): Matrix {
     let gradient = this.#gradients.get(matrix);
-    if (!gradient) this.#gradients.set(matrix, (gradient = zeros(matrix.rows, matrix.columns)));
+    if (!gradient) this.#gradients.set(matrix, (gradient = scratch(matrix.rows, matrix.columns)));
     return gradient;
   }
 
@@ -38,17 +39,22 @@ export class LearningNetwork extends Network {
     this.#gradients = new Map();
   }
 
-  override embed(name: string, all: Features, width: number): Matrix {
-    const features = this.#thinned(all);
-    const layer = this.layer(name);
-    return this.#record(super.embed(name, features, width), (gradient) => {
-      const { ids, values, ends } = features;
+  /** Loses some features at random. Quantities stay, since without one the rest of its row would mislead. */
+  protected override rowsOf(layer: Layer, features: Features): number[] {
+    const rows = super.rowsOf(layer, features);
+    if (this.dropout.features === 0) return rows;
+    return rows.map((row, index) => (features.values[index] === 1 && this.random.chance(this.dropout.features) ? -1 : row));
+  }
+
+  protected override sumRows(layer: Layer, features: Features, rows: readonly number[], width: number): Matrix {
+    return this.#record(super.sumRows(layer, features, rows, width), (gradient) => {
+      const { values, ends } = features;
       const state = this.optimiser.stateOf(layer);
       const sums = state.gradient.data;
       for (let row = 0, feature = 0; row < ends.length; row++) {
         for (; feature < ends[row]!; feature++) {
-          const found = layer.rowByFeature!.get(ids[feature]!);
-          if (found === undefined) continue;
+          const found = rows[feature]!;
+          if (found < 0) continue;
           state.touched[found] = 1;
           const value = values[feature]!;
           for (let index = 0; index < width; index++)
@@ -59,26 +65,22 @@ export class LearningNetwork extends Network {
   }
 
   override linear(name: string, input: Matrix, width: number): Matrix {
-    const output = super.linear(name, input, width);
+    const output = this.#apply(name, input, width);
     return this.#record(output, () => {
       this.#learn(name, input, output);
-      addProduct(
-        this.gradientOf(input),
-        this.gradientOf(output),
-        this.optimiser.transposeOf(this.layer(name)),
-      );
+      addProductOf(this.gradientOf(input), this.gradientOf(output), this.layer(name));
     });
   }
 
   override project(name: string, vectors: Matrix, width: number): Matrix {
     const kept = 1 - this.dropout.vectors;
     const mask = Array.from({ length: vectors.columns }, () => (this.random.chance(kept) ? 1 / kept : 0));
-    const input = zeros(vectors.rows, vectors.columns);
+    const input = scratch(vectors.rows, vectors.columns);
     for (let start = 0; start < input.data.length; start += mask.length) {
       for (let index = 0; index < mask.length; index++)
         input.data[start + index] = vectors.data[start + index]! * mask[index]!;
     }
-    const output = super.linear(name, input, width);
+    const output = this.#apply(name, input, width);
     return this.#record(output, () => this.#learn(name, input, output));
   }
 
@@ -151,31 +153,12 @@ export class LearningNetwork extends Network {
   #learn(name: string, input: Matrix, output: Matrix): void {
     const state = this.optimiser.stateOf(this.layer(name));
     state.touched.fill(1);
-    const [sums, size] = [state.gradient.data, input.columns];
-    const [from, by] = [input.data, this.gradientOf(output).data];
-    for (let row = 0; row < input.rows; row++) {
-      for (let unit = 0; unit < output.columns; unit++) {
-        const factor = by[row * output.columns + unit]!;
-        if (factor === 0) continue;
-        for (let to = unit * size, index = row * size; index < (row + 1) * size; to++, index++)
-          sums[to]! += factor * from[index]!;
-      }
-    }
+    addProductOf(state.gradient, this.gradientOf(output), input, { transposed: true });
   }
 
-  #thinned(features: Features): Features {
-    if (this.dropout.features === 0) return features;
-    const thinned = new Features();
-    let feature = 0;
-    for (const end of features.ends) {
-      for (; feature < end; feature++) {
-        // Quantities are left alone: without one, the rest of its row would mislead.
-        if (features.values[feature] === 1 && this.random.chance(this.dropout.features)) continue;
-        thinned.ids.push(features.ids[feature]!);
-        thinned.values.push(features.values[feature]!);
-      }
-      thinned.endRow();
-    }
-    return thinned;
+  #apply(name: string, input: Matrix, width: number): Matrix {
+    const output = scratch(input.rows, width);
+    addProductOf(output, input, this.optimiser.transposeOf(this.layer(name)));
+    return output;
   }
 }

@@ -1,5 +1,5 @@
 import type { Features } from '../../src/engines/local/network/features';
-import { type Matrix, zeros } from '../../src/engines/local/network/matrix';
+import { type Matrix, scratch } from '../../src/engines/local/network/matrix';
 import { type Layer, Network } from '../../src/engines/local/network/network';
 import type { Random } from '../random';
 
@@ -22,12 +22,12 @@ export class Survey extends Network {
       if (catalogs) catalogs.add(this.catalog);
       else table.catalogs.set(id, new Set([this.catalog]));
     }
-    return zeros(ends.length, width);
+    return scratch(ends.length, width);
   }
 
   override linear(name: string, input: Matrix, width: number): Matrix {
     this.#linear.set(name, { rows: width, columns: input.columns });
-    return zeros(input.rows, width);
+    return scratch(input.rows, width);
   }
 
   /** Random layers. A feature that few catalogs have would only teach the model those catalogs, so it gets no row. */

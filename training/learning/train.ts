@@ -1,5 +1,6 @@
 import type { Matrix } from '../../src/engines/local/network/matrix';
 import type { Layer, Network } from '../../src/engines/local/network/network';
+import type { Sample } from '../data/samples';
 import { Random } from '../random';
 import { type Dropout, LearningNetwork } from './learning-network';
 import { Survey } from './survey';
@@ -8,7 +9,7 @@ const BATCH = 24;
 const WARM_UP = 0.03;
 
 export interface Example {
-  readonly catalog: string;
+  readonly sample: Sample;
 }
 
 /** Gives the array to which a loss adds its slope for each of a matrix's scores. */
@@ -33,7 +34,8 @@ export function train<T extends Example, Scores>(
   const random = new Random(lesson.name);
   const survey = new Survey();
   for (const example of examples) {
-    survey.catalog = example.catalog;
+    // The invented catalogs share their words, so they count as one.
+    survey.catalog = example.sample.style === 'invented' ? '' : example.sample.catalog;
     lesson.score(survey, example);
   }
   const network = new LearningNetwork(

@@ -9,6 +9,20 @@ export function zeros(rows: number, columns: number): Matrix {
   return { rows, columns, data: new Float32Array(rows * columns) };
 }
 
+const SLAB_LENGTH = 1 << 15;
+let slab = new ArrayBuffer(0);
+let slabUsed = 0;
+
+/** Zeros that are soon dropped. They share a slab, since a buffer each would cost more than the arithmetic. */
+export function scratch(rows: number, columns: number): Matrix {
+  const length = rows * columns;
+  if (length > SLAB_LENGTH / 4) return zeros(rows, columns);
+  if (slabUsed + length > slab.byteLength / 4) [slab, slabUsed] = [new ArrayBuffer(4 * SLAB_LENGTH), 0];
+  const data = new Float32Array(slab, 4 * slabUsed, length);
+  slabUsed += length;
+  return { rows, columns, data };
+}
+
 export function asRow(data: Float32Array): Matrix {
   return { rows: 1, columns: data.length, data };
 }

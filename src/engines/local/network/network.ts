@@ -1,5 +1,5 @@
 import type { Features } from './features';
-import { addProduct, type Matrix, zeros } from './matrix';
+import { addProduct, type Matrix, scratch } from './matrix';
 
 export interface Layer extends Matrix {
   /** In a layer of embeddings, each feature's row. */
@@ -13,14 +13,23 @@ export class Network {
   constructor(readonly layers: Layers) {}
 
   /** For each row of features, the weighted sum of their embeddings. */
-  embed(name: string, { ids, values, ends }: Features, width: number): Matrix {
-    const { data, rowByFeature } = this.layer(name);
-    const output = zeros(ends.length, width);
+  embed(name: string, features: Features, width: number): Matrix {
+    const layer = this.layer(name);
+    return this.sumRows(layer, features, this.rowsOf(layer, features), width);
+  }
+
+  /** Each feature's row in a layer of embeddings, or -1. */
+  protected rowsOf({ rowByFeature }: Layer, { ids }: Features): number[] {
+    return ids.map((id) => rowByFeature!.get(id) ?? -1);
+  }
+
+  protected sumRows({ data }: Layer, { values, ends }: Features, rows: readonly number[], width: number): Matrix {
+    const output = scratch(ends.length, width);
     const sums = output.data;
     for (let row = 0, feature = 0; row < ends.length; row++) {
       for (; feature < ends[row]!; feature++) {
-        const found = rowByFeature!.get(ids[feature]!);
-        if (found === undefined) continue;
+        const found = rows[feature]!;
+        if (found < 0) continue;
         const value = values[feature]!;
         for (let to = row * width, from = found * width; to < (row + 1) * width; to++, from++) {
           sums[to]! += value * data[from]!;
@@ -31,7 +40,7 @@ export class Network {
   }
 
   linear(name: string, input: Matrix, width: number): Matrix {
-    const output = zeros(input.rows, width);
+    const output = scratch(input.rows, width);
     addProduct(output, input, this.layer(name));
     return output;
   }
@@ -43,7 +52,7 @@ export class Network {
 
   /** A single row in `b` is added to every row of `a`. */
   add(a: Matrix, b: Matrix): Matrix {
-    const output = zeros(a.rows, a.columns);
+    const output = scratch(a.rows, a.columns);
     const [sums, left, right] = [output.data, a.data, b.data];
     for (let start = 0; start < left.length; start += right.length) {
       for (let index = 0; index < right.length; index++)
@@ -54,7 +63,7 @@ export class Network {
 
   /** Multiplies every row of `a` by the single row of `b`, element by element. */
   gate(a: Matrix, b: Matrix): Matrix {
-    const output = zeros(a.rows, a.columns);
+    const output = scratch(a.rows, a.columns);
     const [products, left, right] = [output.data, a.data, b.data];
     for (let start = 0; start < left.length; start += right.length) {
       for (let index = 0; index < right.length; index++)
@@ -64,21 +73,21 @@ export class Network {
   }
 
   maximum(a: Matrix, b: Matrix): Matrix {
-    const output = zeros(a.rows, a.columns);
+    const output = scratch(a.rows, a.columns);
     for (let index = 0; index < a.data.length; index++)
       output.data[index] = Math.max(a.data[index]!, b.data[index]!);
     return output;
   }
 
   relu({ rows, columns, data }: Matrix): Matrix {
-    const output = zeros(rows, columns);
+    const output = scratch(rows, columns);
     for (let index = 0; index < data.length; index++) if (data[index]! > 0) output.data[index] = data[index]!;
     return output;
   }
 
   /** Puts beside each row the rows that stand `distance` before and after it. */
   window({ rows, columns, data }: Matrix, distance: number): Matrix {
-    const output = zeros(rows, 3 * columns);
+    const output = scratch(rows, 3 * columns);
     for (let row = 0; row < rows; row++) {
       for (let side = 0; side < 3; side++) {
         const source = row + (side - 1) * distance;
@@ -92,7 +101,7 @@ export class Network {
 
   /** The largest value of each column, or 0. */
   pool({ columns, data }: Matrix): Matrix {
-    const output = zeros(1, columns);
+    const output = scratch(1, columns);
     for (let start = 0; start < data.length; start += columns) {
       for (let index = 0; index < columns; index++) {
         if (data[start + index]! > output.data[index]!) output.data[index] = data[start + index]!;

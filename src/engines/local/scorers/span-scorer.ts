@@ -10,7 +10,7 @@ import type { Network } from '../network/network';
 import type { Match } from './action-scorer';
 
 const WIDTH = 32;
-const FINAL_WIDTH = 20;
+const FINAL_WIDTH = 24;
 /** A token is scored as the first of a value, as any of its tokens, and as its last. */
 export const [OPENS, WITHIN, CLOSES, ROLES] = [0, 1, 2, 3];
 
