@@ -1,18 +1,14 @@
 import type { Signature } from '../src/actions/signature';
+import { type Match, matchActions } from '../src/engines/local/analysis/match';
 import { Offer } from '../src/engines/local/analysis/offer';
 import { type Profile, profileAction } from '../src/engines/local/analysis/profile';
 import { Sentence } from '../src/engines/local/analysis/sentence';
-import { type Draft, draftCall, rank } from '../src/engines/local/draft';
+import { type Draft, draftCall } from '../src/engines/local/draft';
 import type { Encoder } from '../src/engines/local/encoder/encoder';
 import { judge } from '../src/engines/local/judge';
 import { type Layers, Network } from '../src/engines/local/network/network';
 import { toReading } from '../src/engines/local/reading';
-import {
-  actionInput,
-  type Match,
-  matchActions,
-  scoreActions,
-} from '../src/engines/local/scorers/action-scorer';
+import { rankActions } from '../src/engines/local/scorers/action-scorer';
 import { verdictInput } from '../src/engines/local/scorers/verdict-scorer';
 import { scoreWording, wordingInput } from '../src/engines/local/scorers/wording-scorer';
 import type { Sample } from './data/samples';
@@ -90,14 +86,11 @@ export async function fitVariant(
   log('drafting');
   const drafted = samples.map((sample, index) => {
     const network = strangerTo(sample);
-    const draft = draftCall(
-      network,
-      rank(matches[index]!, scoreActions(network, actionInput(matches[index]!)).data),
-    );
+    const draft = draftCall(network, rankActions(network, matches[index]!));
     return {
       sample,
       draft,
-     
+
       wording: wordingInput(draft),
       ...truthsOf(sample, draft),
     };
@@ -117,7 +110,9 @@ export async function fitVariant(
       sample,
       input: verdictInput(draft, scoreWording(strangerTo(sample), wording).data),
       truths: [fits, complete],
-      weights: [1, complete ? 1 : COST_OF_A_WRONG_CALL[sample.style]].map((weight) => weight * TRUST[sample.style]),
+      weights: [1, complete ? 1 : COST_OF_A_WRONG_CALL[sample.style]].map(
+        (weight) => weight * TRUST[sample.style],
+      ),
     })),
   );
 

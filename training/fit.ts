@@ -2,9 +2,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { userCacheDirectory } from '../src/config/user-cache';
 import { type Variant, weightsPath } from '../src/engines/local/embedded-engine';
 import { loadEncoder } from '../src/engines/local/encoder/load-encoder';
-import { defaultCacheDirectory } from '../src/engines/local/encoder/model-cache';
 import { encodeWeights } from '../src/engines/local/network/weights-file';
 import { rememberingEncoder } from './data/remembering-encoder';
 import { drawSamples } from './data/samples';
@@ -41,7 +41,7 @@ async function main(): Promise<void> {
       variant === 'local'
         ? rememberingEncoder(
             await loadEncoder({ runtime: values.native ? 'node' : 'web' }),
-            join(defaultCacheDirectory(), 'fitting'),
+            join(userCacheDirectory(), 'fitting'),
           )
         : undefined;
     const log = (message: string): void =>

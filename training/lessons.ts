@@ -1,19 +1,15 @@
-import type { Match } from '../src/engines/local/scorers/action-scorer';
+import type { Match } from '../src/engines/local/analysis/match';
+import { takesMany } from '../src/engines/local/analysis/parameter-profile';
 import { type ActionInput, actionInput, scoreActions } from '../src/engines/local/scorers/action-scorer';
-import {
-  type ChoiceQuestion,
-  choiceQuestions,
-  scoreChoices,
-  takesMany,
-} from '../src/engines/local/scorers/choice-scorer';
+import type { ChoiceQuestion } from '../src/engines/local/scorers/choice';
+import { choiceQuestions, scoreChoices } from '../src/engines/local/scorers/choice-scorer';
+import { type SpanInput, spanInput } from '../src/engines/local/scorers/span-features';
 import {
   CLOSES,
   OPENS,
   ROLES,
   scoreCandidates,
   scoreSpans,
-  type SpanInput,
-  spanInput,
   type SpanScores,
   WITHIN,
 } from '../src/engines/local/scorers/span-scorer';

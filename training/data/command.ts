@@ -61,12 +61,19 @@ export function statedArguments({ input, arguments: values = {}, spans }: Case, 
     if (typeof value !== 'string' && typeof value !== 'number') return [];
     const wording =
       spans[parameter.key] ?? (parameter.type === 'enum' ? spellOut(String(value)) : String(value));
-    const escaped = wording.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-    const found = [
-      ...input.matchAll(new RegExp(`(?<![\\p{L}\\p{N}@-])${escaped}(?![\\p{L}\\p{N}@-])`, 'giu')),
-    ];
-    if (found.length !== 1) return [];
-    const { 0: text, index } = found[0]!;
+    const [index, ...others] = placesOf(wording.toLowerCase(), input.toLowerCase());
+    if (index === undefined || others.length > 0) return [];
+    const text = input.slice(index, index + wording.length);
     return [{ parameter, before: input.slice(0, index), text, after: input.slice(index + text.length) }];
   });
+}
+
+const PART_OF_A_WORD = /[\p{L}\p{N}@-]/u;
+
+function placesOf(words: string, text: string): number[] {
+  const places: number[] = [];
+  for (let at = text.indexOf(words); at >= 0 && words; at = text.indexOf(words, at + 1)) {
+    if (!PART_OF_A_WORD.test(text.charAt(at - 1) + text.charAt(at + words.length))) places.push(at);
+  }
+  return places;
 }

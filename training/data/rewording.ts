@@ -23,7 +23,11 @@ export class ValuePool {
   readonly #values = new Map<string, string[]>();
 
   constructor(suites: readonly Suite[], base?: ValuePool) {
-    if (base) this.#values.set('person', base.#values.get('person')!.filter((_, index) => index % 10 === 0));
+    if (base)
+      this.#values.set(
+        'person',
+        base.#values.get('person')!.filter((_, index) => index % 10 === 0),
+      );
     for (const { actions, cases } of suites) {
       for (const labelled of cases) {
         const action = actions.find(({ name }) => name === labelled.about);

@@ -56,11 +56,17 @@ const SPOILERS: Record<Style, readonly (readonly [spoil.Spoiler, number])[]> = {
 export function drawSamples(suitesByStyle: Record<Style, readonly Suite[]>): Sample[] {
   const { commands, invented } = suitesByStyle;
   const common = new ValuePool(invented);
-  const nouns = invented.flatMap(({ actions }) => actions.map(({ name }) => spellOut(name).split(' ').at(-1)!));
+  const nouns = invented.flatMap(({ actions }) =>
+    actions.map(({ name }) => spellOut(name).split(' ').at(-1)!),
+  );
   const draw = (suite: Suite, style: Style): Sample[] => {
     const random = new Random(suite.name);
     const pool = new ValuePool([suite], common);
-    const offers = new Offers(suite, style === 'commands' ? commands : [], new Random(`offers of ${suite.name}`));
+    const offers = new Offers(
+      suite,
+      style === 'commands' ? commands : [],
+      new Random(`offers of ${suite.name}`),
+    );
     const cases = random.shuffled(suite.cases).slice(0, MAX_CASES_OF_A_SUITE);
     return cases.flatMap((original, index) => {
       const action = suite.actions.find(({ name }) => name === original.about);
@@ -69,21 +75,35 @@ export function drawSamples(suitesByStyle: Record<Style, readonly Suite[]>): Sam
       const base = { catalog: `${suite.name}${part}`, style };
       const withExamples = { commands: [true], invented: [], assistant: [index % 2 === 0] }[style];
       return [
-        ...withExamples.map((examples) => ({ ...base, labelled: original, actions: offers.whole(original, examples), isOriginal: true })),
-        ...variants.map((variant) => ({ ...base, ...offers.varied(variant), isOriginal: false })),
+        ...withExamples.map((examples) => ({
+          ...base,
+          labelled: original,
+          actions: offers.whole(original, examples),
+          isOriginal: true,
+        })),
+        ...variants.map((variant) => ({ ...base, ...offers.varied(variant, original), isOriginal: false })),
       ];
     });
   };
-  return Object.entries(suitesByStyle).flatMap(([style, suites]) => suites.flatMap((suite) => draw(suite, style as Style)));
+  return Object.entries(suitesByStyle).flatMap(([style, suites]) =>
+    suites.flatMap((suite) => draw(suite, style as Style)),
+  );
 }
 
-function variantsOf(original: Case, style: Style, { action, ...material }: Omit<spoil.Material, 'plain' | 'action'> & { action: Signature | undefined }): Case[] {
+function variantsOf(
+  original: Case,
+  style: Style,
+  { action, ...material }: Omit<spoil.Material, 'plain' | 'action'> & { action: Signature | undefined },
+): Case[] {
   const { pool, random } = material;
-  if (!action || original.kind !== 'plain') return style === 'assistant' ? [] : [recase(original, action, random)];
+  if (!action || original.kind !== 'plain')
+    return style === 'assistant' ? [] : [recase(original, action, random)];
   const reworded = (): Case => reword(original, action, pool, random);
   const requests = Array.from({ length: original.allowed ? 2 : REWORDINGS[style] }, reworded);
   const refusals = SPOILERS[style].flatMap(([spoiler, share]) => {
-    const spoiled = random.chance(share) && spoiler({ ...material, action, plain: style === 'assistant' ? original : reworded() });
+    const spoiled =
+      random.chance(share) &&
+      spoiler({ ...material, action, plain: style === 'assistant' ? original : reworded() });
     return spoiled ? [recase(spoiled, action, random)] : [];
   });
   return [...requests, ...refusals];
@@ -120,12 +140,22 @@ class Offers {
     );
   }
 
-  /** Mostly the whole catalog; at times one action, a catalog that lacks the right one, or two catalogs. */
-  varied(labelled: Case): Pick<Sample, 'labelled' | 'actions'> {
+  /**
+   * Mostly the whole catalog. At times it has the original sentence as an example, which is what people try first;
+   * or it is one action, lacks the right one, or is joined by another catalog.
+   */
+  varied(labelled: Case, original: Case): Pick<Sample, 'labelled' | 'actions'> {
     const { random } = this;
     const examples = random.chance(0.6);
     const all = this.whole(labelled, true);
     const isMeant = ({ name }: Signature): boolean => name === labelled.about;
+    if (original.kind === 'plain' && !original.allowed && random.chance(0.04)) {
+      const withOriginal = (action: Signature): Signature =>
+        action.name === original.about
+          ? { ...action, examples: [original.input, ...action.examples.slice(1)] }
+          : action;
+      return { labelled, actions: all.map(withOriginal) };
+    }
     if (random.chance(0.12)) {
       const only = all.find(isMeant) ?? random.pick(all);
       return { labelled, actions: this.#offer([only], examples) };

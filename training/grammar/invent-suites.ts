@@ -20,7 +20,9 @@ const NAMING_STYLES: readonly ((words: string) => string)[] = [
  * argument many times over, and they set actions that differ in one word beside each other.
  */
 export function inventSuites(): Suite[] {
-  const things = Object.entries(THINGS).flatMap(([sort, nouns]) => nouns.split(' ').map((noun): Thing => ({ noun, sort: sort as Sort })));
+  const things = Object.entries(THINGS).flatMap(([sort, nouns]) =>
+    nouns.split(' ').map((noun): Thing => ({ noun, sort: sort as Sort })),
+  );
   return Array.from({ length: SUITES }, (_, index) => {
     const name = `invented ${index}`;
     const random = new Random(name);
@@ -29,9 +31,14 @@ export function inventSuites(): Suite[] {
     const shared = random.pick(DEEDS);
     const offered: InventedAction[] = [];
     for (const thing of ownThings) {
-      for (const deed of new Set([CREATE, shared, ...random.shuffled(DEEDS).slice(0, 3)].filter(() => random.chance(0.8)))) {
+      for (const deed of new Set(
+        [CREATE, shared, ...random.shuffled(DEEDS).slice(0, 3)].filter(() => random.chance(0.8)),
+      )) {
         const action = new InventedAction(deed, thing, random, spell);
-        if (!offered.some((other) => other.signature.name === action.signature.name || areAlike(other, action))) offered.push(action);
+        if (
+          !offered.some((other) => other.signature.name === action.signature.name || areAlike(other, action))
+        )
+          offered.push(action);
       }
     }
     const nearMiss = (deed: Deed, thing: Thing): Case[] => {
@@ -39,12 +46,28 @@ export function inventSuites(): Suite[] {
       const { input } = action.request();
       const isClear = (other: InventedAction): boolean =>
         !sharesVerb(other.deed, deed) || (other.thing !== thing && input.includes(thing.noun));
-      return offered.every(isClear) ? [{ input, kind: 'near-miss', about: undefined, arguments: undefined, accept: {}, missing: [], spans: {} }] : [];
+      return offered.every(isClear)
+        ? [
+            {
+              input,
+              kind: 'near-miss',
+              about: undefined,
+              arguments: undefined,
+              accept: {},
+              missing: [],
+              spans: {},
+            },
+          ]
+        : [];
     };
     const cases = offered.flatMap((action) => [
-      ...Array.from({ length: REQUESTS_OF_AN_ACTION * (action.deed.details === 'many' ? 2 : 1) }, () => action.request()),
+      ...Array.from({ length: REQUESTS_OF_AN_ACTION * (action.deed.details === 'many' ? 2 : 1) }, () =>
+        action.request(),
+      ),
       ...[action.remark()].flatMap((remark) => remark ?? []),
-      ...(random.chance(0.7) ? nearMiss(random.pick(DEEDS), action.thing) : nearMiss(action.deed, absentThing!)),
+      ...(random.chance(0.7)
+        ? nearMiss(random.pick(DEEDS), action.thing)
+        : nearMiss(action.deed, absentThing!)),
     ]);
     return { name, actions: offered.map(({ signature }) => signature), cases };
   });
@@ -56,6 +79,9 @@ function areAlike(a: InventedAction, b: InventedAction): boolean {
 
 function sharesVerb(a: Deed, b: Deed): boolean {
   const meanings = ({ verbs }: Deed): string[] =>
-    verbs.split(' ').slice(0, 4).flatMap((verb) => [verb, ...tokenise(verb.replaceAll('_', ' '))[0]!.operations]);
+    verbs
+      .split(' ')
+      .slice(0, 4)
+      .flatMap((verb) => [verb, ...tokenise(verb.replaceAll('_', ' '))[0]!.operations]);
   return meanings(a).some((meaning) => meanings(b).includes(meaning));
 }

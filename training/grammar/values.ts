@@ -3,34 +3,46 @@ import { expand } from './template';
 
 const list = (words: string): string => `(${words.trim().split(/\s+/).join('|').replaceAll('_', ' ')})`;
 
-const FIRST_NAME = list(`Aaron Abdul Ada Aiko Amara Amy Andre Anil Anna Ben Bianca Bill Bruno Carlos Chen Chloe Dan Dara Dave
+const FIRST_NAME =
+  list(`Aaron Abdul Ada Aiko Amara Amy Andre Anil Anna Ben Bianca Bill Bruno Carlos Chen Chloe Dan Dara Dave
   Dev Diego Ed Elena Eli Emma Eric Eve Farah Fatima Felix Gabe Grace Hana Hans Hope Hugo Ian Imani Ines Ivan Jack Jamal Jane
   Jen Jim Jo Joe Jorge José Kai Kate Ken Kim Kofi Lars Lee Leo Li Lily Lisa Liz Lucy Luis Mark Mary Matt Max Maya Mei Mia
   Mike Nadia Ned Nick Noor Olga Omar Pat Paul Priya Ravi Ray Rob Rosa Rose Ruth Sam Sara Sean Sofia Steve Sue Tariq Ted Tim
   Tom Uma Vera Wei Will Yara Yusuf Zoe Zoë Jean-Paul Anne-Marie`);
-const SURNAME = list(`Abara Adams Ali Baker Berg Brown Castillo Clark Cohen Cook Costa Davis Dubois Evans Fischer Ford Garcia
+const SURNAME =
+  list(`Abara Adams Ali Baker Berg Brown Castillo Clark Cohen Cook Costa Davis Dubois Evans Fischer Ford Garcia
   Green Gupta Hall Haddad Hill Ito Jones Kaur Khan King Kowalski Lopez Martin McKay Miller Moore Müller Nguyen Novak
   O'Brien Okafor Park Price Reed Ross Sato Scott Shah Silva Smith Tanaka Turner Wang White Wood Young Zhang van_Dijk de_Luca`);
-const BRAND = list(`Alder Apex Atlas Beacon Birch Blue_Fox Bright_Path Cedar Cobalt Copper Delta Ember Falcon Granite Harbor
+const BRAND =
+  list(`Alder Apex Atlas Beacon Birch Blue_Fox Bright_Path Cedar Cobalt Copper Delta Ember Falcon Granite Harbor
   Iron_Gate Juniper Kestrel Lumen Maple Meridian Nimbus North_Star Oakfield Orbit Pinnacle Quartz Riverside Solstice
   Summit Tidewater Vantage Vertex Willow Zenith KLM3 RTX Hart_&_Sons`);
-const TRADE = list(`Ltd Inc LLC GmbH Corp Group Labs Foods Media Logistics Systems Supplies Partners Works Studio Trading
+const TRADE =
+  list(`Ltd Inc LLC GmbH Corp Group Labs Foods Media Logistics Systems Supplies Partners Works Studio Trading
   Holdings Engineering Design Catering Freight`);
-const PART = list(`printer boiler scanner lift router roof front_door coffee_machine projector forklift alarm website
+const PART =
+  list(`printer boiler scanner lift router roof front_door coffee_machine projector forklift alarm website
   dashboard backup report spreadsheet camera fridge generator heating search_page checkout VPN wifi calendar_sync
   PDF_export mobile_app sign-up_form parking_gate water_pump`);
 const PLACE = list(`lobby kitchen basement warehouse second_floor east_wing car_park lab main_office`);
-const SLUG_WORD = list(`alpha api atlas blue cache core data demo edge green hub infra legacy main media nova ops orion prod
+const SLUG_WORD =
+  list(`alpha api atlas blue cache core data demo edge green hub infra legacy main media nova ops orion prod
   proxy queue sales search stage sync test web west`);
-const NOUN = list(`River Garden Night Summer Winter Road Island Mountain Light Shadow Ocean Fire Stone Journey Harvest Dream
+const NOUN =
+  list(`River Garden Night Summer Winter Road Island Mountain Light Shadow Ocean Fire Stone Journey Harvest Dream
   City House Secret Storm Heart World Sky Forest Bridge Voice Morning Friend Letter Game Promise Echo`);
-const ADJECTIVE = list('Silent Golden Last Little Lost Wild Broken Hidden Red Dark Great New Old Endless Sweet Open Northern Big');
-const MONTH = list('January February April May June July August September October November December Jan Apr Sep Oct');
+const ADJECTIVE = list(
+  'Silent Golden Last Little Lost Wild Broken Hidden Red Dark Great New Old Endless Sweet Open Northern Big',
+);
+const MONTH = list(
+  'January February April May June July August September October November December Jan Apr Sep Oct',
+);
 const WEEKDAY = '(Monday|Tuesday|Thursday|Friday|Saturday|Sunday)';
 const DAY = '(1|2|3|5|8|9|12|14|15|17|20|22|25|28)';
 const ORDINAL = '(1st|2nd|3rd|4th|7th|11th|16th|21st|23rd|26th)';
 const DATE = `(tomorrow|today|${WEEKDAY}|next ${WEEKDAY}|${MONTH} ${DAY}|${DAY} ${MONTH}|${MONTH} ${ORDINAL}|${MONTH} ${DAY}, 2027|2027-0(4|5|6|9)-(0|1|2)%)`;
-const NUMBER_WORD = '(two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty-one|forty five|sixty|ninety-nine)';
+const NUMBER_WORD =
+  '(two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty-one|forty five|sixty|ninety-nine)';
 
 /** Templates for values of each sort. `%` is a digit from 1 to 9. */
 const VALUES = {
@@ -49,12 +61,18 @@ const VALUES = {
   phone: '(555-01%%|+44 20 7946 0%%%|0%%% %%%%%%|+1-202-555-01%%)',
   city: list(`Leeds Lyon Osaka Austin Nairobi Porto Denver Cork Pune Quito Perth Gdansk San_Diego New_Haven Cape_Town Fort_Wayne
     Port_Louis Lake_Charles Bergen Tulsa Santa_Fe Hanoi Accra East_Lansing Saint_Paul Dayton Graz Mount_Vernon`),
-  country: list('Kenya Peru Norway Japan Canada Ghana Chile Vietnam Poland New_Zealand South_Africa Costa_Rica Egypt Fiji the_Netherlands'),
-  region: list('Ohio Texas Oregon Vermont Nevada Kent Bavaria Ontario North_Dakota New_Mexico TX CA NY WA OH NV'),
+  country: list(
+    'Kenya Peru Norway Japan Canada Ghana Chile Vietnam Poland New_Zealand South_Africa Costa_Rica Egypt Fiji the_Netherlands',
+  ),
+  region: list(
+    'Ohio Texas Oregon Vermont Nevada Kent Bavaria Ontario North_Dakota New_Mexico TX CA NY WA OH NV',
+  ),
   colour: list('red blue green black white grey yellow navy dark_green light_blue orange'),
   material: list('oak steel cotton leather glass wool bamboo plastic copper recycled_paper'),
   language: list('French Spanish German Korean Arabic Hindi Dutch Swahili Italian Polish'),
-  topic: list('history chemistry gardening marketing first_aid machine_learning photography tax_law climate_change chess yoga'),
+  topic: list(
+    'history chemistry gardening marketing first_aid machine_learning photography tax_law climate_change chess yoga',
+  ),
   date: DATE,
   when: `(${DATE}|next week|this weekend|tonight|in ${NUMBER_WORD} (days|hours|weeks)|${WEEKDAY} (morning|evening)|next month)`,
   time: '(% (am|pm)|%(am|pm)|%:(15|30|45)|1%:00|noon|(six|seven|ten) (am|pm|thirty)|half past (two|nine))',

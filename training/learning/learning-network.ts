@@ -43,10 +43,17 @@ export class LearningNetwork extends Network {
   protected override rowsOf(layer: Layer, features: Features): number[] {
     const rows = super.rowsOf(layer, features);
     if (this.dropout.features === 0) return rows;
-    return rows.map((row, index) => (features.values[index] === 1 && this.random.chance(this.dropout.features) ? -1 : row));
+    return rows.map((row, index) =>
+      features.values[index] === 1 && this.random.chance(this.dropout.features) ? -1 : row,
+    );
   }
 
-  protected override sumRows(layer: Layer, features: Features, rows: readonly number[], width: number): Matrix {
+  protected override sumRows(
+    layer: Layer,
+    features: Features,
+    rows: readonly number[],
+    width: number,
+  ): Matrix {
     return this.#record(super.sumRows(layer, features, rows, width), (gradient) => {
       const { values, ends } = features;
       const state = this.optimiser.stateOf(layer);

@@ -17,7 +17,9 @@ declare const WebAssembly: {
 };
 
 /** Matrix products are most of a fit's time, and vector instructions make them several times quicker. */
-const kernel = new WebAssembly.Instance(new WebAssembly.Module(readFileSync(join(__dirname, 'multiply.wasm')))).exports;
+const kernel = new WebAssembly.Instance(
+  new WebAssembly.Module(readFileSync(join(__dirname, 'multiply.wasm'))),
+).exports;
 const memory = new Float32Array(kernel.memory.buffer);
 
 /** Adds `left × right` to `sum`, or `leftᵀ × right`. */
@@ -29,7 +31,16 @@ export function addProductOf(sum: Matrix, left: Matrix, right: Matrix, { transpo
     memory.set(data);
     memory.set(left.data, leftAt);
     memory.set(right.data, rightAt);
-    kernel.multiply(0, BYTES * leftAt, BYTES * rightAt, rows, right.rows, BYTES * columns, BYTES * rowStep, BYTES * depthStep);
+    kernel.multiply(
+      0,
+      BYTES * leftAt,
+      BYTES * rightAt,
+      rows,
+      right.rows,
+      BYTES * columns,
+      BYTES * rowStep,
+      BYTES * depthStep,
+    );
     data.set(memory.subarray(0, data.length));
     return;
   }

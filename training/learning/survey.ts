@@ -30,6 +30,10 @@ export class Survey extends Network {
     return scratch(input.rows, width);
   }
 
+  override project(name: string, vectors: Matrix, width: number): Matrix {
+    return this.linear(name, vectors, width);
+  }
+
   /** Random layers. A feature that few catalogs have would only teach the model those catalogs, so it gets no row. */
   createLayers(random: Random, leastCatalogs: number): Map<string, Layer> {
     const layers = new Map<string, Layer>();

@@ -1,4 +1,4 @@
-import type { Place } from './analysis/sentence';
+import { meet, type Place } from './analysis/sentence';
 
 const BEAM = 48;
 
@@ -18,8 +18,7 @@ interface Assignment<T> {
 }
 
 function collide(a: Option, b: Option): boolean {
-  if (!a.claims || !b.claims || !a.place || !b.place) return false;
-  return a.place.first <= b.place.last && b.place.first <= a.place.last;
+  return Boolean(a.claims && b.claims && a.place && b.place && meet(a.place, b.place));
 }
 
 /**

@@ -1,11 +1,14 @@
-import type { ParameterProfile } from './analysis/parameter-profile';
+import type { Match } from './analysis/match';
+import { type ParameterProfile, takesMany } from './analysis/parameter-profile';
 import type { Sentence } from './analysis/sentence';
 import { assignJointly, type Option } from './assignment';
 import { sigmoid, softmax } from './network/matrix';
 import type { Network } from './network/network';
-import type { Match } from './scorers/action-scorer';
-import { type ChoiceQuestion, choiceQuestions, scoreChoices, takesMany } from './scorers/choice-scorer';
-import { scoreCandidates, scoreSpans, spanInput, type SpanQuestion } from './scorers/span-scorer';
+import type { Ranked } from './scorers/action-scorer';
+import type { ChoiceQuestion } from './scorers/choice';
+import { choiceQuestions, scoreChoices } from './scorers/choice-scorer';
+import { spanInput, type SpanQuestion } from './scorers/span-features';
+import { scoreCandidates, scoreSpans } from './scorers/span-scorer';
 
 const OPTIONS_TRIED = 8;
 const LEAST_PROBABILITY_TRIED = 1e-3;
@@ -22,11 +25,6 @@ export interface Answer extends Option {
   readonly member?: string;
 }
 
-export interface Ranked {
-  readonly match: Match;
-  readonly probability: number;
-}
-
 /** The best call, before it is judged. */
 export interface Draft {
   /** Best first. */
@@ -38,12 +36,6 @@ export interface Draft {
   readonly holders: readonly (Answer | undefined)[];
   /** By token: the highest probability that any argument gave to holding it. */
   readonly wanted: readonly number[];
-}
-
-export function rank(matches: readonly Match[], scores: ArrayLike<number>): Ranked[] {
-  return softmax(scores)
-    .map((probability, index) => ({ match: matches[index]!, probability }))
-    .sort((a, b) => b.probability - a.probability);
 }
 
 export function draftCall(network: Network, ranking: readonly Ranked[]): Draft {

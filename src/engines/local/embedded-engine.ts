@@ -2,16 +2,17 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Signature } from '../../actions/signature';
 import type { Engine, Reading, ReadRequest } from '../engine';
+import { matchActions } from './analysis/match';
 import { Offer } from './analysis/offer';
 import { type Profile, profileAction } from './analysis/profile';
 import { Sentence } from './analysis/sentence';
-import { draftCall, rank } from './draft';
+import { draftCall } from './draft';
 import type { Encoder } from './encoder/encoder';
 import { judge } from './judge';
 import { Network } from './network/network';
 import { decodeWeights, type Weights } from './network/weights-file';
 import { toReading } from './reading';
-import { actionInput, matchActions, scoreActions } from './scorers/action-scorer';
+import { rankActions } from './scorers/action-scorer';
 
 export interface EmbeddedEngineOptions {
   /** With one the engine is `local`, and without one `lexical`. The engine closes it. */
@@ -24,6 +25,9 @@ export function weightsPath(variant: Variant): string {
   return join(__dirname, 'weights', `${variant}.bin`);
 }
 
+/** What a cosine of an encoder that no weights were fitted for adds to an action's score. */
+const UNFITTED_CLOSENESS_WEIGHT = 10;
+
 const loaded = new Map<Variant, Weights>();
 
 function weightsOf(variant: Variant): Weights {
@@ -34,10 +38,12 @@ function weightsOf(variant: Variant): Weights {
 
 /** The engine that reads sentences in this process, from the actions' descriptions and examples. */
 export function createEmbeddedEngine({ encoder }: EmbeddedEngineOptions = {}): Engine {
-  const fitted = encoder && weightsOf('local').encoder === encoder.fingerprint ? encoder : undefined;
-  const network = new Network(weightsOf(fitted ? 'local' : 'lexical').layers);
-  const model = encoder ? `local/${encoder.id}` : 'lexical';
-  const profileOf = remembering((signature: Signature) => profileAction(signature, fitted));
+  // Another encoder's vectors would mean nothing to the `local` weights.
+  const variant = encoder && weightsOf('local').encoder === encoder.fingerprint ? 'local' : 'lexical';
+  const network = new Network(weightsOf(variant).layers);
+  const model = encoder ? `${variant}+${encoder.id}` : variant;
+  const closenessWeight = variant === 'lexical' ? UNFITTED_CLOSENESS_WEIGHT : 0;
+  const profileOf = remembering((signature: Signature) => profileAction(signature, encoder));
   const offerOf = remembering(async (actions: readonly Signature[]) => {
     const profiles: Profile[] = [];
     for (const signature of actions) profiles.push(await profileOf(signature));
@@ -46,10 +52,10 @@ export function createEmbeddedEngine({ encoder }: EmbeddedEngineOptions = {}): E
 
   return {
     name: encoder ? 'local' : 'lexical',
-    async read({ input, actions, conventions, signal }: ReadRequest): Promise<Reading> {
-      const [encoded, offer] = await Promise.all([fitted?.encode(input), offerOf(actions)]);
+    async read({ input, actions, conventions }: ReadRequest): Promise<Reading> {
+      const [encoded, offer] = await Promise.all([encoder?.encode(input), offerOf(actions)]);
       const matches = matchActions(new Sentence(input, conventions, encoded), offer);
-      const draft = draftCall(network, rank(matches, scoreActions(network, actionInput(matches)).data));
+      const draft = draftCall(network, rankActions(network, matches, closenessWeight));
       return toReading(model, draft, judge(network, draft));
     },
     close: async () => encoder?.close(),

@@ -1,8 +1,7 @@
 import type { ArgumentReading, Gates, Reading } from '../engine';
-import type { ParameterProfile } from './analysis/parameter-profile';
+import { type ParameterProfile, takesMany } from './analysis/parameter-profile';
 import { takesSpan } from './analysis/span-candidates';
 import type { Draft } from './draft';
-import { takesMany } from './scorers/choice-scorer';
 
 const RANKED_ACTIONS = 5;
 

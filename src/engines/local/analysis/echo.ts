@@ -1,6 +1,7 @@
+import { isClipping, isTypo } from '../language/near-spellings';
 import type { Operation } from '../language/operations';
 import type { Profile } from './profile';
-import { isClipping, isTypo, type Token } from './tokens';
+import type { Token } from './tokens';
 
 /** How an action's texts echo a word of the input, strongest first. */
 export type Echo =

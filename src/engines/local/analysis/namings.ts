@@ -1,6 +1,7 @@
+import { isClipping, isTypo } from '../language/near-spellings';
 import type { ConstantProfile, ParameterProfile } from './parameter-profile';
-import type { Place, Sentence } from './sentence';
-import { isClipping, isTypo, type Token } from './tokens';
+import { meet, type Place, type Sentence } from './sentence';
+import type { Token } from './tokens';
 
 /** Ways for words to name a constant, and how surely each does. */
 const STRENGTH = {
@@ -12,8 +13,8 @@ const STRENGTH = {
   initials: 0.5,
   word: 0.4,
   verb: 0.35,
-  described: 0.3,
 };
+const MAX_NAMINGS = 100;
 const MAX_NAMINGS_OF_ONE_CONSTANT = 3;
 
 /** Words of the input that name a constant. */
@@ -30,7 +31,8 @@ export function findNamings(sentence: Sentence, parameter: ParameterProfile): re
   const byParameter = found.get(sentence) ?? new Map<ParameterProfile, Naming[]>();
   let namings = byParameter.get(parameter);
   if (!namings) {
-    namings = parameter.constants.flatMap((constant) => namingsOf(constant, sentence.tokens));
+    const all = parameter.constants.flatMap((constant) => namingsOf(constant, sentence.tokens));
+    namings = all.sort((a, b) => b.strength - a.strength).slice(0, MAX_NAMINGS);
     found.set(sentence, byParameter.set(parameter, namings));
   }
   return namings;
@@ -56,7 +58,7 @@ function namingsOf(constant: ConstantProfile, tokens: readonly Token[]): Naming[
   namings.sort((a, b) => b.strength - a.strength);
   const distinct: Naming[] = [];
   for (const naming of namings) {
-    const isNew = distinct.every(({ first, last }) => last < naming.first || first > naming.last);
+    const isNew = !distinct.some((other) => meet(other, naming));
     if (isNew && distinct.length < MAX_NAMINGS_OF_ONE_CONSTANT) distinct.push(naming);
   }
   return distinct;
@@ -95,7 +97,8 @@ function looseManner(
     return 'initials';
   const isWord = ({ stem, isContent }: Token): boolean =>
     isContent && (stem === token.stem || token.parts.includes(stem) || isClipping(stem, token.stem));
-  if (wording.some(isWord)) return 'word';
-  if (token.operations.some((operation) => wording[0]!.operations.includes(operation))) return 'verb';
-  return constant.description.has(token.stem) ? 'described' : undefined;
+  if (wording.some(isWord) || constant.description.has(token.stem)) return 'word';
+  return token.operations.some((operation) => wording[0]!.operations.includes(operation))
+    ? 'verb'
+    : undefined;
 }

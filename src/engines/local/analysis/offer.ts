@@ -1,8 +1,9 @@
 import { type Matrix, similarities, zeros } from '../network/matrix';
-import { pairAt, type Profile } from './profile';
+import { MAX_CONSTANTS_BY_MEANING } from './parameter-profile';
+import type { Profile } from './profile';
 import type { Sentence } from './sentence';
 import { TermIndex } from './term-index';
-import { spellOut, type Token, tokenise } from './tokens';
+import { pairAt, type Token } from './tokens';
 
 /** Only so many actions get a close look, which keeps a large offer nearly as quick as a small one. */
 const SHORTLIST = 8;
@@ -45,13 +46,12 @@ export class Offer {
   readonly #centres: Matrix | undefined;
 
   constructor(readonly profiles: readonly Profile[]) {
-    const texts = profiles.map(({ signature, examples, parameters, excluded }) => {
-      const description = tokenise(signature.description).filter(({ stem }) => !excluded.has(stem));
-      const own = [tokenise(spellOut(signature.name)), description];
+    const texts = profiles.map(({ texts: own, examples, parameters }) => {
       const details = parameters.flatMap(({ defining, constants }) => [
         defining,
-        ...constants.slice(0, 20).flatMap(({ wordings }) => wordings),
+        ...constants.slice(0, MAX_CONSTANTS_BY_MEANING).flatMap(({ wordings }) => wordings),
       ]);
+      // The name and the description count twice.
       return { all: [...own, ...own, ...examples], described: [...own, ...own, ...details] };
     });
     this.#words = new TermIndex(texts.map(({ all }) => all.flatMap(wordTerms)));

@@ -1,12 +1,14 @@
 import type { Constant, Parameter } from '../../../actions/signature';
 import type { Encoder } from '../encoder/encoder';
+import { isClipping } from '../language/near-spellings';
 import { kindsNamedBy, type ValueKind } from '../language/value-kinds';
-import { spellOut, type Token, tokenise } from './tokens';
+import { spellOut, stemsOf, type Token, tokenise } from './tokens';
 
 /** A longer list holds names, such as a database's rows, and those are matched by their spelling alone. */
 export const MAX_CONSTANTS_BY_MEANING = 40;
 /** A description names what the argument holds in its first words. */
 const DEFINING_WORDS = 10;
+const KIND_OF_FORMAT = { email: 'email', url: 'link', uuid: 'identifier' } as const;
 
 export interface ConstantProfile {
   readonly name: string;
@@ -30,17 +32,14 @@ export interface ParameterProfile {
   readonly vectors: { readonly key: Float32Array; readonly whole: Float32Array } | undefined;
 }
 
-const stems = (tokens: readonly Token[]): string[] =>
-  tokens.flatMap(({ stem, parts, wordLike }) => (wordLike ? [stem, ...parts] : []));
-
 export async function profileParameter(parameter: Parameter, encoder?: Encoder): Promise<ParameterProfile> {
   const keyText = spellOut(parameter.key);
   const key = tokenise(keyText);
   const description = tokenise(parameter.description);
   const opening = description.filter(({ wordLike }) => wordLike).slice(0, DEFINING_WORDS);
-  const keyKinds = kindsNamedBy(stems(key));
+  const keyKinds = parameter.format ? [KIND_OF_FORMAT[parameter.format]] : kindsNamedBy(stemsOf(key));
   // In a description, `to` is grammar rather than a direction.
-  const describedKinds = kindsNamedBy(stems(opening.filter(({ wordClass }) => wordClass !== 'to')));
+  const describedKinds = kindsNamedBy(stemsOf(opening.filter(({ wordClass }) => wordClass !== 'to')));
   const vectors = await encoder?.encodeDescriptions([keyText, `${keyText}: ${parameter.description}`]);
   const byMeaning = parameter.constants.length <= MAX_CONSTANTS_BY_MEANING;
   const constantVectors = byMeaning
@@ -48,8 +47,8 @@ export async function profileParameter(parameter: Parameter, encoder?: Encoder):
     : [];
   return {
     parameter,
-    key: new Set(stems(key)),
-    description: new Set(stems(description)),
+    key: new Set(stemsOf(key)),
+    description: new Set(stemsOf(description)),
     defining: [...key, ...opening],
     keyKinds,
     kinds: [...new Set([...keyKinds, ...describedKinds])],
@@ -58,7 +57,9 @@ export async function profileParameter(parameter: Parameter, encoder?: Encoder):
       wordings: [spellOut(constant.name), ...constant.synonyms]
         .map(tokenise)
         .filter(({ length }) => length > 0),
-      description: new Set(stems(tokenise(constant.description ?? '').filter(({ isContent }) => isContent))),
+      description: new Set(
+        stemsOf(tokenise(constant.description ?? '').filter(({ isContent }) => isContent)),
+      ),
       vector: constantVectors?.[index],
     })),
     vectors: vectors && { key: vectors[0]!, whole: vectors[1]! },
@@ -67,4 +68,13 @@ export async function profileParameter(parameter: Parameter, encoder?: Encoder):
 
 function describe({ name, description }: Constant): string {
   return description ? `${spellOut(name)}: ${description}` : spellOut(name);
+}
+
+export function takesMany({ parameter }: ParameterProfile): boolean {
+  return parameter.type === 'enum-set' || parameter.type === 'enum-list';
+}
+
+export function namesKey({ stem, parts, bare }: Token, { key }: ParameterProfile): boolean {
+  if (key.has(stem) || parts.some((part) => key.has(part))) return true;
+  return bare.length > 3 && [...key].some((word) => isClipping(word, stem));
 }

@@ -2,8 +2,9 @@ import type { Signature } from '../../../actions/signature';
 import type { Encoder } from '../encoder/encoder';
 import { onlyReads, type Operation, oppositesOf } from '../language/operations';
 import { addScaled, normalise } from '../network/matrix';
+import { isQuestion, leadOf, shapedLikeValues } from './grammar';
 import { type ParameterProfile, profileParameter } from './parameter-profile';
-import { isQuestion, leadOf, spellOut, type Token, tokenise } from './tokens';
+import { pairAt, spellOut, stemsOf, type Token, tokenise } from './tokens';
 
 /** The words that are compared by meaning come first in a description; the rest is detail. */
 const MAX_KEYWORDS = 8;
@@ -25,6 +26,8 @@ export interface ActionVectors {
 /** What an action's own texts say of it. Sets hold stems. */
 export interface Profile {
   readonly signature: Signature;
+  /** The name and the description. */
+  readonly texts: readonly (readonly Token[])[];
   readonly name: ReadonlySet<string>;
   readonly description: ReadonlySet<string>;
   /** What the description says that the action does not do: `without deleting it`. */
@@ -49,23 +52,15 @@ export interface Profile {
   readonly vectors: ActionVectors | undefined;
 }
 
-export function stemsOf(tokens: readonly Token[]): Set<string> {
-  return new Set(tokens.flatMap(({ stem, parts, wordLike }) => (wordLike ? [stem, ...parts] : [])));
-}
-
-export function pairAt(tokens: readonly Token[], index: number): string {
-  return `${tokens[index - 1]?.stem ?? '^'} ${tokens[index]?.stem ?? '$'}`;
-}
-
 export async function profileAction(signature: Signature, encoder?: Encoder): Promise<Profile> {
   const name = tokenise(spellOut(signature.name));
   const { stated, excluded } = splitAtNegations(tokenise(signature.description));
-  const examples = signature.examples.map(tokenise);
+  const examples = signature.examples.map((example) => blankValues(tokenise(example)));
   const parameters: ParameterProfile[] = [];
   for (const parameter of signature.parameters) parameters.push(await profileParameter(parameter, encoder));
 
   const exampleWords = new Map<string, number>();
-  for (const word of examples.flatMap((example) => [...stemsOf(example)])) {
+  for (const word of examples.flatMap((example) => [...new Set(stemsOf(example))])) {
     exampleWords.set(word, (exampleWords.get(word) ?? 0) + 1);
   }
   const asKeywords = async (tokens: readonly Token[]): Promise<Keyword[]> => {
@@ -90,9 +85,10 @@ export async function profileAction(signature: Signature, encoder?: Encoder): Pr
 
   return {
     signature,
-    name: stemsOf(name),
-    description: stemsOf(stated),
-    excluded: stemsOf(excluded),
+    texts: [name, stated],
+    name: new Set(stemsOf(name)),
+    description: new Set(stemsOf(stated)),
+    excluded: new Set(stemsOf(excluded)),
     argumentWords: new Set(parameters.flatMap(({ key, description }) => [...key, ...description])),
     examples,
     exampleWords,
@@ -109,6 +105,14 @@ export async function profileAction(signature: Signature, encoder?: Encoder): Pr
     parameters,
     vectors: encoder && (await encodeAction(signature, encoder)),
   };
+}
+
+const BLANK = tokenise('…')[0]!;
+
+/** That an example happens to be about Ann makes `Ann` no word of the action's. */
+function blankValues(example: readonly Token[]): Token[] {
+  const isValue = shapedLikeValues(example);
+  return example.map((token, index) => (isValue[index] && token.shape !== 'UPPER' ? BLANK : token));
 }
 
 function splitAtNegations(tokens: readonly Token[]): { stated: Token[]; excluded: Token[] } {

@@ -5,7 +5,8 @@ import { type Span, spanOf } from '../../../text/span';
 import { quotedSpans } from '../../../text/quotes';
 import type { EncodedText } from '../encoder/encoder';
 import { addScaled, type Matrix, normalise, rowOf, similarities, zeros } from '../network/matrix';
-import { isQuestion, leadOf, type Token, tokenise } from './tokens';
+import { isQuestion, leadOf, shapedLikeValues } from './grammar';
+import { type Token, tokenise } from './tokens';
 
 /** A run of tokens, by index, with both ends included. */
 export interface Place {
@@ -17,6 +18,10 @@ export interface Place {
 
 export function covers({ first, last }: Place, index: number): boolean {
   return first <= index && index <= last;
+}
+
+export function meet(a: Place, b: Place): boolean {
+  return a.first <= b.last && b.first <= a.last;
 }
 
 export interface SentenceVectors {
@@ -53,12 +58,7 @@ export class Sentence {
     for (const { first, last } of this.quotes) quoted.fill(true, first, last + 1);
     this.lead = leadOf(tokens);
     this.isQuestion = isQuestion(tokens);
-    const hasCase = tokens.some(({ shape }) => shape === 'lower');
-    this.looksLikeValue = tokens.map(({ shape, isContent }, index) => {
-      if (quoted[index] || !isContent || shape === 'lower' || shape === 'script') return quoted[index]!;
-      const opensSentence = index === 0 || '.!?'.includes(tokens[index - 1]!.text);
-      return shape === 'UPPER' ? hasCase : shape !== 'Capital' || !opensSentence;
-    });
+    this.looksLikeValue = shapedLikeValues(tokens).map((isValue, index) => isValue || quoted[index]!);
     this.vectors = encoded && this.#pool(encoded);
   }
 

@@ -1,4 +1,3 @@
-import { distance } from 'fastest-levenshtein';
 import { LRUCache } from 'lru-cache';
 import { type Word, words } from '../../../text/words';
 import { type Operation, operationsOf } from '../language/operations';
@@ -127,32 +126,11 @@ export function spellOut(identifier: string): string {
     .toLowerCase();
 }
 
-/** One is a slip of the keyboard for the other. */
-export function isTypo(a: string, b: string): boolean {
-  if (a.length < 4 || b.length < 4 || a.length + b.length < 9) return false;
-  if (!a.startsWith(b[0]!) || Math.abs(a.length - b.length) > 1) return false;
-  const edits = distance(a, b);
-  return edits === 1 || (edits === 2 && Array.from(a).sort().join() === Array.from(b).sort().join());
+export function stemsOf(tokens: readonly Token[]): string[] {
+  return tokens.flatMap(({ stem, parts, wordLike }) => (wordLike ? [stem, ...parts] : []));
 }
 
-/** One is the other cut short, as `admin` is `administrator`. */
-export function isClipping(a: string, b: string): boolean {
-  return Math.min(a.length, b.length) >= 4 && (a.startsWith(b) || b.startsWith(a));
-}
-
-/** The index of the word that most likely says what to do: a verb that opens a clause, else the first content word. */
-export function leadOf(tokens: readonly Token[]): number {
-  const verb = tokens.findIndex(({ operations, inflection }, index) => {
-    const previous = tokens[index - 1];
-    const opensClause = !previous || (!previous.isContent && previous.wordClass !== 'article');
-    return operations.length > 0 && inflection === 'plain' && opensClause && previous?.wordClass !== 'be';
-  });
-  const first = tokens.findIndex(({ isContent }) => isContent);
-  const opensWithOwnVerb = tokens[first]?.shape === 'lower' && tokens[first + 1]?.wordClass === 'article';
-  return verb < 0 || opensWithOwnVerb ? first : verb;
-}
-
-export function isQuestion(tokens: readonly Token[]): boolean {
-  const opening = tokens.find(({ wordLike, wordClass }) => wordLike && wordClass !== 'courtesy');
-  return ['question', 'be', 'wasBe', 'auxiliary', 'doubt'].includes(opening?.wordClass ?? '');
+/** The stems of a token and of the one before it. */
+export function pairAt(tokens: readonly Token[], index: number): string {
+  return `${tokens[index - 1]?.stem ?? '^'} ${tokens[index]!.stem}`;
 }

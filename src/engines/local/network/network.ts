@@ -23,7 +23,12 @@ export class Network {
     return ids.map((id) => rowByFeature!.get(id) ?? -1);
   }
 
-  protected sumRows({ data }: Layer, { values, ends }: Features, rows: readonly number[], width: number): Matrix {
+  protected sumRows(
+    { data }: Layer,
+    { values, ends }: Features,
+    rows: readonly number[],
+    width: number,
+  ): Matrix {
     const output = scratch(ends.length, width);
     const sums = output.data;
     for (let row = 0, feature = 0; row < ends.length; row++) {
@@ -45,9 +50,9 @@ export class Network {
     return output;
   }
 
-  /** A linear step over the encoder's vectors, which fitting blurs so that it cannot learn them by heart. */
+  /** A linear step over the encoder's vectors. Weights that were fitted without them make nothing of them. */
   project(name: string, vectors: Matrix, width: number): Matrix {
-    return this.linear(name, vectors, width);
+    return this.layers.has(name) ? this.linear(name, vectors, width) : scratch(vectors.rows, width);
   }
 
   /** A single row in `b` is added to every row of `a`. */

@@ -27,7 +27,7 @@ export function verdictInput(draft: Draft, wording: ArrayLike<number>): Features
     features.tagged('odds', name, bounded(score)).tagged('doubt', name, doubt(score));
   };
   WORDING_QUESTIONS.forEach((question, index) => judge(question, wording[index]!));
-  judge('action', logit(ranking[0]!.probability));
+  judge('action', logit(ranking[0]!.fittedProbability));
   const stated = answers.filter(({ value }) => value !== undefined);
   const unstated = answers.filter(({ value }) => value === undefined);
   judge('stated', logit(Math.min(1, ...stated.map(({ probability }) => probability))));

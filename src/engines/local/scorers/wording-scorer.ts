@@ -1,6 +1,6 @@
 import { findNamings } from '../analysis/namings';
-import { pairAt } from '../analysis/profile';
 import { covers } from '../analysis/sentence';
+import { pairAt } from '../analysis/tokens';
 import type { Answer, Draft } from '../draft';
 import { Features } from '../network/features';
 import type { Matrix } from '../network/matrix';
@@ -99,7 +99,7 @@ export function wordingInput(draft: Draft): WordingInput {
     .addAll(match.measures)
     .add('questionShare', profile.questionShare)
     .tag('asks', String(sentence.isQuestion), reads)
-    .add('actionDoubt', 1 - ranking[0]!.probability)
+    .add('actionDoubt', 1 - ranking[0]!.fittedProbability)
     .add('length', Math.log1p(tokens.length) / 2);
   return { tokens: features, whole: whole.endRow() };
 }

@@ -1,0 +1,43 @@
+import type { Token } from './tokens';
+
+/** How many tokens back a `not` or a `without` is looked for. */
+const NEGATION_REACH = 4;
+
+/** The index of the word that most likely says what to do: a verb that opens a clause, else the first content word. */
+export function leadOf(tokens: readonly Token[]): number {
+  const verb = tokens.findIndex(({ operations, inflection }, index) => {
+    const previous = tokens[index - 1];
+    const opensClause = !previous || (!previous.isContent && previous.wordClass !== 'article');
+    return operations.length > 0 && inflection === 'plain' && opensClause && previous?.wordClass !== 'be';
+  });
+  const first = tokens.findIndex(({ isContent }) => isContent);
+  const opensWithOwnVerb = tokens[first]?.shape === 'lower' && tokens[first + 1]?.wordClass === 'article';
+  return verb < 0 || opensWithOwnVerb ? first : verb;
+}
+
+export function isQuestion(tokens: readonly Token[]): boolean {
+  const opening = tokens.find(({ wordLike, wordClass }) => wordLike && wordClass !== 'courtesy');
+  return ['question', 'be', 'wasBe', 'auxiliary', 'doubt'].includes(opening?.wordClass ?? '');
+}
+
+export function isDenial({ wordClass, lower }: Token): boolean {
+  return wordClass === 'negation' || wordClass === 'exception' || lower === 'skip';
+}
+
+export function isNegated(tokens: readonly Token[], at: number): boolean {
+  for (const token of tokens.slice(Math.max(0, at - NEGATION_REACH), at).reverse()) {
+    if (/^(?:[,;.]|but|with)$/.test(token.lower)) return false;
+    if (isDenial(token)) return true;
+  }
+  return false;
+}
+
+/** By token: whether its shape marks it as a name, a number or the like. */
+export function shapedLikeValues(tokens: readonly Token[]): boolean[] {
+  const hasCase = tokens.some(({ shape }) => shape === 'lower');
+  return tokens.map(({ shape, isContent }, index) => {
+    if (!isContent || shape === 'lower' || shape === 'script') return false;
+    const opensSentence = index === 0 || '.!?'.includes(tokens[index - 1]!.text);
+    return shape === 'UPPER' ? hasCase : shape !== 'Capital' || !opensSentence;
+  });
+}

@@ -1,0 +1,14 @@
+import { distance } from 'fastest-levenshtein';
+
+/** One is a slip of the keyboard for the other. */
+export function isTypo(a: string, b: string): boolean {
+  if (a.length < 4 || b.length < 4 || a.length + b.length < 9) return false;
+  if (!a.startsWith(b[0]!) || Math.abs(a.length - b.length) > 1) return false;
+  const edits = distance(a, b);
+  return edits === 1 || (edits === 2 && Array.from(a).sort().join() === Array.from(b).sort().join());
+}
+
+/** One is the other cut short, as `admin` is `administrator`. */
+export function isClipping(a: string, b: string): boolean {
+  return Math.min(a.length, b.length) >= 4 && (a.startsWith(b) || b.startsWith(a));
+}

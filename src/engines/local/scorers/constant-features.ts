@@ -1,0 +1,144 @@
+import { isNegated } from '../analysis/grammar';
+import type { Match } from '../analysis/match';
+import { findNamings, type Naming } from '../analysis/namings';
+import {
+  type ConstantProfile,
+  MAX_CONSTANTS_BY_MEANING,
+  namesKey,
+  type ParameterProfile,
+  takesMany,
+} from '../analysis/parameter-profile';
+import { covers, meet, type Place, type Sentence } from '../analysis/sentence';
+import { Features } from '../network/features';
+import { dot, largest } from '../network/matrix';
+import type { Choice, ChoiceQuestion } from './choice';
+
+/** A constant's cosine with the whole sentence, and with the token that is most like it. */
+interface Meaning {
+  readonly whole: number;
+  readonly token: number;
+  readonly at: number | undefined;
+}
+
+/** Offers each naming of a constant, and each constant that no word names. */
+export function askConstant(match: Match, profile: ParameterProfile): ChoiceQuestion {
+  const { sentence, echoes } = match;
+  const namings = findNamings(sentence, profile);
+  const otherNamings = match.profile.parameters.flatMap((other) =>
+    other === profile ? [] : findNamings(sentence, other),
+  );
+  const named = new Set(namings.map(({ constant }) => constant));
+  const unnamed =
+    profile.constants.length > MAX_CONSTANTS_BY_MEANING
+      ? []
+      : profile.constants.filter((constant) => !named.has(constant));
+  const meanings = new Map(
+    [...named, ...unnamed].map((constant) => [constant, meaningOf(sentence, constant, otherNamings)]),
+  );
+  const best = {
+    token: largest(Array.from(meanings.values(), ({ token }) => token)),
+    whole: largest(Array.from(meanings.values(), ({ whole }) => whole)),
+    strength: largest(namings.map(({ strength }) => strength)),
+  };
+  const mentionsKey = sentence.tokens.some((token) => token.isContent && namesKey(token, profile));
+  const many = takesMany(profile) ? 'many' : '';
+  const features = new Features();
+
+  const describe = (constant: ConstantProfile, naming?: Naming): void => {
+    const { token, whole } = meanings.get(constant)!;
+    const strength = naming?.strength ?? 0;
+    features
+      .tag('manner', naming?.manner ?? 'none', many)
+      .tag('required', String(!profile.parameter.optional), naming ? 'named' : '')
+      .tagged('outdone', many, best.strength - strength)
+      .addAll({
+        strength,
+        mentionsKey,
+        constants: Math.log(Math.min(profile.constants.length, MAX_CONSTANTS_BY_MEANING)) / 2,
+        token: 3 * token,
+        whole: 3 * whole,
+        tokenBehind: 6 * (best.token - token),
+        wholeBehind: 6 * (best.whole - whole),
+      });
+  };
+  const offerNamed = (naming: Naming): Choice => {
+    describe(naming.constant, naming);
+    features.addAll(rivalry(naming, namings, otherNamings));
+    addSurroundings(features, match, profile, naming).endRow();
+    return { value: naming.constant.name, place: naming, strength: naming.strength };
+  };
+  const offerUnnamed = (constant: ConstantProfile): Choice => {
+    describe(constant);
+    const { token, at } = meanings.get(constant)!;
+    const place = at !== undefined && token === best.token ? { first: at, last: at } : undefined;
+    if (place) {
+      const likestIsNamed = namings.some((naming) => meet(naming, place));
+      features.tag('likestEcho', echoes[place.first]!).addAll({ likestIsNamed });
+    }
+    // What the fitted sentences show a constant's name to go with, such as `yearly` with `annual`.
+    for (const { stem, isContent } of sentence.tokens) {
+      if (isContent) features.tag('suggests', stem, constant.wordings[0]?.[0]?.stem);
+    }
+    features.endRow();
+    return { value: constant.name, place, strength: 0 };
+  };
+  return { profile, features, choices: [...namings.map(offerNamed), ...unnamed.map(offerUnnamed)] };
+}
+
+function meaningOf(sentence: Sentence, { vector }: ConstantProfile, taken: readonly Place[]): Meaning {
+  let token = 0;
+  let at: number | undefined;
+  sentence.similarityTo(vector)?.forEach((cosine, index) => {
+    if (cosine <= token || !sentence.tokens[index]!.isContent) return;
+    if (!taken.some((place) => covers(place, index))) [token, at] = [cosine, index];
+  });
+  return { token, at, whole: vector && sentence.vectors ? dot(vector, sentence.vectors.whole) : 0 };
+}
+
+function rivalry(
+  naming: Naming,
+  namings: readonly Naming[],
+  ofOtherArguments: readonly Naming[],
+): Record<string, number | boolean> {
+  const overlaps = (other: Naming): boolean => other !== naming && meet(other, naming);
+  const size = ({ first, last, strength }: Naming): number => (last - first + 1) * strength;
+  const rivals = namings.filter(
+    ({ constant, strength }) => constant !== naming.constant && strength >= naming.strength,
+  );
+  return {
+    withinBetter: namings.some((other) => overlaps(other) && size(other) > size(naming)),
+    sharesWords: namings.some((other) => overlaps(other) && size(other) === size(naming)),
+    namesAnother: largest(ofOtherArguments.filter(overlaps).map(({ strength }) => strength)),
+    rivalBefore: rivals.some(({ last }) => last < naming.first),
+    rivalAfter: rivals.some(({ first }) => first > naming.last),
+  };
+}
+
+function addSurroundings(
+  features: Features,
+  { sentence, echoes }: Match,
+  profile: ParameterProfile,
+  { first, last }: Place,
+): Features {
+  const { tokens } = sentence;
+  const label = (index: number): string => {
+    const token = tokens[index];
+    if (!token?.wordLike) return token?.text ?? 'edge';
+    if (token.isContent && namesKey(token, profile)) return 'key';
+    return token.wordClass ?? (sentence.looksLikeValue[index] ? 'value' : 'word');
+  };
+  const before = tokens[first - 1]?.wordClass === 'article' ? first - 2 : first - 1;
+  const many = takesMany(profile) ? 'many' : '';
+  const direction = profile.keyKinds.find((kind) => kind === 'source' || kind === 'target');
+  return features
+    .tag('before', label(before))
+    .tag('before', label(before), direction ?? many)
+    .tag('twoBefore', label(before - 1))
+    .tag('after', label(last + 1))
+    .tag('twoAfter', label(last + 2))
+    .tag('echo', echoes[first]!)
+    .tag('shape', tokens[first]!.wordClass ? 'small' : tokens[first]!.shape)
+    .add('quoted', sentence.quoted[first])
+    .add('lead', first === sentence.lead)
+    .tagged('negated', many, Number(isNegated(tokens, first)));
+}

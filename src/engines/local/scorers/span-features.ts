@@ -1,0 +1,198 @@
+import type { Match } from '../analysis/match';
+import { findNamings } from '../analysis/namings';
+import { namesKey, type ParameterProfile } from '../analysis/parameter-profile';
+import { covers, type Place } from '../analysis/sentence';
+import { candidatesFor, takesSpan } from '../analysis/span-candidates';
+import { pairAt, type Token } from '../analysis/tokens';
+import { Features } from '../network/features';
+import type { Matrix } from '../network/matrix';
+
+/** A pattern that more places match than this says nothing of where the value is. */
+const FEW_CANDIDATES = 3;
+
+export interface SpanQuestion {
+  readonly profile: ParameterProfile;
+  readonly candidates: readonly Place[];
+  /** One row. */
+  readonly parameter: Features;
+  /** A row for each token: how it bears on this argument. */
+  readonly pairs: Features;
+}
+
+export interface SpanInput {
+  /** A row for each token. */
+  readonly tokens: Features;
+  readonly vectors: Matrix | undefined;
+  /** One for each argument that is read from a span. */
+  readonly questions: readonly SpanQuestion[];
+}
+
+export function spanInput(match: Match): SpanInput {
+  const profiles = match.profile.parameters.filter(({ parameter }) => takesSpan(parameter));
+  return {
+    tokens: profiles.length > 0 ? tokenFeatures(match) : new Features(),
+    vectors: match.sentence.vectors?.tokens,
+    questions: profiles.map((profile) => {
+      const candidates = candidatesFor(match.sentence, profile.parameter);
+      const rivals = profiles.filter((other) => other !== profile);
+      return {
+        profile,
+        candidates,
+        parameter: parameterFeatures(match, profile, rivals),
+        pairs: pairFeatures(match, profile, rivals, candidates),
+      };
+    }),
+  };
+}
+
+function tokenFeatures({ sentence, profile, offer, echoes, likeness }: Match): Features {
+  const { tokens, quoted, looksLikeValue } = sentence;
+  const features = new Features();
+  const namings = profile.parameters.flatMap((parameter) => findNamings(sentence, parameter));
+  const casing = looksLikeValue.some((isValue, index) => isValue && tokens[index]!.shape === 'Capital')
+    ? 'cased'
+    : '';
+  const hasExamples = profile.examples.length > 0 ? 'examples' : '';
+  tokens.forEach((token, index) => {
+    const naming = namings.find((place) => covers(place, index));
+    const sort = token.wordClass ?? token.shape;
+    features
+      .tag('word', token.lower)
+      .tag('sort', sort, index === 0 ? 'first' : '')
+      .tag('shape', token.shape, casing)
+      .tag('echo', echoes[index]!, token.isContent ? hasExamples : 'small')
+      .add('last', index === tokens.length - 1)
+      .add('lead', index === sentence.lead)
+      .add('beforeLead', index < sentence.lead)
+      .add('quoted', quoted[index])
+      .add('unquoted', sentence.quotes.length > 0 && !quoted[index])
+      .add('joined', tokens[index - 1]?.end === token.start)
+      .add('knownPair', profile.pairs.has(pairAt(tokens, index)))
+      .add('likeness', 2 * likeness[index]!);
+    if (token.isContent) {
+      features
+        .tag('ending', token.lower.slice(-2))
+        .tag('inflection', token.inflection)
+        .add('verb', token.operations.length > 0)
+        .add('compound', token.parts.length > 0)
+        .add('inOffer', offer.shareUsing(token.stem) > 0)
+        .add('offerShare', offer.shareUsing(token.stem));
+    }
+    if (naming) features.add('constant', naming.strength);
+    features.endRow();
+  });
+  return features;
+}
+
+function sortOf({ parameter, kinds }: ParameterProfile): string {
+  if (parameter.type !== 'string') return parameter.type === 'date' ? 'date' : 'number';
+  return kinds.find((kind) => kind !== 'source' && kind !== 'target') ?? 'string';
+}
+
+function parameterFeatures(
+  { profile: action }: Match,
+  profile: ParameterProfile,
+  rivals: ParameterProfile[],
+): Features {
+  const { parameter, key, keyKinds, kinds, description } = profile;
+  const features = new Features()
+    .add('bias')
+    .tag('type', parameter.type)
+    .tag('sort', sortOf(profile))
+    .add('required', !parameter.optional)
+    .add('hasExamples', action.examples.length > 0)
+    .add(
+      'isObject',
+      [...key].some((stem) => action.name.has(stem)),
+    )
+    .tag('position', Math.min(action.parameters.indexOf(profile), 3), parameter.optional ? '' : 'required')
+    .tag('rivals', Math.min(rivals.length, 4), parameter.optional ? '' : 'required');
+  for (const kind of keyKinds) features.tag('keyKind', kind);
+  for (const kind of kinds) features.tagged('kind', kind, 1 / Math.sqrt(kinds.length));
+  for (const stem of key) features.tagged('key', stem, 0.7);
+  for (const stem of description) features.tagged('description', stem, 0.7 / Math.sqrt(description.size));
+  const twins = rivals.filter((rival) => sortOf(rival) === sortOf(profile));
+  const earlier = twins.filter(
+    (twin) => action.parameters.indexOf(twin) < action.parameters.indexOf(profile),
+  );
+  if (twins.length > 0) features.tag('amongTwins', Math.min(earlier.length, 2));
+  return features.endRow();
+}
+
+function pairFeatures(
+  { sentence, profile: action }: Match,
+  profile: ParameterProfile,
+  rivals: ParameterProfile[],
+  candidates: readonly Place[],
+): Features {
+  const { tokens } = sentence;
+  const { parameter, kinds, description, vectors } = profile;
+  const sort = sortOf(profile);
+  const direction = profile.kinds.find((kind) => kind === 'source' || kind === 'target');
+  const isNarrowed =
+    parameter.type !== 'string' ||
+    ((parameter.format ?? parameter.pattern) !== undefined && candidates.length <= FEW_CANDIDATES);
+  const suits = tokens.map(
+    ({ shape }) =>
+      (shape === 'email' && kinds.includes('email')) || (shape === 'url' && kinds.includes('link')),
+  );
+  if (isNarrowed) for (const { first, last } of candidates) suits.fill(true, first, last + 1);
+  const keyAt = tokens.map((token) => namesKey(token, profile));
+  const toKey = sentence.similarityTo(vectors?.key);
+  const toWhole = sentence.similarityTo(vectors?.whole);
+  const toRivals = rivals.flatMap((rival) => [sentence.similarityTo(rival.vectors?.whole) ?? []]);
+  const average = (toWhole?.reduce((sum, cosine) => sum + cosine, 0) ?? 0) / tokens.length;
+  const features = new Features();
+  let [cue, sinceKey, seen] = ['^', Infinity, 0];
+  tokens.forEach((token, index) => {
+    const strength = token.isContent ? 'content' : 'small';
+    features.tag('shape', token.wordClass ?? token.shape, sort).tag('cue', cue, sort);
+    if (direction) features.tag('cue', cue, direction);
+    if (keyAt[index])
+      features.tag('key', strength, rivals.some((rival) => namesKey(token, rival)) ? 'shared' : '');
+    else if (description.has(token.stem)) {
+      features.tag(
+        'described',
+        strength,
+        rivals.some((rival) => rival.description.has(token.stem)) ? 'shared' : '',
+      );
+    }
+    features
+      .add('rivalKey', !keyAt[index] && rivals.some((rival) => namesKey(token, rival)))
+      .add('afterKey', 1 / sinceKey)
+      .add('beforeKey', keyAt[index + 2] ?? false)
+      .add(
+        'cueDescribed',
+        profile.defining.some(({ lower }) => lower === cue),
+      )
+      .add(
+        'sameKind',
+        token.kinds.some((kind) => kinds.includes(kind)),
+      );
+    if (suits[index]) {
+      if (!suits[index - 1]) seen++;
+      const order = action.parameters.filter((other) => sortOf(other) === sort).indexOf(profile) + 1;
+      features
+        .add('suits')
+        .add('onlyOne', candidates.length === 1)
+        .add('inOrder', order === seen);
+    }
+    if (toKey && toWhole) {
+      features.add('toKey', 3 * toKey[index]!).add('toWhole', 3 * toWhole[index]!);
+      features.add('aboveAverage', 6 * (toWhole[index]! - average));
+      if (rivals.length > 0)
+        features.add('aboveRivals', 6 * (toWhole[index]! - Math.max(...toRivals.map((row) => row[index]!))));
+    }
+    features.endRow();
+    sinceKey = keyAt[index] ? 1 : sinceKey + 1;
+    if (isCue(token)) cue = token.lower;
+  });
+  return features;
+}
+
+/** A preposition or a mark, which tells what the words after it are. */
+function isCue({ wordClass, text }: Token): boolean {
+  return (
+    ['to', 'from', 'preposition', 'naming', 'reason'].includes(wordClass ?? '') || /^[,:;.-]$/.test(text)
+  );
+}
