@@ -53,7 +53,10 @@ export class Sentence {
     encoded?: EncodedText,
   ) {
     const tokens = (this.tokens = tokenise(input));
-    this.quotes = this.#locate(quotedSpans(input));
+    // Quotes around the whole input mark no value.
+    this.quotes = this.#locate(quotedSpans(input)).filter(({ first, last }) =>
+      tokens.some(({ wordLike }, index) => wordLike && (index < first || index > last)),
+    );
     const quoted = (this.quoted = tokens.map(() => false) as boolean[]);
     for (const { first, last } of this.quotes) quoted.fill(true, first, last + 1);
     this.lead = leadOf(tokens);

@@ -13,15 +13,25 @@ export function takesSpan({ type }: Parameter): boolean {
 
 /** Every place that could state the argument. */
 export function candidatesFor(sentence: Sentence, { type, format, pattern }: Parameter): readonly Place[] {
-  if (type === 'date') return sentence.dates;
-  if (type !== 'string') return sentence.numbers;
-  const all = runs.get(sentence) ?? runsOf(sentence);
+  if (type !== 'string') return keepingQuotesWhole(sentence, type === 'date' ? sentence.dates : sentence.numbers);
+  const all = runs.get(sentence) ?? keepingQuotesWhole(sentence, runsOf(sentence));
   runs.set(sentence, all);
   if (!format && !pattern) return all;
   return all.filter((place) => {
     if (format && place.first !== place.last) return false;
     const { text } = sentence.spanAt(place);
     return (!format || matchesFormat(text, format)) && (!pattern || pattern.test(text));
+  });
+}
+
+/** Whoever put quotes around words meant them as one value. A sign such as `#` or `%` may stand beside it. */
+function keepingQuotesWhole({ tokens, quotes, quoted }: Sentence, places: readonly Place[]): readonly Place[] {
+  if (quotes.length === 0) return places;
+  const isEdge = (index: number, step: number): boolean =>
+    !quoted[index + step] || (!tokens[index + step]!.wordLike && !quoted[index + 2 * step]);
+  return places.filter(({ first, last }) => {
+    if (!quoted[first] && !quoted[last]) return true;
+    return isEdge(first, -1) && isEdge(last, 1) && quoted.slice(first, last + 1).every(Boolean);
   });
 }
 
