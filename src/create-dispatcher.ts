@@ -161,7 +161,7 @@ async function startEngine(
     case 'lexical':
       return startEmbedded();
     case 'llm':
-      throw invalidSettings(['typesafe.provider=llm is not available.']);
+      return startLlm(meter, context);
     case 'auto':
       return startBestAvailable(meter, context);
   }
@@ -205,6 +205,14 @@ function openCache({ settings, sealer, logger, own }: Context): Cache | undefine
   }
   const { createRedisCache } = require('./stores/redis-cache') as typeof import('./stores/redis-cache');
   return own(createRedisCache({ ...redis, ttlSeconds, sealer, logger }));
+}
+
+function startLlm(meter: Metrics, { settings: { llm } }: Context): Engine {
+  const { transportFromSettings } = require('./extract') as typeof import('./extract');
+  const { createLlmEngine } =
+    require('./engines/llm/llm-engine') as typeof import('./engines/llm/llm-engine');
+  const { model, maxAttempts, maxTokens } = llm;
+  return createLlmEngine({ transport: transportFromSettings(llm), model, maxAttempts, maxTokens, meter });
 }
 
 async function startLocal({ settings, logger }: Context): Promise<Engine> {

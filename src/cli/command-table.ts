@@ -88,4 +88,9 @@ export const COMMANDS: readonly CommandSpec[] = [
     ],
     load: () => (require('./commands/start') as typeof import('./commands/start')).start,
   },
+  {
+    name: 'mcp',
+    description: 'Serve the allowlisted actions to an MCP client over stdio',
+    load: () => (require('./commands/mcp') as typeof import('./commands/mcp')).mcp,
+  },
 ];

@@ -6,6 +6,7 @@ import { type HttpSettings, readHttp } from './sections/http';
 import { type JevSettings, readJev } from './sections/jev';
 import { type LlmSettings, readLlm } from './sections/llm';
 import { type LocalSettings, readLocal } from './sections/local';
+import { type McpSettings, readMcp } from './sections/mcp';
 import { readModules } from './sections/modules';
 import { readRouting, type RoutingSettings } from './sections/routing';
 import { readStorage, type StorageSettings } from './sections/storage';
@@ -34,6 +35,7 @@ export interface Settings {
   readonly local: LocalSettings;
   readonly llm: LlmSettings;
   readonly http: HttpSettings;
+  readonly mcp: McpSettings;
   /** The settings that were given, with secrets masked. */
   readonly entries: readonly SettingEntry[];
   readonly warnings: readonly string[];
@@ -62,6 +64,7 @@ export function loadSettings({ configFile = [], properties = {} }: SettingsSourc
     local: readLocal(read),
     llm: readLlm(read),
     http: readHttp(read),
+    mcp: readMcp(read),
     entries: read.entries,
     warnings: read.warnings,
     get: (key) => read.raw(key),

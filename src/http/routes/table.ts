@@ -2,6 +2,7 @@ import { consoleRoutes } from '../console/routes';
 import type { Route, RouteContext } from '../route';
 import { directCallRoutes } from './direct-calls';
 import { heldCallRoutes } from './held-calls';
+import { mcpRoute } from './mcp';
 import { healthRoutes, metricsRoute, prometheusRoute } from './monitoring';
 import { queryFormRoute } from './query-form';
 import { semanticRoutes } from './semantic';
@@ -12,6 +13,7 @@ export function createRoutes(context: RouteContext): Route[] {
     ...commands,
     queryFormRoute(context, commands),
     ...directCallRoutes(context),
+    mcpRoute(context),
     prometheusRoute(context),
     ...healthRoutes(context),
     ...consoleRoutes(),

@@ -1,0 +1,2 @@
+export type { McpOptions } from './server';
+export { type McpStdioOptions, serveMcpStdio } from './stdio';
