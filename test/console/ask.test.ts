@@ -93,6 +93,7 @@ describeInBrowser('asking in the console', () => {
     model.on('add an admin', { action: 'create-user', arguments: { role: 'ADMIN' } });
     await ask('add an admin');
     await see('This is needed.');
+    expect(await page.getByRole('status').textContent()).toMatch(/^Create user. Something is missing/);
     await page.keyboard.type('Grace');
     await page.keyboard.press('Enter');
     expect(await values()).toEqual(['Grace', 'ADMIN']);

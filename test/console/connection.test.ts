@@ -103,6 +103,25 @@ describeInBrowser("the console's connection", () => {
     expect(ran).toEqual(['delete-user Bob']);
   });
 
+  test('lets an unanswered call be tried again later, without disturbing the next preview', async () => {
+    const { page, ask, press, see, button, causing, dispatcher, ran } = await openConsole();
+    await page.route('**/confirm/*', (route) => route.abort(), { times: 1 });
+    await ask('delete Bob');
+    await press('Run');
+    await see('may or may not have run');
+    expect(await button('Change').count()).toBe(0);
+
+    await ask('add admin Ada');
+    await see('Decide later');
+    const recent = page.getByRole('region', { name: 'Just now' });
+    await recent.locator('summary').click();
+    await press('Run', recent);
+    await see('It ran as shown.');
+    await causing('/reject/', () => press('Discard'));
+    expect(ran).toEqual(['delete-user Bob']);
+    expect(await heldFor(dispatcher)).toEqual([]);
+  });
+
   test('does not offer to repeat an unanswered call that was not held', async () => {
     const properties = { 'typesafe.confirmation.service': 'none' };
     const { page, ask, press, see, button } = await openConsole({ properties });

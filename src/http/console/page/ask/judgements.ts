@@ -9,7 +9,7 @@ const GATES: Partial<Record<string, string>> = {
   fits: 'An action fits',
   request: 'It is a request',
   single: 'It asks for one thing',
-  complete: 'Nothing is left out',
+  complete: 'The reading as a whole',
 };
 
 export function judgementPanel({ judgements, thresholds, confidence, model }: Interpretation): Child {

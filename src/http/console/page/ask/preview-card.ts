@@ -19,34 +19,38 @@ export function previewCard(call: Held | Call, { onChange, onHandedOver }: Previ
   const held = 'pendingId' in call ? call : undefined;
   const card = new CallCard(call);
   const run = async (): Promise<void> => {
-    previews.release();
+    previews.release(held);
     await card.run(() => (held ? api.confirm(held.pendingId) : callByName(call)));
     onHandedOver();
   };
   const keep = (): void => {
-    previews.release();
+    previews.release(held);
     card.end(
       notice('plain', 'Kept for later', 'It waits under ', h('a', { href: '#approvals' }, 'Approvals'), '.'),
     );
     onHandedOver();
   };
   const discard = (): void => {
-    // After a failed attempt it is no longer a preview, and it may have run.
-    if (held && card.wasSent) return void card.reject(held.pendingId).then(onHandedOver);
     previews.abandon();
     card.end(notice('plain', 'Discarded', 'Nothing ran.'));
   };
 
   const action = catalog.find(call.action);
+  const runButton = button(action?.effect === 'destructive' ? 'danger' : 'primary', 'Run', run);
   card.offer({
     buttons: [
-      button(action?.effect === 'destructive' ? 'danger' : 'primary', 'Run', run),
+      runButton,
       Boolean(action?.arguments.length) && button('secondary', 'Change', onChange),
       held && button('quiet', 'Decide later', keep),
       button('quiet', 'Discard', discard),
     ],
     expiresAt: held?.expiresAt,
     afterExpiry: button('secondary', 'Review again', onChange),
+    // It may have run, so a changed copy could do the same thing twice.
+    afterFailure: held && [
+      runButton,
+      button('secondary', 'Reject', () => card.reject(held.pendingId).then(onHandedOver)),
+    ],
   });
   return card;
 }

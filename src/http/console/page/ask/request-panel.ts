@@ -52,6 +52,7 @@ export class RequestPanel {
     const action = catalog.find(interpretation.action);
     if (action && result.status === 'REJECTED' && opensForm(result)) {
       this.showForm(action, valuesRead(interpretation), result);
+      announce(`${titleOf(action.name)}. ${refusalNotice(result).textContent}`);
     } else this.#showResult(result, interpretation.decision === 'EXECUTE');
   }
 

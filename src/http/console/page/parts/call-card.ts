@@ -15,6 +15,8 @@ export interface Choices {
   /** Absent for a call that the server does not hold. Such a call could run twice, so it gets one attempt. */
   readonly expiresAt?: number;
   readonly afterExpiry?: Child;
+  /** In place of `buttons`, once an attempt has failed. */
+  readonly afterFailure?: readonly Child[];
 }
 
 /** After these there is nothing left to decide. Others leave the call waiting, as far as anyone knows. */
@@ -95,7 +97,11 @@ export class CallCard {
     } catch (error) {
       const failure = failureOf(error);
       const mayRetry = choices?.expiresAt !== undefined && !FINAL.test(failure.code);
-      if (mayRetry) this.offer(choices, this.#explain(failure, true));
+      if (mayRetry)
+        this.offer(
+          { ...choices, buttons: choices.afterFailure ?? choices.buttons },
+          this.#explain(failure, true),
+        );
       else this.end(this.#explain(failure, false));
     } finally {
       this.#isBusy = false;

@@ -40,8 +40,9 @@ class Previews {
   }
 
   /** The person has taken the call up, to run it or to keep it. From here on it is a held call like any other. */
-  release(): void {
-    if (this.#current) this.#hidden.delete(this.#current);
+  release(call: Held | undefined): void {
+    if (!call || call.pendingId !== this.#current) return;
+    this.#hidden.delete(call.pendingId);
     this.#current = undefined;
   }
 
