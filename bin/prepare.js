@@ -18,20 +18,48 @@ function run(step, command, args, options) {
   }
 }
 
+function isInstalled() {
+  const [wanted, present] = [at('package-lock.json'), at('node_modules', '.package-lock.json')];
+  if (!fs.existsSync(at('node_modules', '@types', 'node'))) return false;
+  // npm runs `prepare` straight after an install of its own.
+  if (process.env.npm_lifecycle_event === 'prepare' || modified(present) >= modified(wanted)) return true;
+  // A pull or a copy can make the lock file newer without changing it.
+  const { packages } = fs.existsSync(present) ? require(present) : { packages: {} };
+  const needed = Object.entries(require(wanted).packages).filter(([name, { optional }]) => name && !optional);
+  return needed.every(([name, { version }]) => packages[name]?.version === version);
+}
+
+function isBuilt() {
+  const built = modified(at('dist', '.built'));
+  return [at('src'), ...sources()].every((file) => modified(file) <= built);
+}
+
+/** Two commands that start at once would otherwise each delete what the other is writing. */
+function inTurn(work) {
+  const lock = at('.preparing');
+  const codeOf = (attempt) => {
+    try {
+      attempt();
+    } catch (error) {
+      return error.code;
+    }
+  };
+  while (codeOf(() => fs.writeFileSync(lock, String(process.pid), { flag: 'wx' })) === 'EEXIST') {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
+    const isAbandoned = codeOf(() => process.kill(Number(fs.readFileSync(lock, 'utf8')), 0)) === 'ESRCH';
+    if (isAbandoned) fs.rmSync(lock, { force: true });
+  }
+  work();
+  fs.rmSync(lock, { force: true });
+}
+
 function install() {
-  const stamp = at('node_modules', '.package-lock.json');
-  const complete = fs.existsSync(at('node_modules', '@types', 'node'));
-  if (complete && modified(stamp) >= modified(at('package-lock.json'))) return;
   // The flags undo what an outer `npm install --global`, `--omit=dev` or `npm pack --dry-run` passes down.
   const flags = '--include=dev --ignore-scripts --no-global --no-dry-run --no-audit --no-fund';
   run('Installing dependencies', `npm ci ${flags}`, [], { shell: true });
 }
 
 function build() {
-  const stamp = at('dist', '.built');
-  const built = modified(stamp);
-  if ([at('src'), ...sources()].every((file) => modified(file) <= built)) return;
-
   fs.rmSync(at('dist'), { recursive: true, force: true });
   // Types are `npm run typecheck`'s job; leaving them out here halves the wait.
   const compiler = at('node_modules', 'typescript', 'bin', 'tsc');
@@ -41,8 +69,12 @@ function build() {
   run('Building the console', process.execPath, [compiler, ...page]);
   const isAsset = (file) => !/(?:\.ts|tsconfig\.json)$/.test(file);
   fs.cpSync(at('src'), at('dist'), { recursive: true, filter: isAsset });
-  fs.writeFileSync(stamp, '');
+  fs.writeFileSync(at('dist', '.built'), '');
 }
 
-install();
-build();
+if (!isInstalled() || !isBuilt()) {
+  inTurn(() => {
+    if (!isInstalled()) install();
+    if (!isBuilt()) build();
+  });
+}
