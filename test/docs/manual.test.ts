@@ -1,0 +1,116 @@
+import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+
+import { loadSettings } from 'tinystruct-typesafe';
+import ts from 'typescript';
+
+import { folderWith, projectRoot } from '../support/cli';
+
+const pages = [
+  'README.md',
+  ...readdirSync(join(projectRoot, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
+const textOf = (page: string) => readFileSync(join(projectRoot, page), 'utf8');
+
+/** A block marked `ts` is a whole program; one marked `ts fragment` is not. */
+function blocks(language: string) {
+  const fence = new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, 'gm');
+  return pages.flatMap((page) =>
+    [...textOf(page).matchAll(fence)].map(([, code], index) => ({
+      name: `${page.replace(/\W/g, '-')}-${index + 1}`,
+      code,
+    })),
+  );
+}
+
+describe('the programs', () => {
+  const programs = blocks('ts');
+  const folder = folderWith(Object.fromEntries(programs.map(({ name, code }) => [`${name}.ts`, code])));
+  let problems: readonly ts.Diagnostic[];
+
+  beforeAll(() => {
+    mkdirSync(join(folder, 'node_modules'));
+    symlinkSync(projectRoot, join(folder, 'node_modules/tinystruct-typesafe'), 'junction');
+    for (const name of readdirSync(join(projectRoot, 'node_modules')).filter(
+      (entry) => !entry.startsWith('.'),
+    )) {
+      symlinkSync(join(projectRoot, 'node_modules', name), join(folder, 'node_modules', name), 'junction');
+    }
+    const program = ts.createProgram(
+      programs.map(({ name }) => join(folder, `${name}.ts`)),
+      {
+        strict: true,
+        skipLibCheck: true,
+        module: ts.ModuleKind.Node20,
+        types: ['node'],
+        experimentalDecorators: true,
+        emitDecoratorMetadata: true,
+      },
+    );
+    problems = ts.getPreEmitDiagnostics(program);
+    program.emit();
+  }, 180_000);
+
+  test('compile', () => {
+    expect(
+      problems.map(
+        ({ file, messageText }) => `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`,
+      ),
+    ).toEqual([]);
+  });
+
+  test.each(programs)('$name runs', async ({ name }) => {
+    const { stdout } = await promisify(execFile)(process.execPath, [`${name}.js`], {
+      cwd: folder,
+      timeout: 50_000,
+    });
+    expect(stdout).not.toContain('AMBIGUOUS_INTENT');
+  });
+});
+
+test.each(blocks('properties'))('the settings in $name are valid', ({ code }) => {
+  const modules = [...code.matchAll(/[\w./-]+\.[jt]s\b/g)].map(([path]) => [path, '']);
+  const configFile = join(folderWith(Object.fromEntries(modules)), 'application.properties');
+  writeFileSync(
+    configFile,
+    code.replace(/\$_\w*URL\b/g, 'redis://cache').replace(/\$_\w+/g, 'from-the-environment'),
+  );
+  expect(loadSettings({ configFile }).entries).not.toEqual([]);
+});
+
+test.each(pages)('the links in %s lead somewhere', (page) => {
+  const anchorsOf = (text: string) =>
+    [...text.matchAll(/^#+ (.+)/gm)].map(([, heading]) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = [...textOf(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)].filter(
+    ([, path, anchor]) => {
+      const target = path ? join(dirname(page), path) : page;
+      return (
+        !existsSync(join(projectRoot, target)) || (anchor && !anchorsOf(textOf(target)).includes(anchor))
+      );
+    },
+  );
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test('docs/settings.md lists every key', () => {
+  const sources = readdirSync(join(projectRoot, 'src/config'), { recursive: true, encoding: 'utf8' }).filter(
+    (name) => name.endsWith('.ts'),
+  );
+  const keys = sources.flatMap(
+    (name) =>
+      textOf(`src/config/${name}`).match(/(?<=')(?:typesafe|jwt|redis|database|default)\.[a-z.-]+(?=')/g) ??
+      [],
+  );
+
+  expect(keys.length).toBeGreaterThan(50);
+  expect(keys.filter((key) => !textOf('docs/settings.md').includes(`\`${key}\``))).toEqual([]);
+});
