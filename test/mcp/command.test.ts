@@ -69,6 +69,18 @@ test.each([
   });
 });
 
+test('lines that are no messages neither stop the server nor reach the log', async () => {
+  const stderr = new PassThrough({ encoding: 'utf8' });
+  const transport = overPipes((pipes) => {
+    pipes.stdin.write('Ada Lovelace\r\n{"Lovelace": 1}\n\n');
+    return run(['mcp', ...project()], { ...pipes, stderr });
+  });
+  const { client } = await connect(transport, CURRENT);
+
+  expect((await client.listTools()).tools).toHaveLength(2);
+  expect(stderr.read()).toMatch(/^(?!.*Lovelace).*not handled/s);
+});
+
 test('a failure to start is on stderr, where a client shows it', async () => {
   expect(await runCli(['mcp', ...project(), '-Dtypesafe.mcp.elicitation=perhaps'])).toMatchObject({
     status: 2,
