@@ -72,6 +72,19 @@ export const COMMANDS: readonly CommandSpec[] = [
     load: () => (require('./commands/eval') as typeof import('./commands/eval')).evaluateCases,
   },
   {
+    name: 'extract',
+    operands: '[file]',
+    description: 'Turn text into a validated value with a chat model',
+    options: [
+      ['--schema <file>', 'a JSON Schema, or a module that exports a Zod schema or a class'],
+      ['--input <text>', 'the text; without it, the file or stdin is read'],
+      ['--reply <file>', "decode a model's saved reply, and call no model (- is stdin)"],
+      ['--instructions <text>', 'what to tell the model besides the schema'],
+      ['--report', 'print { value, report }, with every repair and attempt'],
+    ],
+    load: () => (require('./commands/extract') as typeof import('./commands/extract')).extract,
+  },
+  {
     name: 'start',
     description: 'Serve HTTP until stopped',
     options: [

@@ -11,6 +11,7 @@ import { Workspace } from './workspace';
 const USAGE_ERRORS: readonly ErrorCode[] = [
   'INVALID_USAGE',
   'INVALID_INPUT',
+  'INVALID_SCHEMA',
   'INVALID_SETTINGS',
   'INVALID_DECLARATION',
   'MISSING_API_KEY',

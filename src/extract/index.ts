@@ -1,14 +1,9 @@
 export { type DecodeOptions, decodeReply, decodeValue } from './decode-reply';
 export { ExtractionError } from './extraction-error';
+export { diffValues, type GoldenSummary, runGoldenSet } from './golden-set';
 export { lowerSchema, renderSchema } from './lower-schema';
-export {
-  createSession,
-  extract,
-  type Extraction,
-  type ExtractOptions,
-  extractSync,
-  extractWithReport,
-} from './run';
+export { createSession, extract, type ExtractOptions, extractSync, extractWithReport } from './run';
+export { type ExtractionStream, extractStream } from './stream';
 export { type AnthropicOptions, anthropicTransport } from './transports/anthropic';
 export { transportFromSettings } from './transports/from-settings';
 export { langChainTransport } from './transports/langchain';
@@ -21,6 +16,7 @@ export type {
   AlignmentNote,
   Attempt,
   Decoded,
+  Extraction,
   ExtractionReport,
   FieldError,
   RepairNote,

@@ -1,21 +1,16 @@
-import { DispatcherError, messageOf, throwIfAborted } from '../errors';
+import { DispatcherError } from '../errors';
 import { isPromise } from './core/eventually';
 import { MAX_REPLY_LENGTH } from './core/limits';
-import type { ExtractionReport } from './core/report';
+import type { Extraction } from './core/report';
 import { type Outcome, Session, type SessionOptions, type Step } from './core/session';
-import type { Capabilities, ModelReply, SyncTransport, Transport } from './core/transport';
-import { errorFor } from './extraction-error';
+import type { Capabilities, SyncTransport, Transport } from './core/transport';
 import type { Infer, Schema } from './schemas/infer';
 import { targetOf } from './schemas/target';
+import { TimedCall } from './timed-call';
 
 export interface ExtractOptions<T> extends SessionOptions<T> {
   readonly transport: Transport;
   readonly signal?: AbortSignal | undefined;
-}
-
-export interface Extraction<T> {
-  readonly value: T;
-  readonly report: ExtractionReport;
 }
 
 /** The state machine under every runner, for callers who carry the requests themselves. */
@@ -114,49 +109,4 @@ export function extractSync<const S extends Schema>(
     step = next;
   }
   return call.conclude(step);
-}
-
-/** What the runners add to the pure session: the clock, the abort signal and thrown errors. */
-export class TimedCall {
-  #startedAt = 0;
-  #error: unknown;
-
-  constructor(private readonly signal: AbortSignal | undefined) {}
-
-  begin(): void {
-    this.#startedAt = performance.now();
-  }
-
-  readonly succeeded = (reply: ModelReply): Outcome => ({
-    ...reply,
-    durationMs: performance.now() - this.#startedAt,
-  });
-
-  readonly failed = (error: unknown, text = ''): Outcome => {
-    this.#error = error;
-    return { error: messageOf(error), text, durationMs: performance.now() - this.#startedAt };
-  };
-
-  /** Stops waiting on abort even when the transport ignores the signal. */
-  async unlessAborted<T>(work: () => Promise<T>): Promise<T> {
-    const { signal } = this;
-    throwIfAborted(signal);
-    if (!signal) return work();
-    let onAbort = (): void => undefined;
-    const aborted = new Promise<never>((_, reject) => {
-      onAbort = () => reject(new Error('aborted'));
-    });
-    signal.addEventListener('abort', onAbort);
-    try {
-      return await Promise.race([work(), aborted]);
-    } finally {
-      signal.removeEventListener('abort', onAbort);
-      throwIfAborted(signal);
-    }
-  }
-
-  conclude<T>(step: Exclude<Step<T>, { kind: 'request' }>): Extraction<T> {
-    if (step.kind === 'failed') throw errorFor(step.failure, step.report, this.#error);
-    return { value: step.value, report: step.report };
-  }
 }

@@ -96,3 +96,8 @@ export function totalUsage(spenders: readonly { usage: TokenUsage }[]): TokenUsa
 export function renderError({ path, message }: FieldError): string {
   return `${path}: ${message}`;
 }
+
+export interface Extraction<T> {
+  readonly value: T;
+  readonly report: ExtractionReport;
+}

@@ -3,7 +3,8 @@ import type { Target } from '../core/checks';
 import { findReuse } from '../core/lower/walk';
 import { compileModel } from '../core/schema/model';
 import { SchemaProblem } from '../core/schema/rule';
-import type { Infer, Schema } from './infer';
+import { classTarget } from './classes';
+import type { Class, Infer, Schema } from './infer';
 import { isStandardSchema, standardTarget } from './standard';
 
 const compiled = new WeakMap<object, Target<unknown>>();
@@ -32,5 +33,6 @@ function build(schema: Schema): Target<unknown> {
 
 function frontEndFor(schema: Schema): Target<unknown> {
   if (Object(schema) === schema && isStandardSchema(schema as object)) return standardTarget(schema as never);
+  if (typeof schema === 'function') return classTarget(schema as Class);
   return { model: compileModel(schema), finish: (value) => ({ ok: true, value }) };
 }

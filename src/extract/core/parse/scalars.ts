@@ -70,3 +70,8 @@ function readToken(cursor: Cursor): Loose {
   cursor.at += word.length;
   return new Word(word);
 }
+
+/** The value of a whole token that is a literal or a JSON number. */
+export function literalValue(token: string): boolean | null | Numeral | undefined {
+  return JSON_NUMBER.test(token) ? new Numeral(token) : LITERALS.get(token);
+}

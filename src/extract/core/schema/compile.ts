@@ -174,7 +174,7 @@ class Compiler {
     const constraint = build(argument, at);
     if (!constraint) return;
     // A library's pattern has lost its flags, and its idea of a format may be wider than ours.
-    const isHint = this.delegated && (keyword === 'pattern' || keyword === 'format');
+    const isHint = this.delegated && !source['x-enforced'] && (keyword === 'pattern' || keyword === 'format');
     rule.constraints.push({
       keyword,
       argument: argument as Json,

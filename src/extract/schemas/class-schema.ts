@@ -1,0 +1,145 @@
+import type { TypeMetadata } from 'class-transformer';
+
+import { type JsonObject, setOwn } from '../core/json';
+import { SchemaProblem } from '../core/schema/rule';
+import { KEYWORDS } from './class-keywords';
+import type { ClassLibraries } from './class-libraries';
+import type { Class } from './infer';
+
+type Decorator = ReturnType<ClassLibraries['constraints']['getTargetValidationMetadatas']>[number];
+
+/** `Date` turns 30 February into March, so here the formats are more than a hint. */
+const DATE = {
+  anyOf: ['date-time', 'date'].map((format) => ({ type: 'string', format, 'x-enforced': true })),
+};
+const BUILT_INS = new Map<unknown, JsonObject>([
+  [String, { type: 'string' }],
+  [Number, { type: 'number' }],
+  [Boolean, { type: 'boolean' }],
+  [Date, DATE],
+]);
+const PLAIN_TO_CLASS = 0;
+
+/** Writes the JSON Schema that a class's decorators describe. */
+export function classSchema(root: Class, libraries: ClassLibraries): JsonObject {
+  const writer = new ClassWriter(libraries);
+  return { ...writer.reference(root), $defs: writer.definitions };
+}
+
+class ClassWriter {
+  readonly definitions: JsonObject = {};
+  readonly #names = new Map<Class, string>();
+
+  constructor(private readonly libraries: ClassLibraries) {}
+
+  reference(type: Class): JsonObject {
+    let name = this.#names.get(type);
+    if (name === undefined) {
+      name = type.name.replace(/\W/g, '') || 'Type';
+      if ([...this.#names.values()].includes(name)) name += String(this.#names.size);
+      this.#names.set(type, name);
+      setOwn(this.definitions, name, this.#object(type));
+    }
+    return { $ref: `#/$defs/${name}` };
+  }
+
+  #object(type: Class): JsonObject {
+    const { constraints, transforms } = this.libraries;
+    const decorators = constraints.getTargetValidationMetadatas(type, '', false, false);
+    const exposed = transforms.getExposedProperties(type, PLAIN_TO_CLASS);
+    const excluded = transforms.getExcludedProperties(type, PLAIN_TO_CLASS);
+    const names = new Set([...decorators.map(({ propertyName }) => propertyName), ...exposed]);
+    if (names.size === 0)
+      throw new SchemaProblem(type.name, 'The class has no properties with class-validator decorators');
+
+    const properties: JsonObject = {};
+    const required: string[] = [];
+    for (const name of names) {
+      if (excluded.includes(name)) continue;
+      if (transforms.getStrategy(type) === 'excludeAll' && !exposed.includes(name)) continue;
+      const own = decorators.filter(({ propertyName }) => propertyName === name);
+      const key = wireName(type, name, this.libraries);
+      setOwn(properties, key, this.#property(type, name, own));
+      if (!own.some(isCondition)) required.push(key);
+    }
+    return { type: 'object', properties, required };
+  }
+
+  #property(owner: Class, name: string, decorators: Decorator[]): JsonObject {
+    const { transforms } = this.libraries;
+    const where = `${owner.name}.${name}`;
+    const typed = transforms.findTypeMetadata(owner, name) as TypeMetadata | undefined;
+    const declared = (Reflect as { getMetadata?: (...args: unknown[]) => unknown }).getMetadata?.(
+      'design:type',
+      owner.prototype,
+      name,
+    );
+    const isTransformed = transforms.findTransformMetadatas(owner, name, PLAIN_TO_CLASS).length > 0;
+    const isDate = declared === Date || decorators.some((decorator) => decorator.name === 'isDate');
+    if (!typed && !isTransformed && (isDate || decorators.some(({ type }) => type === 'nestedValidation'))) {
+      throw new SchemaProblem(
+        where,
+        `Add @Type(() => ${isDate ? 'Date' : 'TheNestedClass'}), so that an instance can be built`,
+      );
+    }
+
+    // After @Transform or under @ValidateIf, a constraint may not apply to what the model writes.
+    const typeOnly =
+      isTransformed ||
+      decorators.some((decorator) => isCondition(decorator) && decorator.name !== 'isOptional');
+    const whole = keywordsOf(
+      decorators.filter(({ each }) => !each),
+      typeOnly,
+    );
+    const item = keywordsOf(
+      decorators.filter(({ each }) => each),
+      typeOnly,
+    );
+    const element = typed ? this.#typed(typed) : isDate ? DATE : undefined;
+    if (declared === Map) return { type: 'object', additionalProperties: { ...element, ...item } };
+    if (
+      whole.type === 'array' ||
+      declared === Array ||
+      declared === Set ||
+      decorators.some(({ each }) => each)
+    ) {
+      return { ...whole, type: 'array', items: { ...element, ...item } };
+    }
+    return { ...(element ?? (!('enum' in whole || 'const' in whole) && BUILT_INS.get(declared))), ...whole };
+  }
+
+  #typed({ typeFunction, options: { discriminator } }: TypeMetadata): JsonObject {
+    if (discriminator) {
+      const { property, subTypes } = discriminator;
+      const tagged = (name: string): JsonObject => ({
+        properties: { [property]: { const: name } },
+        required: [property],
+      });
+      return { anyOf: subTypes.map(({ name, value }) => ({ allOf: [tagged(name), this.reference(value)] })) };
+    }
+    const type = typeFunction() as Class;
+    return type === Object ? {} : (BUILT_INS.get(type) ?? this.reference(type));
+  }
+}
+
+const isCondition = ({ type }: Decorator): boolean => type === 'conditionalValidation';
+
+function keywordsOf(decorators: Decorator[], typeOnly: boolean): JsonObject {
+  const parts = decorators.map(
+    ({ name = '', constraints }) => KEYWORDS[name]?.(...((constraints as never[] | undefined) ?? [])) ?? {},
+  );
+  const merged = parts.reduce((all, part) => ({ ...all, ...part }), {});
+  if (parts.some(({ type }) => type === 'integer')) merged.type = 'integer';
+  return typeOnly
+    ? Object.fromEntries(
+        Object.entries(merged).filter(([keyword]) => keyword === 'type' || keyword === 'enum'),
+      )
+    : merged;
+}
+
+/** The key that the model writes, which `@Expose({ name })` can change. */
+export function wireName(type: Class, property: string, { transforms }: ClassLibraries): string {
+  const exposure = transforms.findExposeMetadata(type, property) as
+    ReturnType<typeof transforms.findExposeMetadata> | undefined;
+  return exposure?.options.name ?? property;
+}

@@ -1,0 +1,43 @@
+import type { ValidationError } from 'class-validator';
+
+import type { Target } from '../core/checks';
+import { andThen } from '../core/eventually';
+import { isRecord, type Path, renderPath } from '../core/json';
+import type { FieldError } from '../core/report';
+import { compileModel } from '../core/schema/model';
+import { type ClassLibraries, classLibraries } from './class-libraries';
+import { classSchema, wireName } from './class-schema';
+import type { Class } from './infer';
+
+/** class-transformer builds the instance, with implicit conversion off, and class-validator has the last word. */
+export function classTarget(type: Class): Target<object> {
+  const libraries = classLibraries();
+  return {
+    model: compileModel(classSchema(type, libraries), true),
+    finish(value) {
+      const instance = libraries.instantiate(type as new () => object, value as object);
+      return andThen(libraries.validate(instance), (problems: ValidationError[]) => {
+        const errors = problems.flatMap((problem) => flatten(problem, [], libraries));
+        return errors.length > 0 ? { ok: false, errors } : { ok: true, value: instance };
+      });
+    },
+  };
+}
+
+function flatten(
+  { target, property, constraints = {}, children = [] }: ValidationError,
+  parent: Path,
+  libraries: ClassLibraries,
+): FieldError[] {
+  const path = [
+    ...parent,
+    isRecord(target) ? wireName(target.constructor as Class, property, libraries) : Number(property),
+  ];
+  return [
+    ...Object.entries(constraints).map(([name, message]) => ({
+      path: renderPath(path),
+      message: message || `fails ${name}`,
+    })),
+    ...children.flatMap((child) => flatten(child, path, libraries)),
+  ];
+}
