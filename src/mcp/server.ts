@@ -7,24 +7,14 @@ import type {
 
 import type { Caller } from '../actions/caller';
 import type { Dispatcher } from '../dispatch/dispatcher';
-import { type Failure, failureOf } from '../tools/outcome';
+import { failureOf } from '../tools/outcome';
 import { Toolbox } from '../tools/toolbox';
 import { MCP_NAMES } from '../tools/wire-name';
+import type { McpOptions } from './options';
 import { serverSdk } from './sdk';
 import { toMcpResult, toMcpTool } from './shapes';
 import { Tickets } from './tickets';
 import { ToolCalls } from './tool-calls';
-
-export interface McpOptions {
-  /** A sentence for the model to pass on: where the person can approve a call that stays held. */
-  readonly whereToApprove?: (pendingId: string, caller: Caller) => string;
-  /** What the client is told about a failure. Default: the error's own code and message. */
-  readonly explainFailure?: (error: unknown) => Failure;
-  /** Signs questions. Instances behind one address need the same. Default: random, for this process. */
-  readonly secret?: string | Uint8Array;
-  /** Ends the wait for a person's answer, which leaves the call held. */
-  readonly closing?: AbortSignal;
-}
 
 export type ServerFactory = (serving: Pick<McpRequestContext, 'era'>) => McpServer;
 

@@ -4,8 +4,9 @@ import type { ServerContext } from '@modelcontextprotocol/server';
 
 import type { Caller } from '../actions/caller';
 import type { Dispatcher } from '../dispatch/dispatcher';
+import type { McpOptions } from './options';
 import { nodeSdk, serverSdk } from './sdk';
-import { createServerFactory, type McpOptions } from './server';
+import { createServerFactory } from './server';
 import { Sessions } from './sessions';
 
 /** A request whose host, origin and credentials have been checked, and whose body has been parsed. */

@@ -53,16 +53,24 @@ function installAndInit(source, folderName) {
 }
 
 function checkEntries(project) {
-  const imports = specifiers.map(
-    (specifier, index) => `import * as entry${index} from '${specifier}';\nvoid entry${index};\n`,
-  );
-  for (const file of ['entries.cts', 'entries.mts']) fs.writeFileSync(join(project, file), imports.join(''));
   const types = `--types node --typeRoots "${join(root, 'node_modules/@types')}"`;
-  run(
-    `npx tsc --strict --module node20 --outDir out ${types} entries.cts entries.mts team-actions.ts`,
-    project,
+  const load = (stem, chosen, flags) => {
+    const imports = chosen.map(
+      (entry, index) => `import * as entry${index} from '${entry}';\nvoid entry${index};\n`,
+    );
+    for (const extension of ['cts', 'mts'])
+      fs.writeFileSync(join(project, `${stem}.${extension}`), imports.join(''));
+    run(`npx tsc --strict --module node20 --outDir out ${types} ${stem}.cts ${stem}.mts ${flags}`, project);
+    for (const extension of ['cjs', 'mjs']) run(`node out/${stem}.${extension}`, project);
+  };
+  // The types of /nest name Nest's own, which only its users have.
+  const nest = `${name}/nest`;
+  load(
+    'entries',
+    specifiers.filter((entry) => entry !== nest),
+    'team-actions.ts',
   );
-  for (const file of ['entries.cjs', 'entries.mjs']) run(`node out/${file}`, project);
+  load('nest', [nest], '--skipLibCheck');
 }
 
 function checkOptionalPeers(project) {
