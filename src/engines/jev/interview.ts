@@ -13,7 +13,7 @@ import {
   pack,
   type Question,
 } from './questions';
-import type { Exchange, Upstream } from './upstream';
+import type { CacheEntry, Exchange, Upstream } from './upstream';
 
 /** One sentence never has more requests than this under way for one round of questions. */
 const MAX_PARALLEL_REQUESTS = 8;
@@ -48,6 +48,12 @@ export class Interview {
 
   get model(): string {
     return this.#exchanges[0]?.model ?? '';
+  }
+
+  /** The cache's entries, if every answer came from there. */
+  get sources(): CacheEntry[] | undefined {
+    const sources = this.#exchanges.flatMap(({ source }) => source ?? []);
+    return sources.length === this.#exchanges.length ? sources : undefined;
   }
 
   fitsOneRequest(questions: readonly Question[]): boolean {

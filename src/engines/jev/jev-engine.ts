@@ -11,6 +11,7 @@ import { ACTION_KEY, GATE_KEYS, NO_ACTION } from './keys';
 import { wordQuestions } from './per-word';
 import type { Limits, Question } from './questions';
 import { readArguments, type SpanMethod } from './read-arguments';
+import { ReadingMemo } from './reading-memo';
 import { Sentence, takesSpan } from './sentence';
 import type { SystemOneClient } from './system-one';
 import { Upstream } from './upstream';
@@ -42,10 +43,15 @@ export function createJevEngine(options: JevEngineOptions): Engine {
   }
   const limits: Limits = { maxQuestions, maxOptions };
   const upstream = new Upstream(client, cache, meter);
+  const memo = new ReadingMemo();
 
   return {
     name: 'jev',
-    async read({ input, actions, conventions, signal }) {
+    async read(request) {
+      const known = memo.find(request);
+      if (known && (await upstream.stillHolds(known.sources))) return known.reading;
+
+      const { input, actions, conventions, signal } = request;
       const interview = new Interview(input, upstream, limits, signal);
       const reading = await conduct(
         interview,
@@ -54,6 +60,8 @@ export function createJevEngine(options: JevEngineOptions): Engine {
         strategy,
       );
       await interview.close();
+      const { sources } = interview;
+      if (sources) memo.keep(request, reading, sources);
       return reading;
     },
   };

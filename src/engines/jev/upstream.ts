@@ -6,7 +6,14 @@ import { requestBody } from './request-body';
 import { SharedCalls } from './shared-calls';
 import { isRecord, type SystemOneClient, type SystemOneReply, type SystemOneRequest } from './system-one';
 
+export interface CacheEntry {
+  readonly key: string;
+  readonly text: string;
+}
+
 export interface Exchange extends Pick<SystemOneReply, 'model' | 'answers'> {
+  /** Set where the answers came from the cache. */
+  readonly source?: CacheEntry;
   /** Caches the answers. It is for whoever reads them to say that they were sound. */
   keep?(): Promise<void>;
 }
@@ -28,7 +35,7 @@ export class Upstream {
       ? createHash('sha256').update(`${this.client.endpoint}\n`).update(body).digest('hex')
       : body;
     if (this.cache) {
-      const cached = restore(await this.cache.get(key));
+      const cached = restore(key, await this.cache.get(key));
       if (cached) {
         this.meter?.cacheHit();
         return cached;
@@ -36,6 +43,13 @@ export class Upstream {
       this.meter?.cacheMiss();
     }
     return this.#calls.join(key, (shared) => this.#call(key, request, shared), signal);
+  }
+
+  /** Whether asking again would give the same answers from the cache. If so, that counts as having asked. */
+  async stillHolds(entries: readonly CacheEntry[]): Promise<boolean> {
+    for (const { key, text } of entries) if ((await this.cache?.get(key)) !== text) return false;
+    entries.forEach(() => this.meter?.cacheHit());
+    return true;
   }
 
   async #call(key: string, request: SystemOneRequest, signal: AbortSignal | undefined): Promise<Exchange> {
@@ -51,11 +65,13 @@ export class Upstream {
 }
 
 /** A damaged entry is a miss. */
-function restore(entry: string | undefined): Exchange | undefined {
-  if (entry === undefined) return undefined;
+function restore(key: string, text: string | undefined): Exchange | undefined {
+  if (text === undefined) return undefined;
   try {
-    const { model, answers } = JSON.parse(entry) as Record<string, unknown>;
-    return typeof model === 'string' && isRecord(answers) ? { model, answers } : undefined;
+    const { model, answers } = JSON.parse(text) as Record<string, unknown>;
+    return typeof model === 'string' && isRecord(answers)
+      ? { model, answers, source: { key, text } }
+      : undefined;
   } catch {
     return undefined;
   }
