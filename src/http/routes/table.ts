@@ -4,6 +4,7 @@ import { directCallRoutes } from './direct-calls';
 import { heldCallRoutes } from './held-calls';
 import { mcpRoute } from './mcp';
 import { healthRoutes, metricsRoute, prometheusRoute } from './monitoring';
+import { openApiRoute } from './openapi';
 import { queryFormRoute } from './query-form';
 import { semanticRoutes } from './semantic';
 
@@ -16,6 +17,7 @@ export function createRoutes(context: RouteContext): Route[] {
     mcpRoute(context),
     prometheusRoute(context),
     ...healthRoutes(context),
+    openApiRoute(context),
     ...consoleRoutes(),
   ];
 }

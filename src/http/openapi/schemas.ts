@@ -1,0 +1,133 @@
+/** The shapes of requests and replies, as JSON Schema. A test holds real replies against them. */
+type Schema = Readonly<Record<string, unknown>>;
+
+const text = { type: 'string' };
+const flag = { type: 'boolean' };
+const integer = { type: 'integer' };
+const probability = { type: 'number', minimum: 0, maximum: 1 };
+const epochMs = { ...integer, description: 'Milliseconds since 1970.' };
+
+export function ref(name: string): Schema {
+  return { $ref: `#/components/schemas/${name}` };
+}
+
+function object(required: Record<string, Schema>, optional: Record<string, Schema> = {}): Schema {
+  return { type: 'object', properties: { ...required, ...optional }, required: Object.keys(required) };
+}
+
+function listOf(items: Schema): Schema {
+  return { type: 'array', items };
+}
+
+function oneOf(...names: string[]): Schema {
+  return { ...text, enum: names };
+}
+
+const call = { action: text, arguments: ref('Arguments') };
+const reading = { confidence: probability, model: text };
+const ranking = listOf(object({ action: text, probability }));
+const refusal = { code: text, reason: text };
+const badArguments = { missing: listOf(text), problems: listOf(object({ key: text, message: text })) };
+const heldCall = { pendingId: text, ...call, principal: text, createdAt: epochMs, expiresAt: epochMs };
+const heldCallOrigin = { ...reading, input: text, mode: text, agent: flag };
+const hold = { ...flag, description: 'Hold the call for confirmation even where it could run at once.' };
+
+const judgement = object(
+  { kind: oneOf('action', 'gate', 'argument'), name: text, probability },
+  { member: text, stated: flag, span: object({ text, start: integer, end: integer }) },
+);
+const argument = object(
+  { key: text, description: text, type: text, optional: flag },
+  {
+    values: listOf(object({ name: text, synonyms: listOf(text) }, { description: text })),
+    ...{ format: text, pattern: text, maxLength: integer, min: { type: 'number' }, max: { type: 'number' } },
+  },
+);
+
+export const SCHEMAS = {
+  Sentence: object(
+    { input: text },
+    { dryRun: { ...flag, description: 'Only say what would happen.' }, hold },
+  ),
+  Call: { ...object({ action: text }, { arguments: ref('Arguments'), hold }), additionalProperties: false },
+  Arguments: {
+    type: 'object',
+    additionalProperties: { anyOf: [text, { type: 'number' }, flag, listOf(text)] },
+  },
+  Executed: object(
+    { status: oneOf('EXECUTED'), ...call },
+    { ...reading, result: { description: "The action's return value." }, resultError: text },
+  ),
+  NeedsConfirmation: object(
+    { status: oneOf('NEEDS_CONFIRMATION'), ...call, pendingId: text, expiresAt: epochMs },
+    reading,
+  ),
+  Rejected: object(
+    { status: oneOf('REJECTED'), ...refusal },
+    { ...call, ...reading, ...badArguments, ranking },
+  ),
+  Cancelled: object({ status: oneOf('CANCELLED') }),
+  Error: object({ status: oneOf('ERROR'), code: text, message: text }),
+  Interpretation: object(
+    {
+      decision: oneOf('EXECUTE', 'CONFIRM', 'REJECT'),
+      ...call,
+      action: { type: ['string', 'null'] },
+      confidence: probability,
+      ranking,
+      judgements: listOf(judgement),
+      thresholds: object({ minimum: probability }, { auto: probability }),
+    },
+    { model: text, ...refusal, ...badArguments },
+  ),
+  Proposal: object({
+    interpretation: ref('Interpretation'),
+    result: { oneOf: [ref('NeedsConfirmation'), ref('Rejected')] },
+  }),
+  Actions: object({
+    count: integer,
+    actions: listOf(
+      object({
+        name: text,
+        description: text,
+        effect: oneOf('read', 'write', 'destructive'),
+        examples: listOf(text),
+        arguments: listOf(argument),
+      }),
+    ),
+  }),
+  Pending: object({
+    count: integer,
+    pending: listOf(
+      object(
+        { ...heldCall, actionPath: text, expired: flag, state: oneOf('waiting', 'running', 'interrupted') },
+        heldCallOrigin,
+      ),
+    ),
+  }),
+  History: object({
+    count: integer,
+    history: listOf(
+      object(
+        {
+          ...heldCall,
+          outcome: oneOf('COMPLETED', 'FAILED', 'CANCELLED', 'EXPIRED', 'INTERRUPTED'),
+          finishedAt: epochMs,
+        },
+        { ...heldCallOrigin, decidedBy: text, decidedAt: epochMs, decidedByAgent: flag, error: text },
+      ),
+    ),
+  }),
+  Metrics: {
+    ...object({
+      totalRoutings: integer,
+      confidence: { type: 'object' },
+      actions: { type: 'object' },
+      latency: { type: 'object' },
+    }),
+    additionalProperties: integer,
+  },
+  Health: object({ status: oneOf('UP') }),
+} satisfies Record<string, Schema>;
+
+export type SchemaName = keyof typeof SCHEMAS;

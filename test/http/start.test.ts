@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { PassThrough, Readable } from 'node:stream';
+
+import { run } from '../../src/cli/run';
+import { folderWith, runCli } from '../support/cli';
+import { launch } from './programs';
+import { visitor } from './service';
+
+const folder = folderWith({
+  'application.properties':
+    'default.import.applications=actions.js\ntypesafe.routing.allowed-actions=greet,hang',
+  'actions.js': `exports.setup = ({ registry }) => registry
+    .define({ name: 'greet', description: 'Greet.' }, () => 'hello')
+    .define({ name: 'hang', description: 'Never end.' }, () => new Promise(() => {
+      setInterval(() => {}, 1000);
+      process.kill(process.pid, 'SIGTERM');
+    }));`,
+});
+const START = ['--config', join(folder, 'application.properties'), 'start'];
+
+test("start takes the Java version's flags, prints its URL, and ends well on a signal", async () => {
+  const flags =
+    '--import org.tinystruct.system.HttpServer --server-port 0 --server-threads 4 --open-browser false --http.proxyHost p';
+  const [stdout, stderr] = [new PassThrough(), new PassThrough()];
+  const ended = run([...START, ...flags.split(' ')], { stdin: Readable.from([]), stdout, stderr });
+  const printed = JSON.parse(String(await once(stdout, 'data')));
+  expect(printed).toEqual({ status: 'LISTENING', url: expect.stringMatching(/^http:\/\/127\.0\.0\.1:\d+$/) });
+
+  const { post } = visitor(printed.url);
+  expect((await post('/?q=greet')).json.result).toBe('hello');
+  process.emit('SIGINT');
+  expect(await ended).toBe(0);
+  expect(String(stderr.read())).toContain('proxy options have no effect');
+  await expect(post('/?q=greet')).rejects.toMatchObject({ code: 'ECONNREFUSED' });
+});
+
+test.each([
+  ['--server-port 80a', 'INVALID_USAGE'],
+  ['--server-port 65536', 'INVALID_USAGE'],
+  ['--host 0.0.0.0', 'INVALID_SETTINGS'],
+  ['-Djwt.secret=short', 'INVALID_SETTINGS'],
+])('start %s is refused', async (flags, code) => {
+  expect(await runCli([...START, ...flags.split(' ')])).toMatchObject({ status: 2, json: { code } });
+});
+
+test('an action that never ends does not keep a stopped server alive', async () => {
+  const { url, ended } = await launch([
+    'bin/dispatcher',
+    ...START,
+    '--server-port=0',
+    '-Dtypesafe.http.shutdown-seconds=0',
+  ]);
+  await expect(visitor(url).post('/actions/hang')).rejects.toMatchObject({ code: 'ECONNRESET' });
+  expect(await ended).toBe(1);
+});
