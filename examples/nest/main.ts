@@ -6,7 +6,7 @@
  */
 import { join } from 'node:path';
 
-import { Module } from '@nestjs/common';
+import { Logger, Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { Request } from 'express';
 import { TypesafeModule } from 'tinystruct-typesafe/nest';
@@ -27,7 +27,8 @@ import { Bookings, Calendar, type SignedInRequest } from './bookings';
 class AppModule {}
 
 async function main(): Promise<void> {
-  const app = await NestFactory.create(AppModule, { logger: ['error', 'warn'] });
+  Logger.overrideLogger(['error', 'warn']);
+  const app = await NestFactory.create(AppModule);
   // This stands in for your sign-in, such as Passport, and proves nothing: anyone can send the header.
   app.use((request: Request & SignedInRequest, _response: unknown, next: () => void) => {
     const id = request.get('x-staff');

@@ -15,7 +15,7 @@ export interface TypesafeModuleOptions extends Omit<DispatcherOptions, 'registry
   /** Only these are searched for actions, whichever of the application's modules provides them. */
   readonly providers: readonly ActionProvider[];
   /** Also serves the HTTP routes, after the application's middleware. It needs the Express platform. */
-  readonly http?: boolean | HttpHandlerOptions<never>;
+  readonly http?: boolean | HttpHandlerOptions;
 }
 
 export interface TypesafeModuleAsyncOptions extends Pick<ModuleMetadata, 'imports'> {
@@ -95,7 +95,7 @@ class Lifecycle {
     return this.dispatcher.close();
   }
 
-  #mount(options: HttpHandlerOptions<never>): void {
+  #mount(options: HttpHandlerOptions): void {
     // A worker or a script may load the same module with no server.
     const adapter = this.adapterHost.httpAdapter as HttpAdapterHost['httpAdapter'] | null;
     if (!adapter) return;

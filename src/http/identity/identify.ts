@@ -29,6 +29,10 @@ export function createIdentifier(
   const { tokens, allowAnonymous } = settings.http;
   const verify = tokens && createTokenVerifier(tokens, logger);
   const sessions = createSessions(settings);
+  const waiver = resolver ? '' : ` Anonymous callers need ${ALLOW_ANONYMOUS}=true.`;
+  const howToGetIn = tokens
+    ? 'This server needs a token. Send it as Authorization: Bearer TOKEN.'
+    : `Sign in first.${waiver}`;
 
   const resolve = async (given: ResolverRequest<object>): Promise<unknown> => {
     try {
@@ -41,11 +45,7 @@ export function createIdentifier(
   };
 
   const admitAnonymous = ({ request, response, isForAgents }: Visit): Visitor => {
-    if (!(allowAnonymous ?? (!tokens && !resolver && isLocal(request)))) {
-      if (tokens) throw unauthenticated('This server needs a token. Send it as Authorization: Bearer TOKEN.');
-      if (resolver ?? allowAnonymous === false) throw unauthenticated('Sign in first.');
-      throw unauthenticated(`Sign in first. Anonymous callers from elsewhere need ${ALLOW_ANONYMOUS}=true.`);
-    }
+    if (!(allowAnonymous ?? (!tokens && !resolver && isLocal(request)))) throw unauthenticated(howToGetIn);
     // With a cookie of its own an agent could confirm its calls on another route.
     if (isForAgents) return { agent: true, isAnonymous: true, hasBearer: false };
     const id = sessions.find(request) ?? sessions.open(request, response);
@@ -60,9 +60,7 @@ export function createIdentifier(
     const identity = token ? withToken(resolved, token) : (resolved ?? hostUser(hostRequest));
 
     if (!identity && bearer)
-      throw resolver
-        ? invalidToken('was not accepted')
-        : invalidToken(`cannot be checked: ${JWT_SECRET} is not set`);
+      throw invalidToken(resolver ? 'was not accepted' : `cannot be checked: ${JWT_SECRET} is not set`);
     if (!identity) return admitAnonymous(visit);
     if (isForAgents && !identity.agent) throw notAnAgent(tokens?.agentScope);
     return { ...identity, isAnonymous: false, hasBearer: bearer !== null };

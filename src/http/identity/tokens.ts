@@ -1,4 +1,4 @@
-import type { JWTPayload, JWTVerifyGetKey } from 'jose' with { 'resolution-mode': 'import' };
+import type { JWTPayload, JWTVerifyGetKey } from 'jose';
 import { LRUCache } from 'lru-cache';
 
 import { JWKS_URL, JWT_SECRET, type TokenSettings } from '../../config/sections/http';
@@ -17,7 +17,7 @@ export interface VerifiedToken {
   readonly agent: boolean;
 }
 
-type Jose = typeof import('jose', { with: { 'resolution-mode': 'import' } });
+type Jose = typeof import('jose');
 
 const SECRET_ALGORITHMS = ['HS256', 'HS384', 'HS512'];
 /** A signature costs more than the rest of a request, so a token that has passed is remembered this long. */
