@@ -287,3 +287,13 @@ test.each([
 ])('the settings %j are refused', (properties, message) => {
   expect(() => loadSettings({ properties })).toThrow(message);
 });
+
+test("/mcp refuses a person's credentials, with which an agent could confirm", async () => {
+  const withTokens = await serve({ properties: WITH_TOKENS });
+  expect(await withTokens.post('/mcp', {}, await bearer({ sub: 'ada' }))).toMatchObject({
+    ...error(403, 'FORBIDDEN', /scope "mcp"/),
+    headers: { 'www-authenticate': 'Bearer error="insufficient_scope", scope="mcp"' },
+  });
+  const withResolver = await serve({}, { resolvePrincipal: () => 'ada' });
+  expect(await withResolver.post('/mcp', {})).toMatchObject(error(403, 'FORBIDDEN', /agent: true/));
+});
