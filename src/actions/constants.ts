@@ -11,12 +11,22 @@ export function constantsOf(choices: unknown): Constant[] {
   const constants =
     Symbol.iterator in choices ? Array.from(choices as Iterable<Choice>, constantOf) : membersOf(choices);
   if (constants.length > MAX_CONSTANTS) throw new Error(`has more than ${MAX_CONSTANTS} values`);
-  const names = new Set<string>();
-  for (const { name } of constants) {
-    if (names.has(name)) throw new Error(`has two values named "${name}". Give each a name of its own`);
-    names.add(name);
-  }
-  return constants;
+  return withDistinctNames(constants);
+}
+
+/** Two rows may share a name, and then their values tell them apart: `John Smith (7)`. */
+function withDistinctNames(constants: readonly Constant[]): Constant[] {
+  const counts = new Map<string, number>();
+  const distinct = [
+    ...new Map(constants.map((one) => [JSON.stringify([one.name, one.value]), one])).values(),
+  ];
+  for (const { name } of distinct) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return distinct.map((constant) => {
+    const { name, value, synonyms } = constant;
+    return counts.get(name) === 1
+      ? constant
+      : { ...constant, name: `${name} (${value})`, synonyms: [name, ...synonyms] };
+  });
 }
 
 function membersOf(enumeration: object): Constant[] {

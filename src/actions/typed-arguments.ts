@@ -24,3 +24,15 @@ function typed({ type, constants }: Parameter, value: JsonArgument, rules: Value
   if (type === 'date') return toDate(value as string, rules.timeZone) as Date;
   return type === 'enum' ? valueOf(value) : value;
 }
+
+/**
+ * A digest of typed arguments. A constant's name can come to stand for another row, and a day for another
+ * moment, so equal JSON does not make two calls the same. Held calls store it: it must never change.
+ */
+export function meaningOf(args: Arguments): string {
+  const entries = Object.keys(args)
+    .sort()
+    .map((key) => [key, args[key] instanceof Set ? [...args[key]].sort() : args[key]]);
+  const { createHash } = require('node:crypto') as typeof import('node:crypto');
+  return createHash('sha256').update(JSON.stringify(entries)).digest('base64url');
+}

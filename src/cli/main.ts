@@ -1,8 +1,10 @@
 import { Writable } from 'node:stream';
+import { inspect } from 'node:util';
 
 import { preferFastStart } from '../engines/local/encoder/fast-start';
+import { messageOf } from '../errors';
 import { run } from './run';
-import type { Terminal } from './terminal';
+import { EXIT, printJson, printLines, type Terminal } from './terminal';
 
 /** How long an action's leftover timers and sockets may keep a finished command alive. */
 const LINGER_MS = 2000;
@@ -18,6 +20,20 @@ export function main(): void {
       return process.stdin;
     },
   };
+  // A crash or a stall in users' code must not look like success, or leave stdout without its one value.
+  const fail = (message: string): void => {
+    if (stdout.writableEnded) process.exit();
+    printJson(terminal, { status: 'ERROR', code: 'INTERNAL', message });
+    stdout.end(() => process.exit(EXIT.failure));
+  };
+  process.on('uncaughtException', (error: unknown) => {
+    printLines(process.stderr, inspect(error).split('\n'));
+    fail(`An error was left uncaught, so the outcome is not known: ${messageOf(error)}`);
+  });
+  process.once('beforeExit', () => {
+    if (!stdout.writableEnded) fail('An action or a module waited for a promise that can never settle.');
+  });
+
   void run(process.argv.slice(2), terminal).then((status) => {
     process.exitCode = status;
     stdout.end(() => setTimeout(() => process.exit(), LINGER_MS).unref());

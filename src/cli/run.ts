@@ -41,7 +41,8 @@ export async function run(argv: readonly string[], terminal: Terminal): Promise<
   }
 }
 
-async function route({ command, rest }: CommandLine, workspace: Workspace): Promise<ExitStatus> {
+async function route(line: CommandLine, workspace: Workspace): Promise<ExitStatus> {
+  const { command, rest } = line;
   const path = command?.replace(/^\/|\/$/g, '');
   if (
     path === 'version' ||
@@ -51,7 +52,7 @@ async function route({ command, rest }: CommandLine, workspace: Workspace): Prom
     return EXIT.done;
   }
   if (path === 'help' && rest[0] && !rest[0].startsWith('-')) {
-    return route({ globals: workspace.globals, command: rest[0], rest: ['--help'] }, workspace);
+    return route({ ...line, command: rest[0], rest: ['--help'] }, workspace);
   }
   if (path === undefined || path === 'help') {
     const stray = rest.find((word) => !['--help', '-h', '--json'].includes(word))?.split('=')[0];
@@ -66,7 +67,7 @@ async function route({ command, rest }: CommandLine, workspace: Workspace): Prom
   if (!spec)
     return (require('./commands/action') as typeof import('./commands/action')).callAction(
       path,
-      rest,
+      line,
       workspace,
     );
   const parsed = parse(

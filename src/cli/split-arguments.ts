@@ -8,6 +8,8 @@ export interface CommandLine {
   readonly command: string | undefined;
   /** The command's own operands and options, each option joined to its value as `--key=value`. */
   readonly rest: readonly string[];
+  /** The names of global options that follow the command, and so may have been meant for an action. */
+  readonly lateGlobals: readonly string[];
 }
 
 /**
@@ -23,11 +25,14 @@ export function splitArguments(argv: readonly string[], commands: readonly Comma
     properties: {} as Record<string, string>,
   };
   const rest: string[] = [];
+  const lateGlobals: string[] = [];
   let command: string | undefined;
 
   const words = [...argv];
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
     const [, flag, joined] = /^(-D)(.+)?$/s.exec(word) ?? /^(--[^=]+)(?:=(.*))?$/s.exec(word) ?? [];
+    if (command !== undefined && (flag === '--config' || flag === '--import'))
+      lateGlobals.push(flag.slice(2));
     if (flag === '--config') globals.configFiles.push(required(flag, joined ?? words.shift()));
     else if (flag === '--import') globals.imports.push(required(flag, joined ?? words.shift()));
     else if (flag === '-D') Object.assign(globals.properties, toProperty(joined ?? words.shift()));
@@ -35,14 +40,15 @@ export function splitArguments(argv: readonly string[], commands: readonly Comma
     else if (flag === undefined || joined !== undefined || words[0] === undefined) rest.push(word);
     else {
       // After an action's name the options are its arguments, and one with no value is a boolean.
-      const isBuiltIn = command === undefined || commands.some(({ name }) => command?.startsWith(name));
+      const isBuiltIn =
+        command === undefined || commands.some(({ name }) => `${command ?? ''}/`.startsWith(`${name}/`));
       const isFlag = flag === '--help' || flag === '--version';
       const hasValue =
         !isFlag && ((isBuiltIn ? takesValue.get(flag) : undefined) ?? !/^--|^-D[^=]+=/.test(words[0]));
       rest.push(hasValue ? `${flag}=${words.shift() ?? ''}` : word);
     }
   }
-  return { globals, command, rest };
+  return { globals, command, rest, lateGlobals };
 }
 
 function required(flag: string, value: string | undefined): string {

@@ -42,7 +42,8 @@ function createLoader(firstModule: string): Jiti {
 
   const transform = (options: TransformOptions): TransformResult => {
     const { transpile } = require('./transpile') as typeof import('./transpile');
-    const source = options.ts ? transpile(options.source, options.filename ?? '') : options.source;
+    const needsCompiler = options.ts === true || /@(?:Action|Argument)\(/.test(options.source);
+    const source = needsCompiler ? transpile(options.source, options.filename ?? '') : options.source;
     return { code: createJiti(firstModule, { fsCache: false }).transform({ ...options, source, ts: false }) };
   };
   // Wherever a module lies, the package that it imports is the one that is running it.

@@ -16,7 +16,7 @@ export interface Property {
   /** The folder of its file. */
   readonly directory?: string;
   /** An earlier line of the same file that it replaces. */
-  readonly replacesLine?: number;
+  readonly replaces?: { readonly text: string; readonly line: number };
 }
 
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -24,9 +24,14 @@ const MAX_FILE_BYTES = 1024 * 1024;
 export function readPropertiesFile(file: string): Map<string, Property> {
   const properties = new Map<string, Property>();
   const earlier = new Map<string, { text: string; line: number }>();
-  for (const { key, value, escapedValue, startingLineNumber: line } of parse(file)) {
+  for (const { key, value, escapedValue, separatorChar, startingLineNumber: line } of parse(file)) {
     // Text pasted from a page or a chat brings spaces that the format does not know as such.
     const [name, text] = [key.replace(/^[\s\p{Cf}]+|[\s\p{Cf}]+$/gu, ''), value.trim()];
+    // The rest of a wrapped list would otherwise pass as a key of its own, and drop out of its safeguard.
+    if (!separatorChar && /^[\p{L}\d,$]/u.test(name) && !(/^[\w-]+\.[\w.-]+$/.test(name) && text)) {
+      const fix = 'To continue a value, end the line before with a backslash and nothing after it.';
+      throw new DispatcherError('INVALID_SETTINGS', `${file}:${line} is not of the form key=value. ${fix}`);
+    }
     const replaced = earlier.get(name);
     earlier.set(name, { text, line });
     properties.set(name, {
@@ -34,7 +39,7 @@ export function readPropertiesFile(file: string): Map<string, Property> {
       written: escapedValue,
       source: `${file}:${line}`,
       directory: dirname(resolve(file)),
-      ...(replaced && replaced.text !== text && { replacesLine: replaced.line }),
+      ...(replaced && replaced.text !== text && { replaces: replaced }),
     });
   }
   return properties;

@@ -45,6 +45,14 @@ export class SettingsReader {
     return this.#read(key, () => '********');
   }
 
+  /** A secret that goes into a header, where a quote or a space can only be a slip. */
+  apiKey(key: string): string | undefined {
+    const secret = this.secret(key);
+    return secret && /[\s"']/.test(secret)
+      ? this.refuse(key, 'holds a quote or a space. Give the key alone.')
+      : secret;
+  }
+
   list(key: string, separator: string | RegExp = ','): string[] {
     return splitList(this.text(key), separator);
   }
@@ -119,6 +127,19 @@ export class SettingsReader {
     }
   }
 
+  /** A list of safeguards, where a second line is more likely meant to add to the first than to replace it. */
+  guardList(key: string): string[] {
+    const names = this.list(key);
+    const { replaces } = this.properties.get(key) ?? {};
+    if (replaces && names.length > 0 && splitList(replaces.text).some((name) => !names.includes(name))) {
+      this.refuse(
+        key,
+        `would replace line ${replaces.line}, and not add to it. Put all the names on one line.`,
+      );
+    }
+    return names;
+  }
+
   /** What follows the prefix in each key that has it. */
   suffixesOf(prefix: string): string[] {
     return [...this.properties.keys()]
@@ -157,8 +178,8 @@ export class SettingsReader {
     const property = this.properties.get(key);
     const value = this.raw(key);
     if (!property) return undefined;
-    const { source, written = '', replacesLine } = property;
-    if (replacesLine) this.warnings.push(`${key} is set twice: ${source} replaces line ${replacesLine}.`);
+    const { source, written = '', replaces } = property;
+    if (replaces) this.warnings.push(`${key} is set twice: ${source} replaces line ${replaces.line}.`);
     if (value === undefined) return undefined;
 
     // The format reads C:\temp with a tab, and lets a final backslash swallow the next line.
@@ -172,6 +193,9 @@ export class SettingsReader {
       return this.refuse(key, 'runs into the next setting. Remove the backslash at the end of its line.');
     if (value.includes('\uFFFD'))
       return this.refuse(key, 'holds a character that is not UTF-8. Save the file as UTF-8.');
+    if (/^\$(?:\{[\w:.-]+\}|[A-Z][A-Z_\d]*_[A-Z_\d]+)$/.test(value)) {
+      return this.refuse(key, 'names a variable in a way that this format does not read. Write $_NAME.');
+    }
     this.entries.push({ key, value: shown(value), source });
     return value;
   }

@@ -5,7 +5,7 @@ import ts from 'typescript';
 /** The compiler's own emit is the only one that gives decorator metadata for every ordinary declaration. */
 export function transpile(source: string, fileName: string): string {
   const { outputText, diagnostics = [] } = ts.transpileModule(source, {
-    fileName: fileName.replace(/\.[cm]ts$/, '.ts'),
+    fileName: fileName.replace(/\.[cm]?[jt]s$/, '.ts'),
     reportDiagnostics: true,
     compilerOptions: {
       ...classSemantics(source, fileName),
@@ -25,11 +25,19 @@ function classSemantics(source: string, fileName: string): ts.CompilerOptions {
   const host = { ...ts.sys, readDirectory: () => [], onUnRecoverableConfigFileDiagnostic: () => undefined };
   const options = configFile ? ts.getParsedCommandLineOfConfigFile(configFile, {}, host)?.options : undefined;
   // Standard decorators would drop a parameter's @Argument in silence.
-  const isLegacy = !options || options.experimentalDecorators === true || /[(,]\s*@Argument\(/.test(source);
+  const isLegacy =
+    !options ||
+    options.experimentalDecorators === true ||
+    decoratesParameter(ts.createSourceFile(fileName, source, ts.ScriptTarget.Latest));
   const target = options?.target ?? ts.ScriptTarget.ES2022;
   return {
     experimentalDecorators: isLegacy,
     emitDecoratorMetadata: isLegacy,
     useDefineForClassFields: options?.useDefineForClassFields ?? target >= ts.ScriptTarget.ES2022,
   };
+}
+
+function decoratesParameter(node: ts.Node): boolean {
+  if (ts.isParameter(node) && ts.getDecorators(node)) return true;
+  return ts.forEachChild(node, decoratesParameter) ?? false;
 }

@@ -13,6 +13,8 @@ import type { Runner } from './runner';
 export interface HoldRequest {
   readonly action: string;
   readonly arguments: JsonArguments;
+  /** A digest of what the arguments stood for when they were shown. It is not listed. */
+  readonly meaning?: string;
   readonly principal: string;
   readonly mode?: Mode;
   /** A model wrote the values. */
@@ -59,7 +61,7 @@ export type Progress =
     }
   | { readonly state: 'finished'; readonly call: HeldCall; readonly ending: Ending };
 
-interface ListedCall extends Omit<HeldCall, 'id'> {
+interface ListedCall extends Omit<HeldCall, 'id' | 'meaning'> {
   readonly pendingId: string;
 }
 

@@ -110,7 +110,7 @@ export class HeldCalls {
     const entries = await this.#ledger.list(principal, 'finished', MAX_LISTED_HISTORY);
     this.#sweeper.sweepOnce();
     return entries.flatMap((entry) => {
-      const { id, ...call } = entry.call;
+      const { id, meaning, ...call } = entry.call;
       return entry.state === 'finished' ? { pendingId: id, ...call, ...entry.ending } : [];
     });
   }
@@ -140,7 +140,7 @@ export class HeldCalls {
 }
 
 function toPendingCall(entry: Entry): PendingCall {
-  const { id, ...call } = entry.call;
+  const { id, meaning, ...call } = entry.call;
   const listed = { pendingId: id, actionPath: call.action, ...call };
   if (entry.state === 'waiting') return { ...listed, expired: isExpired(entry.call), state: 'waiting' };
   return { ...listed, expired: false, state: isInterrupted(entry) ? 'interrupted' : 'running' };

@@ -30,6 +30,7 @@ export class Access {
   readonly #reaches = new Map<Mode, Reach>();
   readonly #offers = new Interner<Offer>(REMEMBERED_OFFERS);
   readonly #ids = new WeakMap<Signature, number>();
+  readonly #warnings = new Set<string>();
   #lastId = 0;
 
   constructor(
@@ -84,14 +85,23 @@ export class Access {
     try {
       for (const authorize of this.authorizers) {
         const answer: unknown = await authorize(request);
+        if (typeof answer !== 'boolean')
+          this.#warnOnce(`authorize gave ${typeof answer}, which denies. Only true allows.`);
         if (answer !== true) return false;
       }
       return true;
-    } catch {
+    } catch (error) {
       // Its message is left out, since it may quote an argument.
+      if (error instanceof TypeError)
+        this.#warnOnce('authorize threw a TypeError, which denies. It may have a bug.');
       this.logger.debug(`authorize threw, which denies ${name}.`);
       return false;
     }
+  }
+
+  #warnOnce(warning: string): void {
+    if (!this.#warnings.has(warning)) this.logger.warn(warning);
+    this.#warnings.add(warning);
   }
 
   async #offered(action: RegisteredAction, caller: Caller): Promise<Signature | undefined> {

@@ -1,4 +1,5 @@
 import type { Caller } from '../actions/caller';
+import { meaningOf } from '../actions/typed-arguments';
 import type { FinishedCall, HeldCall, HeldCalls, PendingCall } from '../confirmation/held-calls';
 import { codeOf, DispatcherError, throwIfAborted } from '../errors';
 import type { CountedEvent, Metrics } from '../metrics/metrics';
@@ -8,7 +9,7 @@ import { execute } from './execute';
 import type { Pipeline, Verdict } from './pipeline';
 import type { Runnable } from './prepare';
 import * as refusals from './refusals';
-import type { Cancelled, Executed, NeedsConfirmation, Rejected } from './results';
+import type { Cancelled, Executed, NeedsConfirmation, Refusal, Rejected } from './results';
 
 export interface PendingList {
   readonly count: number;
@@ -58,7 +59,12 @@ export class Approvals {
       ...(agent && { agent: true }),
       ...(input && { input }),
     };
-    const { id, expiresAt } = await heldCalls.hold({ ...call, arguments: json, ...origin });
+    const { id, expiresAt } = await heldCalls.hold({
+      ...call,
+      arguments: json,
+      meaning: meaningOf(shown),
+      ...origin,
+    });
     return {
       status: 'NEEDS_CONFIRMATION',
       action: call.action,
@@ -110,10 +116,9 @@ export class Approvals {
       caller,
       certainty,
     );
-    if (verdict.decision === 'REJECT') {
-      const { code, reason } = verdict.refusal;
-      const message = `Held call ${held.id} can no longer run. ${reason} Reject it, and make the request again.`;
-      throw new DispatcherError(code === 'FORBIDDEN' ? code : 'NO_LONGER_ALLOWED', message);
+    if (verdict.decision === 'REJECT') throw noLongerAllowed(held, verdict.refusal);
+    if (held.meaning !== undefined && held.meaning !== meaningOf(verdict.call.shown)) {
+      throw noLongerAllowed(held, refusals.CHANGED_MEANING);
     }
     throwIfAborted(caller.signal);
     return () =>
@@ -141,4 +146,9 @@ export class Approvals {
       throw error;
     }
   }
+}
+
+function noLongerAllowed({ id }: HeldCall, { code, reason }: Refusal): DispatcherError {
+  const message = `Held call ${id} can no longer run. ${reason} Reject it, and make the request again.`;
+  return new DispatcherError(code === 'FORBIDDEN' ? code : 'NO_LONGER_ALLOWED', message);
 }

@@ -3,12 +3,24 @@ import { isDate } from 'node:util/types';
 import { type Caller, MODES } from '../actions/caller';
 import { isTextList } from '../actions/constants';
 import { DispatcherError } from '../errors';
+import { didYouMean } from '../text/suggest';
+
+const FIELDS = ['principal', 'context', 'mode', 'agent', 'hold', 'actions', 'now', 'signal'];
 
 /** A checked copy, so that what was authorized is what runs even if the host changes its object meanwhile. */
 export function checkCaller(given: Caller | undefined): Caller {
-  const caller: { -readonly [Field in keyof Caller]: Caller[Field] } = { ...given };
-  const { principal, mode, actions, now } = caller;
+  const caller: { -readonly [Field in keyof Caller]: Caller[Field] } = {};
   expect(typeof (given ?? {}) === 'object', 'must be an object, such as { principal }');
+  for (const [field, value] of Object.entries({ ...given })) {
+    // An action may pass on its `currentCall()`. Any other field may be a misspelt `agent` or `hold`.
+    const isOfCall = (field === 'action' || field === 'pendingId') && typeof value === 'string';
+    if (FIELDS.includes(field)) Object.assign(caller, { [field]: value });
+    else if (!isOfCall) {
+      const advice = didYouMean(field, FIELDS) || ' Put your own in `context`.';
+      throw new DispatcherError('INVALID_USAGE', `A caller has no field ${field}.${advice}`);
+    }
+  }
+  const { principal, mode, actions, now } = caller;
   expect(typeof (principal ?? '') === 'string', 'needs text as its `principal`');
   expect(mode === undefined || MODES.includes(mode), `needs one of ${MODES.join(', ')} as its \`mode\``);
   expect(actions === undefined || isTextList(actions), 'needs an array of names as its `actions`');

@@ -25,6 +25,10 @@ export const MULTIPLE_REQUESTS: Refusal = {
   reason: 'This asks for more than one thing. Send one request at a time.',
 };
 export const FORBIDDEN: Refusal = { code: 'FORBIDDEN', reason: 'This caller may not make this call.' };
+export const CHANGED_MEANING: Refusal = {
+  code: 'INVALID_ARGUMENT',
+  reason: 'A choice or a day now stands for something other than it did when it was shown.',
+};
 export const NO_CONFIRMATION_SERVICE: Refusal = {
   code: 'CONFIRMATION_UNAVAILABLE',
   reason: 'The action needs confirmation, and confirmation is not configured.',

@@ -36,6 +36,8 @@ const MISSED_BY_CHRONO = [
 
 const LEADS = [
   String.raw`\b(?:the|an?|${COUNT}) ${PERIOD} (?:from|after|before) `,
+  String.raw`\b(?:(?:the|an?|${COUNT}) )?(?:${PERIOD}|night|morning|afternoon|evening|weekend|weekday) (?:after|before|prior to|ahead of|following|preceding) `,
+  String.raw`\b(?:the )?eve of `,
   String.raw`\ba week (?:on )?`,
   String.raw`\b(?:first|second|third|fourth|every(?: other)?|next(?: to)?|last|following|previous) `,
   String.raw`\b(?:half|quarter|${COUNT}(?: minutes)?) past (?:${COUNT} )?`,

@@ -48,6 +48,7 @@ export function parseDate(text: string, conventions: Conventions): Parsed<string
     .trim()
     .replace(/\s+/g, ' ')
     .replace(/^(?:on|by) /i, '')
+    .replace(/^(?=(?:day|week) (?:after|before) )/i, 'the ')
     // chrono counts in words only up to twelve.
     .replace(DAYS_AHEAD, '$1 from today');
   if (/^\d{4}-\d\d-\d\dT.*(?:Z|[+-]\d\d:?\d\d)$/.test(plain)) {

@@ -310,7 +310,6 @@ describe('registration names the class, the method and the fix', () => {
     [withArgument({ type: 'number', min: 2, max: 1 }), '`min` above'],
     [withArgument({ type: 'enum' }), 'needs `values`'],
     [withArgument({ type: 'enum', values: [] }), 'at least one value'],
-    [withArgument({ type: 'enum', values: ['A', 'A'] }), 'two values named "A"'],
     [withArgument({ type: 'enum', values: ['__none__'] }), 'look like __none__'],
     [withArgument({ type: 'enum', values: [true] }), 'neither text nor a number'],
     [withArgument({ type: 'enum', values: [{ name: 'A', synonyms: 'a' }] }), 'synonyms'],

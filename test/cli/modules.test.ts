@@ -62,6 +62,20 @@ test.each<[string, Record<string, string>]>([
       'tsconfig.json': '{ "compilerOptions": { "target": "es2022" } }',
     },
   ],
+  [
+    'a parameter decorator that its tsconfig.json does not expect',
+    {
+      'a.ts': `${IMPORT} export class Greeter { @Action({ ${ABOUT} }) greet( // who
+        @Argument(${NAME}) name = 'you') { return 'Hi ' + name; } }`,
+      'tsconfig.json': '{}',
+    },
+  ],
+  [
+    'decorators in JavaScript',
+    {
+      'a.js': `${IMPORT} export class Greeter { @Action({ ${ABOUT}, arguments: [${NAME}] }) greet(name) { return 'Hi ' + name; } }`,
+    },
+  ],
   ['CommonJS', { 'a.js': `exports.setup = ({ registry }) => ${DEFINE};` }],
 ])('a module may use %s', async (_name, files) => {
   // Each loads in a process of its own, as it does for a user.
@@ -103,6 +117,40 @@ test.each<[Record<string, string>, string]>([
     status: 2,
     json: { message: expect.stringContaining(message) },
   });
+});
+
+test.each([
+  ['new Promise(() => {})', 'can never settle'],
+  [
+    "(void Promise.reject(new Error('Lost.')), new Promise((done) => setTimeout(done, 30000)))",
+    'left uncaught',
+  ],
+])('an action that gives %s is a failure with its JSON', (body, message) => {
+  const folder = folderWith({
+    'a.js': `exports.setup = ({ registry }) => registry.define({ ${ABOUT} }, () => ${body});`,
+  });
+  const { stdout, status } = spawnSync(
+    process.execPath,
+    [join(projectRoot, 'bin/dispatcher'), '--import', 'a.js', 'greet'],
+    { cwd: folder, encoding: 'utf8' },
+  );
+
+  expect([status, JSON.parse(stdout).message]).toEqual([1, expect.stringContaining(message)]);
+});
+
+test("an action's options are its own, whatever they and it are named", async () => {
+  const files = {
+    'a.ts': `export const setup = ({ registry }) => registry.define({ name: 'checkout', description: 'Pays.', arguments: [
+      { key: 'dry-run', description: '', type: 'boolean' }, { key: 'config', description: '', optional: true }] }, (args) => args);`,
+  };
+  const settings = join(folderWith({ 'b.properties': '' }), 'b.properties');
+
+  expect((await withModule(files, 'checkout', '--dry-run', 'false')).json.result).toEqual({
+    'dry-run': false,
+  });
+  expect((await withModule(files, 'checkout/true', '--config', settings)).json.message).toContain(
+    'global option too',
+  );
 });
 
 test('an action for another mode needs --mode, and booleans need no value', async () => {

@@ -133,6 +133,26 @@ describe('choices from a function', () => {
     expect(await dispatcher.actions(ann)).toBe(await dispatcher.actions(ann));
   });
 
+  test('that share a name are told apart by their values', async () => {
+    projects.cy = [7, 8, 8].map((value) => ({ name: 'Apollo', value }));
+    const dispatcher = await dispatcherFor(registry, { engine });
+    const [{ parameters }] = await dispatcher.actions({ principal: 'cy' });
+
+    expect(parameters[0].constants.map(({ name }) => name)).toEqual(['Apollo (7)', 'Apollo (8)']);
+  });
+
+  test('that have come to mean another row are not confirmed', async () => {
+    const di = { principal: 'di' };
+    projects.di = [{ name: 'Apollo', value: 7 }];
+    const dispatcher = await dispatcherFor(registry, { engine, properties: CONFIRMATION });
+    const { pendingId } = (await dispatcher.dispatch('archive Apollo', { ...di, hold: true })) as {
+      pendingId: string;
+    };
+    projects.di = [{ name: 'Apollo', value: 8 }];
+
+    await expect(dispatcher.confirm(pendingId, di)).rejects.toMatchObject({ code: 'NO_LONGER_ALLOWED' });
+  });
+
   test('that fail run nothing', async () => {
     const dispatcher = await dispatcherFor(registry, { engine });
     await expect(dispatcher.dispatch('archive Apollo')).rejects.toMatchObject({ code: 'CHOICES_FAILED' });
@@ -199,6 +219,8 @@ test('bad input and bad callers are named before the model is asked', async () =
     { mode: 'POST' },
     { actions: 'create-user' },
     { now: 'today' },
+    { isAgent: true },
+    { action: ['wipe'] },
   ]) {
     await expect(dispatcher.dispatch('add John', caller as never)).rejects.toMatchObject({
       code: 'INVALID_USAGE',

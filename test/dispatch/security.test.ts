@@ -237,6 +237,19 @@ describe('a call that must be held', () => {
     expect(await after.dispatcher.reject(id, ann)).toEqual({ status: 'CANCELLED' });
   });
 
+  test('does not run at another moment than was shown, on an instance in another zone', async () => {
+    const store = createMemoryStore();
+    const inZone = (zone: string) =>
+      backOffice(deleteBob(), { store, properties: { 'typesafe.time-zone': zone } });
+    const [tokyo, newYork] = [await inZone('Asia/Tokyo'), await inZone('America/New_York')];
+    const id = idOf(
+      await tokyo.dispatcher.call('refund', { amount: 5, on: '2027-03-01' }, { ...ann, hold: true }),
+    );
+
+    await expect(newYork.dispatcher.confirm(id, ann)).rejects.toThrow(failure('NO_LONGER_ALLOWED'));
+    expect(await tokyo.dispatcher.confirm(id, ann)).toMatchObject({ status: 'EXECUTED' });
+  });
+
   test('runs as the method it was held for, under the confirming caller', async () => {
     const registry = new ActionRegistry()
       .define({ name: 'sync', description: 'Syncs.', mode: 'CLI' }, () => currentCall())

@@ -9,6 +9,13 @@ const JOHN = 'create an admin account for John';
 const answering = (answers: Record<string, unknown>) =>
   throughServer({ action: 'create-user', arguments: { name: 'John', role: 'ADMIN' }, answers });
 
+test('a choice that its own probabilities leave no room for does not run', async () => {
+  const { dispatcher } = await answering({
+    'create-user.name': { choice: 'John', confidence: 0.99, probabilities: { __none__: 1 } },
+  });
+  expect(await dispatcher.dispatch(JOHN)).toMatchObject({ status: 'REJECTED', confidence: 0 });
+});
+
 describe('an answer that was not offered', () => {
   test.each([
     ['__tool__', 'drop-database', 'NO_MATCH', /not allowlisted/],

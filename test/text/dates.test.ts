@@ -17,6 +17,7 @@ describe('on Wednesday 10 March 2027', () => {
       tomorrow: '2027-03-11',
       'the day after tomorrow': '2027-03-12',
       'the day before yesterday': '2027-03-08',
+      'day before Friday': '2027-03-11',
       Friday: '2027-03-12',
       'this Friday': '2027-03-12',
       'next Friday': '2027-03-19',
@@ -64,6 +65,7 @@ describe('on Wednesday 10 March 2027', () => {
       | March 15-20 | March 15 or 16 | Friday or Monday | March 15 next year | March 15 '28 | March 15 1500 | every Friday
       | a week on Friday | a month from tomorrow | the Friday after March 15 | last Friday of March | Black Friday
       | tomorrow at 9 | tomorrow at nine | tomorrow at 5:30 | tomorrow 13pm | Friday at midnight | at 9am | quarter to 5pm | ten to 5pm
+      | the eve of March 20 | days before Friday | the night before March 20 | 2 days prior to Friday
       | half past 3 tomorrow | 3pm IST | 3pm Tokyo time | 3pm Pacific | 下下周五 | 明年3月1日 | Sun Li | April Smith`),
   )('no part of %s is taken for a date', async (text) => {
     expect(await datesIn(text)).toEqual([]);

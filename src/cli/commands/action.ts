@@ -7,13 +7,14 @@ import { DispatcherError } from '../../errors';
 import { didYouMean } from '../../text/suggest';
 import { COMMANDS } from '../command-table';
 import { actionHelp } from '../help';
+import type { CommandLine } from '../split-arguments';
 import { EXIT, type ExitStatus, printLines, printResult } from '../terminal';
 import { CLI_CALLER, type Workspace } from '../workspace';
 
 /** `ACTION/VALUE/VALUE` and `ACTION --key value`. */
 export async function callAction(
   path: string,
-  words: readonly string[],
+  { rest: words, lateGlobals }: CommandLine,
   workspace: Workspace,
 ): Promise<ExitStatus> {
   const { terminal, settings } = workspace;
@@ -25,6 +26,12 @@ export async function callAction(
     return EXIT.done;
   }
 
+  const clash = declared.parameters.find(({ key }) => lateGlobals.includes(key))?.key;
+  if (clash) {
+    throw usage(
+      `--${clash} is a global option too. Put that before ${declared.name}, and the argument in the path.`,
+    );
+  }
   const fields = toFields(words, declared);
   const ownsMode = declared.parameters.some(({ key }) => key === 'mode');
   const mode = ownsMode ? CLI_CALLER.mode : toMode(fields.get('mode'));

@@ -16,7 +16,7 @@ export interface JevSettings {
 
 export function readJev(read: SettingsReader): JevSettings {
   return {
-    apiKey: read.secret('typesafe.api-key') ?? (process.env.TYPESAFE_API_KEY?.trim() || undefined),
+    apiKey: read.apiKey('typesafe.api-key') ?? (process.env.TYPESAFE_API_KEY?.trim() || undefined),
     endpoint: read.url('typesafe.endpoint'),
     model: read.text('typesafe.model'),
     connectTimeoutMs: read.integer('typesafe.connect-timeout-ms', { min: 1 }),

@@ -16,7 +16,7 @@ export function readLlm(read: SettingsReader): LlmSettings {
     provider: read.choice('typesafe.llm.provider', ['openai', 'anthropic', 'ollama']),
     model: read.text('typesafe.llm.model'),
     baseUrl: read.url('typesafe.llm.base-url'),
-    apiKey: read.secret('typesafe.llm.api-key'),
+    apiKey: read.apiKey('typesafe.llm.api-key'),
     mode: read.choice('typesafe.llm.mode', ['native', 'json', 'prompt']),
     maxAttempts: read.integer('typesafe.llm.max-attempts', { min: 1, max: 100 }),
     maxTokens: read.integer('typesafe.llm.max-tokens', { min: 1 }),

@@ -26,10 +26,10 @@ export function readRouting(read: SettingsReader): RoutingSettings {
     const minimum = read.probability(`${MIN_CONFIDENCE}.${action}`);
     return minimum === undefined ? [] : [[action, minimum]];
   });
-  for (const safeguard of [CONFIRM_ACTIONS, AUTO_CONFIDENCE]) read.requireVariable(safeguard);
+  for (const safeguard of [CONFIRM_ACTIONS, MIN_CONFIDENCE, AUTO_CONFIDENCE]) read.requireVariable(safeguard);
   return {
     allowedActions: read.list(ALLOWED_ACTIONS),
-    confirmActions: read.list(CONFIRM_ACTIONS),
+    confirmActions: read.guardList(CONFIRM_ACTIONS),
     trustedActions: read.list(TRUSTED_ACTIONS),
     minConfidence: read.probability(MIN_CONFIDENCE) ?? 0.8,
     minConfidenceByAction: new Map(minimums),

@@ -35,10 +35,11 @@ export function readChoice(key: string, answer: unknown, { criteria }: Menu): Ch
   const total = odds.reduce((sum, option) => sum + option.probability, 0);
   if (total > 1 + ROUNDING * (odds.length + 2) + NOISE)
     throw unusable(key, 'has probabilities that add up to more than 1');
+  const stated = odds.find((option) => option.label === label)?.probability;
   return {
     label,
-    // Jev's confidence is never above the probability, so standing in for it errs on the safe side.
-    probability: odds.find((option) => option.label === label)?.probability ?? probabilityIn(key, confidence),
+    // Jev's confidence is never above the probability, so it may stand in, as far as the others leave room.
+    probability: stated ?? Math.min(probabilityIn(key, confidence), Math.max(0, 1 - total)),
     wasOffered: label in criteria,
     runnersUp: odds.filter((option) => option.label !== label && option.label in criteria).sort(bestFirst),
   };
