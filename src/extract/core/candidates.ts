@@ -26,6 +26,8 @@ export function findCandidates(text: string, model: Model): Candidates {
   if (bare && documents.every(({ start }) => start > bare.start)) return { documents: [bare], reasoning };
   const wreck = wrecks.find((each) => mayBeTheAnswer(each, model.root));
   if (wreck) throw wreck.problem;
+  if (documents.some(({ value, unclosed }) => isEmpty(value) && unclosed.size > 0))
+    refuse('the reply is cut off after an opening bracket');
 
   const data = documents.filter(
     (document) => !isAside(document, text) && !echoesSchema(document.value, model),

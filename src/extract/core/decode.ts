@@ -46,7 +46,12 @@ export function decodeText(model: Model, text: string, envelope?: string): Decod
     aligned.ok
       ? sameJson(aligned.value, value)
       : document.unclosed.size === 0 && isExcerpt(aligned.value, value);
-  if (others.every(agrees)) return { ok: true, value, repairs, alignments };
+  // Where a list is wanted, equal objects may be its rows rather than repeats.
+  const mayBeRows =
+    others.length > 0 &&
+    Array.isArray(value) &&
+    readings.every(({ document }) => !Array.isArray(document.value));
+  if (!mayBeRows && others.every(agrees)) return { ok: true, value, repairs, alignments };
   return { ...refusal('the reply holds several documents that disagree; give exactly one'), repairs };
 }
 

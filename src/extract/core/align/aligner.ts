@@ -34,7 +34,7 @@ export interface Provenance {
 export class Aligner {
   readonly ledger = new Ledger();
   /** Without this, nested unions would take exponential time. */
-  readonly #chosen = new Map<Slot, Map<Loose, Reading>>();
+  readonly #chosen = new Map<Slot, Map<Loose, Reading | undefined>>();
 
   constructor(
     private readonly model: Model,
@@ -112,6 +112,7 @@ export class Aligner {
     const keys = Object.keys(object);
     let copy: JsonObject | undefined;
     let strangers: string[] | undefined;
+    let absent: string[] | undefined;
     for (let index = 0; index < keys.length; index++) {
       const key = keys[index] as string;
       const written = object[key] as Loose;
@@ -124,6 +125,7 @@ export class Aligner {
       if (name !== key)
         this.ledger.note('key', `read the key ${JSON.stringify(key)} as ${JSON.stringify(name)}`);
       const isAbsent = slot !== undefined && this.#meansAbsent(written, name, slot, shape);
+      if (isAbsent) (absent ??= []).push(name);
       let value = isAbsent ? undefined : this.align(written, slot ?? shape.slotFor(key));
       if (!copy && (name !== key || value !== written)) copy = firstMembers(object, keys, index);
       if (copy && value !== undefined) {
@@ -133,6 +135,8 @@ export class Aligner {
       path.pop();
     }
     const aligned = copy ?? (object as JsonObject);
+    if (absent?.some((name) => Object.hasOwn(aligned, name)))
+      this.ledger.refuse('has a key both with and without a value');
     if (!strangers && this.provenance.unclosed.size === 0) return aligned;
     const isFull = [...shape.properties.keys()].every((name) => Object.hasOwn(aligned, name));
     this.#requireClosed(object, isFull && shape.otherKeys !== 'map');
@@ -215,10 +219,11 @@ export class Aligner {
     }
     if (candidates.length === 1) return this.#fit(value, candidates[0] as Shape);
 
-    const readings = this.#chosen.get(slot) ?? new Map<Loose, Reading>();
-    const reading = readings.get(value) ?? this.#bestReading(value, candidates);
+    const readings = this.#chosen.get(slot) ?? new Map<Loose, Reading | undefined>();
+    this.#chosen.set(slot, readings);
+    const reading = readings.has(value) ? readings.get(value) : this.#bestReading(value, candidates);
+    if (typeof value === 'object') readings.set(value, reading);
     if (!reading) return undefined;
-    if (typeof value === 'object') this.#chosen.set(slot, readings.set(value, reading));
     this.ledger.adopt(reading);
     return reading.value;
   }

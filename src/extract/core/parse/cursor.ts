@@ -39,7 +39,7 @@ export class Unreadable extends Error {
 const EXOTIC_SPACE = /[\s\u200b]/;
 /** A comment that stands for content, such as `// ... 40 more rows`. */
 const ELISION =
-  /^\W*(?:\.{3}|…|etc\b)|\b(?:and so on|omitted|truncated|for brevity)\b|^\W*(?:add |and )?(?:\d+ )?(?:more|remaining|(?:the )?rest of)\b/i;
+  /^\W*(?:\.{3}|…|etc\b)|\b(?:and so on|omitted|truncated|for brevity)\b|^\W*(?:add |and )?(?:\d+ )?(?:more(?! than)|remaining|(?:the )?rest of)\b/i;
 
 /** A position in a reply, with the repairs that were needed to get there. */
 export class Cursor {

@@ -58,10 +58,11 @@ export class DocumentReader extends Cursor {
       this.at += key.length;
     }
     const next = this.peek();
+    if (this.keys.length < KEYS_KEPT && (next === Char.colon || closersOf(char))) this.keys.push(key);
     if (next === END) this.cut('after a key');
     if (next !== Char.colon) this.fail('expected a colon after a key');
     this.at++;
-    if (this.keys.length < KEYS_KEPT) this.keys.push(key);
+
     return key;
   }
 

@@ -103,7 +103,8 @@ function readDocument(reader: DocumentReader): Document | Unreadable {
 /** Tells a broken document from a bracket in a sentence. */
 function beganAsDocument(reader: DocumentReader, start: number, problem: Unreadable): boolean {
   if (reader.keys.length > 0 || reader.items > 0) return true;
-  const opening = problem.reason === 'cut' ? /[[{\s]+(?:["'“]\S|["'“]?$)/y : /[[{\s]+["'“][\p{L}\p{N}]/uy;
+  const opening =
+    problem.reason === 'cut' ? /[[{\s]+(?:["'“]\S|["'“]?$)/y : /(?!\{\{)[[{\s]+["'“][\p{L}\p{N}]/uy;
   return reader.match(opening, start) !== undefined;
 }
 

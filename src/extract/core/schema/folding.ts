@@ -8,6 +8,7 @@ export function fold(name: string): string {
     .trim()
     .toLowerCase()
     .replace(/(?<=\p{N})[\s_-]{1,4}(?=\p{N})/gu, '\0')
+    .replace(/(?<=\p{N})\.(?=\p{N})/gu, '\x01')
     .replace(/(?<=[\p{L}\p{M}\p{N}])(?:[\s_]{1,4}|\s-\s|[.-]|\\_)(?=[\p{L}\p{N}])/gu, '');
 }
 
