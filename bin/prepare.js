@@ -1,15 +1,23 @@
 // Makes a checkout runnable: installs and builds, each only when it is out of date.
 // It uses nothing but Node, and writes to stderr, because a command's stdout is its JSON result.
-const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 
 const root = path.join(__dirname, '..');
 const at = (...parts) => path.join(root, ...parts);
 const modified = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-const sources = () => fs.readdirSync(at('src'), { recursive: true }).map((name) => at('src', name));
+
+/** Every command in a checkout waits for this, and Node's own recursive listing takes three times as long. */
+function hasChanged(folder, since) {
+  const isNewer = (entry) =>
+    entry.isDirectory()
+      ? hasChanged(`${folder}/${entry.name}`, since)
+      : modified(`${folder}/${entry.name}`) > since;
+  return modified(folder) > since || fs.readdirSync(folder, { withFileTypes: true }).some(isNewer);
+}
 
 function run(step, command, args, options) {
+  const { spawnSync } = require('node:child_process');
   process.stderr.write(`${step}…\n`);
   const { status } = spawnSync(command, args, { cwd: root, stdio: ['ignore', 2, 2], ...options });
   if (status !== 0) {
@@ -30,8 +38,7 @@ function isInstalled() {
 }
 
 function isBuilt() {
-  const built = modified(at('dist', '.built'));
-  return [at('src'), ...sources()].every((file) => modified(file) <= built);
+  return !hasChanged(at('src'), modified(at('dist', '.built')));
 }
 
 /** Two commands that start at once would otherwise each delete what the other is writing. */

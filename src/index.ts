@@ -17,7 +17,7 @@ export type { ActionSpec, Arguments, ArgumentSpec, ArgumentValue, Choice, Choice
 export type { SetupContext, SetupResult } from './config/application';
 export { loadSettings, type Settings } from './config/settings';
 export type { FinishedCall, PendingCall } from './confirmation/held-call';
-export { createDispatcher, type DispatcherOptions } from './create-dispatcher';
+export type { DispatcherOptions } from './create-dispatcher';
 export type { History, PendingList } from './dispatch/approvals';
 export type { Dispatcher } from './dispatch/dispatcher';
 export type {
@@ -40,3 +40,7 @@ export type { MetricsSnapshot } from './metrics/snapshot';
 export { createMemoryStore } from './stores/memory-store';
 export type { CountBatch, Store, StoredRecord } from './stores/store';
 export type { Span } from './text/span';
+
+/** Loads the pipeline only when it is called, so that a module that just declares actions starts quickly. */
+export const createDispatcher: typeof import('./create-dispatcher').createDispatcher = (options) =>
+  (require('./create-dispatcher') as typeof import('./create-dispatcher')).createDispatcher(options);

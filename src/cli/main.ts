@@ -1,7 +1,6 @@
 import { Writable } from 'node:stream';
 import { inspect } from 'node:util';
 
-import { preferFastStart } from '../engines/local/encoder/fast-start';
 import { messageOf } from '../errors';
 import { run } from './run';
 import { EXIT, printJson, printLines, type Terminal } from './terminal';
@@ -10,7 +9,6 @@ import { EXIT, printJson, printLines, type Terminal } from './terminal';
 const LINGER_MS = 2000;
 
 export function main(): void {
-  preferFastStart();
   const stdout = reserveStdout();
   const terminal: Terminal = {
     stdout,

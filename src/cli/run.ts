@@ -1,8 +1,4 @@
-import { Command, CommanderError } from 'commander';
-
 import { DispatcherError, type ErrorCode, isDispatcherError, messageOf } from '../errors';
-import { didYouMean } from '../text/suggest';
-import type { CommandSpec, Invocation } from './command';
 import { COMMANDS } from './command-table';
 import { type CommandLine, splitArguments } from './split-arguments';
 import { EXIT, type ExitStatus, printJson, printLines, type Terminal } from './terminal';
@@ -70,49 +66,11 @@ async function route(line: CommandLine, workspace: Workspace): Promise<ExitStatu
       line,
       workspace,
     );
-  const parsed = parse(
+  const { parseOptions } = require('./parse-options') as typeof import('./parse-options');
+  const parsed = parseOptions(
     spec,
     [...(path === spec.name ? [] : [path.slice(spec.name.length + 1)]), ...rest],
     workspace.terminal,
   );
   return parsed ? spec.load()({ ...parsed, workspace }) : EXIT.done;
-}
-
-/** Undefined where help was asked for, and has been printed. */
-function parse(
-  spec: CommandSpec,
-  words: string[],
-  { stdout }: Terminal,
-): Omit<Invocation, 'workspace'> | undefined {
-  const command = new Command(`dispatcher ${spec.name}`)
-    .description(spec.description)
-    .showSuggestionAfterError(false)
-    .exitOverride()
-    .configureOutput({ writeOut: (text) => stdout.write(text), outputError: () => undefined });
-  if (spec.operands) command.arguments(spec.operands);
-  for (const [flags, description] of spec.options ?? []) command.option(flags, description);
-
-  const named = words.filter((word) => word.startsWith('--')).map((word) => word.split('=')[0] ?? '');
-  const repeated = named.find((flag, index) => named.indexOf(flag) !== index);
-  if (repeated) throw new DispatcherError('INVALID_USAGE', `${repeated} is given twice. Give it once.`);
-  try {
-    // A command that prints JSON in any case takes `--json` as read.
-    const hasJsonOption = command.options.some(({ long }) => long === '--json');
-    command.parse(hasJsonOption ? words : words.filter((word) => word !== '--json'), { from: 'user' });
-    return { operands: command.args, options: command.opts() };
-  } catch (error) {
-    if (!(error instanceof CommanderError)) throw error;
-    if (error.exitCode === 0) return undefined;
-    throw new DispatcherError('INVALID_USAGE', explain(error, spec));
-  }
-}
-
-function explain({ message, code }: CommanderError, { name, options = [] }: CommandSpec): string {
-  // An unknown option's value is left out, since it may be a sentence.
-  const problem = message.replace(/^error: |\.$/g, '').replace(/=.*/s, "'");
-  const flags = options.map(([flag]) => flag.replace(/ .*/, ''));
-  const hint = code === 'commander.unknownOption' ? didYouMean(problem.split("'")[1] ?? '', flags) : '';
-  const isLooseSentence = name === 'semantic' && code === 'commander.excessArguments';
-  const advice = isLooseSentence ? ' Put the sentence in quotes after --input.' : ` See ${name} --help.`;
-  return `${name}: ${problem}.${hint || advice}`;
 }

@@ -45,6 +45,12 @@ export class Workspace {
     }));
   }
 
+  /** The files that hold the user's actions. */
+  get modules(): readonly string[] {
+    const imports = this.globals.imports.flatMap((name) => locateModule(name, existingPath) ?? []);
+    return [...this.settings.modules, ...imports];
+  }
+
   get logger(): Logger {
     return createLogger(this.settings.logLevel, this.terminal.stderr);
   }
@@ -57,6 +63,7 @@ export class Workspace {
   async openDispatcher(overrides: DispatcherOptions = {}): Promise<Dispatcher> {
     const { createDispatcher } = require('../create-dispatcher') as typeof import('../create-dispatcher');
     const application = overrides.registry ? undefined : await this.application();
+    (require('./v8-tuning') as typeof import('./v8-tuning')).preferFastStart();
     const { settings, logger } = this;
     const actions = { registry: application?.registry, authorize: application?.authorizers };
     return this.#keep(await createDispatcher({ ...actions, settings, logger, preload: false, ...overrides }));
@@ -68,8 +75,7 @@ export class Workspace {
 
   async #loadApplication(): Promise<Application> {
     const { loadApplication } = require('../config/application') as typeof import('../config/application');
-    const imports = this.globals.imports.flatMap((name) => locateModule(name, existingPath) ?? []);
-    return this.#keep(await loadApplication([...this.settings.modules, ...imports], this.settings));
+    return this.#keep(await loadApplication(this.modules, this.settings));
   }
 
   #keep<Part extends { close(): Promise<void> }>(part: Part): Part {

@@ -1,7 +1,10 @@
+import { spawnSync } from 'node:child_process';
+
 import { DispatcherError } from '../../errors';
 import { startServer } from '../../http/server';
 import type { Handler, Invocation } from '../command';
 import { EXIT, printJson } from '../terminal';
+import { preferSmallHeap } from '../v8-tuning';
 
 const SIGNALS = ['SIGTERM', 'SIGINT'] as const;
 /** How long an action that outlasted the shutdown may keep the process from ending. */
@@ -13,6 +16,8 @@ export const start: Handler = async ({ options, workspace }) => {
   if (Object.keys(options).some((name) => name.includes('.proxy')))
     logger.warn('The proxy options have no effect: models are reached directly.');
 
+  compileElsewhere(workspace.modules);
+  preferSmallHeap();
   const dispatcher = await workspace.openDispatcher({ preload: true });
   const server = await startServer(dispatcher, address);
   const stopping = nextSignal();
@@ -40,6 +45,13 @@ export const start: Handler = async ({ options, workspace }) => {
     clearTimeout(deadline);
   }
 };
+
+/** The compiler would stay in the server's memory, 45 MB of it. What fails here is reported when the modules load. */
+function compileElsewhere(modules: readonly string[]): void {
+  const script = 'require(process.argv[1]).precompile(process.argv.slice(2))';
+  const loader = require.resolve('../../config/load-module');
+  spawnSync(process.execPath, ['-e', script, loader, ...modules], { stdio: 'ignore' });
+}
 
 function portIn({ serverPort }: Invocation['options']): number | undefined {
   if (serverPort === undefined) return undefined;

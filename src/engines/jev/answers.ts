@@ -45,6 +45,17 @@ export function readChoice(key: string, answer: unknown, { criteria }: Menu): Ch
   };
 }
 
+/** Answers that read the same in a fraction of the space, since most of a menu's options have no probability. */
+export function withoutZeros(answers: Readonly<Record<string, unknown>>): Record<string, unknown> {
+  const shorten = (answer: unknown): unknown => {
+    if (!isRecord(answer) || !isRecord(answer.probabilities)) return answer;
+    const odds = answer.probabilities;
+    const kept = Object.keys(odds).filter((label) => odds[label] !== 0 || label === answer.choice);
+    return { ...answer, probabilities: Object.fromEntries(kept.map((label) => [label, odds[label]])) };
+  };
+  return Object.fromEntries(Object.entries(answers).map(([key, answer]) => [key, shorten(answer)]));
+}
+
 export function bestFirst(a: { readonly probability: number }, b: { readonly probability: number }): number {
   return b.probability - a.probability;
 }

@@ -1,8 +1,5 @@
 import { DispatcherError } from '../../errors';
 import { type HttpCall, httpPolicy, type HttpPolicyOptions, httpUrl } from '../../net/http-call';
-import { post } from '../../net/post';
-import { readReply } from './replies';
-import { requestBody } from './request-body';
 import type { SystemOneClient, SystemOneReply, SystemOneRequest } from './system-one';
 
 export const DEFAULT_ENDPOINT = 'https://api.typesafe.ai/v1/systemone';
@@ -22,6 +19,7 @@ export class TypesafeClient implements SystemOneClient {
   readonly model: string;
   /** Private, so that logging or serialising the client shows no key. */
   readonly #call: Omit<HttpCall, 'body'>;
+  #send: typeof import('./send').send | undefined;
 
   constructor(options: TypesafeClientOptions = {}) {
     const apiKey = (options.apiKey ?? process.env.TYPESAFE_API_KEY)?.trim();
@@ -44,7 +42,8 @@ export class TypesafeClient implements SystemOneClient {
         'Jev needs an API key. Set TYPESAFE_API_KEY or typesafe.api-key, or set typesafe.provider=local to run without one.',
       );
     }
-    const call = { ...this.#call, body: requestBody(this.model, request), signal };
-    return readReply(call, await post(call), this.model);
+    // Every user of the package loads this class, but only some ever ask.
+    this.#send ??= (require('./send') as typeof import('./send')).send;
+    return this.#send({ ...this.#call, signal }, this.model, request);
   }
 }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 
 import type { UpstreamMeter } from '../../metrics/upstream-meter';
 import type { Cache } from '../../stores/cache';
+import { withoutZeros } from './answers';
 import { requestBody } from './request-body';
 import { SharedCalls } from './shared-calls';
 import { isRecord, type SystemOneClient, type SystemOneReply, type SystemOneRequest } from './system-one';
@@ -56,7 +57,8 @@ export class Upstream {
     try {
       const { model, answers, usage } = await this.client.ask(request, signal);
       this.meter?.upstreamCall(usage);
-      return { model, answers, keep: async () => this.cache?.set(key, JSON.stringify({ model, answers })) };
+      const entry = (): string => JSON.stringify({ model, answers: withoutZeros(answers) });
+      return { model, answers, keep: async () => this.cache?.set(key, entry()) };
     } catch (error) {
       if (!signal?.aborted) this.meter?.upstreamFailure();
       throw error;

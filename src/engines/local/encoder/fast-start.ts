@@ -8,13 +8,3 @@ import { setFlagsFromString } from 'node:v8';
 export function optimiseOnlyHotWebAssembly(): void {
   setFlagsFromString('--wasm-tiering-budget=1000000000');
 }
-
-/** Puts off compiler work that a short process never earns back. Only our own command line may call this. */
-export function preferFastStart(): void {
-  // With a hosted engine, this spares the optimising of undici's HTTP parser.
-  optimiseOnlyHotWebAssembly();
-  // Each function of the runtime is checked at its first call, and not all 15 MB at the start.
-  setFlagsFromString('--wasm-lazy-validation');
-  // The date parser's many patterns would all be compiled to machine code at their second use.
-  setFlagsFromString('--regexp-tier-up-ticks=50');
-}

@@ -1,0 +1,48 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+import type { Figure } from './figure';
+import { commandLine, runNode } from './launcher';
+import { sentence } from './sentences';
+import { sideBySide } from './side-by-side';
+import { type StandIn, withStandIn } from './stand-in';
+
+export function startUp(): AsyncIterable<Figure> {
+  return withStandIn(coldCommands);
+}
+
+/** The demo as it stands: its TypeScript modules, its file store, and an action that really runs. */
+async function* coldCommands(jev: StandIn): AsyncGenerator<Figure> {
+  const folder = mkdtempSync(join(tmpdir(), 'bench-'));
+  const env = { DEMO_DATA_FILE: join(folder, 'demo-data.json') };
+  const semantic = (properties: object): string[] =>
+    commandLine(
+      { ...properties, 'typesafe.workflow.snapshot-dir': folder },
+      'semantic',
+      '--input',
+      sentence(0),
+    );
+  const commands = [
+    { work: '`dispatcher --help`', args: commandLine({}, '--help'), atMost: 3, rounds: 41 },
+    { work: 'A cold `semantic` through Jev', args: semantic(jev.properties), atMost: 12, rounds: 15 },
+    {
+      work: 'A cold `semantic` with `local`',
+      args: semantic({ 'typesafe.provider': 'local' }),
+      atMost: 30,
+      rounds: 9,
+    },
+  ];
+  try {
+    for (const { work, args, atMost, rounds } of commands) {
+      const ratio = await sideBySide(
+        () => runNode(args, env),
+        () => runNode(['-e', '0'], env),
+        { rounds, calls: 1 },
+      );
+      yield { work, beside: '`node -e 0`', target: { atMost }, ...ratio };
+    }
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
