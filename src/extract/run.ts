@@ -2,7 +2,7 @@ import { DispatcherError } from '../errors';
 import { isPromise } from './core/eventually';
 import { MAX_REPLY_LENGTH } from './core/limits';
 import type { Extraction } from './core/report';
-import { type Outcome, Session, type SessionOptions, type Step } from './core/session';
+import { type Outcome, Session, type SessionOptions } from './core/session';
 import type { Capabilities, SyncTransport, Transport } from './core/transport';
 import type { Infer, Schema } from './schemas/infer';
 import { targetOf } from './schemas/target';

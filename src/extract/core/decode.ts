@@ -35,7 +35,7 @@ export function decodeText(model: Model, text: string, envelope?: string): Decod
     document,
     aligned: alignAndValidate(model, opened(document.value, envelope), { ...document, digitsKept: true }),
   }));
-  const best = readings.find(({ aligned }) => aligned.ok) ?? (readings.at(-1) as (typeof readings)[number]);
+  const best = readings.reduce((chosen, next) => (chosen.aligned.ok ? chosen : next));
   const others = readings.filter((reading) => reading !== best);
   const documents = [best.document, ...others.map(({ document }) => document)] as const;
   const repairs = [...surroundingsOf(text, { ...candidates, documents }), ...best.document.repairs];

@@ -30,7 +30,7 @@ export const KEYWORDS: Partial<Record<string, Translation>> = {
 
   minLength: (minLength = 0) => ({ type: 'string', minLength }),
   maxLength: (maxLength = 0) => ({ type: 'string', maxLength }),
-  isLength: (minLength = 0, maxLength) => ({
+  isLength: (minLength = 0, maxLength?: Json) => ({
     type: 'string',
     minLength,
     ...(maxLength !== undefined && { maxLength }),

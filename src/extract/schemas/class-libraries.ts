@@ -8,6 +8,7 @@ import type { Eventually } from '../core/eventually';
 export interface ClassLibraries {
   readonly constraints: ReturnType<typeof import('class-validator').getMetadataStorage>;
   readonly transforms: MetadataStorage;
+  readonly fromPlain: import('class-transformer').TransformationType;
   readonly instantiate: typeof import('class-transformer').plainToInstance;
   readonly validate: (instance: object) => Eventually<ValidationError[]>;
 }
@@ -16,7 +17,8 @@ export interface ClassLibraries {
 export function classLibraries(): ClassLibraries {
   return requireOptional('class-validator class-transformer', 'A class as a schema', () => {
     const { getMetadataStorage, Validator } = require('class-validator') as typeof import('class-validator');
-    const { plainToInstance } = require('class-transformer') as typeof import('class-transformer');
+    const { plainToInstance, TransformationType } =
+      require('class-transformer') as typeof import('class-transformer');
     const storage = require('class-transformer/cjs/storage') as { defaultMetadataStorage: MetadataStorage };
     const execution = require('class-validator/cjs/validation/ValidationExecutor') as {
       ValidationExecutor: typeof ValidationExecutor;
@@ -24,6 +26,7 @@ export function classLibraries(): ClassLibraries {
     return {
       constraints: getMetadataStorage(),
       transforms: storage.defaultMetadataStorage,
+      fromPlain: TransformationType.PLAIN_TO_CLASS,
       instantiate: plainToInstance,
       // `validateSync` would skip asynchronous constraints unseen, and `validate` always answers with a promise.
       validate(instance) {

@@ -18,7 +18,6 @@ const BUILT_INS = new Map<unknown, JsonObject>([
   [Boolean, { type: 'boolean' }],
   [Date, DATE],
 ]);
-const PLAIN_TO_CLASS = 0;
 
 /** Writes the JSON Schema that a class's decorators describe. */
 export function classSchema(root: Class, libraries: ClassLibraries): JsonObject {
@@ -44,10 +43,10 @@ class ClassWriter {
   }
 
   #object(type: Class): JsonObject {
-    const { constraints, transforms } = this.libraries;
+    const { constraints, transforms, fromPlain } = this.libraries;
     const decorators = constraints.getTargetValidationMetadatas(type, '', false, false);
-    const exposed = transforms.getExposedProperties(type, PLAIN_TO_CLASS);
-    const excluded = transforms.getExcludedProperties(type, PLAIN_TO_CLASS);
+    const exposed = transforms.getExposedProperties(type, fromPlain);
+    const excluded = transforms.getExcludedProperties(type, fromPlain);
     const names = new Set([...decorators.map(({ propertyName }) => propertyName), ...exposed]);
     if (names.size === 0)
       throw new SchemaProblem(type.name, 'The class has no properties with class-validator decorators');
@@ -66,7 +65,7 @@ class ClassWriter {
   }
 
   #property(owner: Class, name: string, decorators: Decorator[]): JsonObject {
-    const { transforms } = this.libraries;
+    const { transforms, fromPlain } = this.libraries;
     const where = `${owner.name}.${name}`;
     const typed = transforms.findTypeMetadata(owner, name) as TypeMetadata | undefined;
     const declared = (Reflect as { getMetadata?: (...args: unknown[]) => unknown }).getMetadata?.(
@@ -74,7 +73,7 @@ class ClassWriter {
       owner.prototype,
       name,
     );
-    const isTransformed = transforms.findTransformMetadatas(owner, name, PLAIN_TO_CLASS).length > 0;
+    const isTransformed = transforms.findTransformMetadatas(owner, name, fromPlain).length > 0;
     const isDate = declared === Date || decorators.some((decorator) => decorator.name === 'isDate');
     if (!typed && !isTransformed && (isDate || decorators.some(({ type }) => type === 'nestedValidation'))) {
       throw new SchemaProblem(

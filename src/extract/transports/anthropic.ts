@@ -55,7 +55,10 @@ export function anthropicTransport(options: AnthropicOptions): Transport {
     async *stream(request, signal) {
       const call = makeCall({ ...bodyOf(request), stream: true }, signal);
       const reply = await postForEvents(call);
-      if (!('events' in reply)) return yield readWhole(call, reply);
+      if (!('events' in reply)) {
+        yield readWhole(call, reply);
+        return;
+      }
       // Counts are cumulative, and each event gives only some of them.
       const counts: Record<string, unknown> = {};
       for await (const { data } of reply.events) {

@@ -52,7 +52,10 @@ export function openAiTransport(options: OpenAiOptions): Transport {
         signal,
       );
       const reply = await postForEvents(call);
-      if (!('events' in reply)) return yield readWhole(call, reply);
+      if (!('events' in reply)) {
+        yield readWhole(call, reply);
+        return;
+      }
       let isRefused = false;
       for await (const { data } of reply.events) {
         if (data.trim() === '[DONE]') return;
