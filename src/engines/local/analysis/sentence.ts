@@ -57,7 +57,7 @@ export class Sentence {
     this.quotes = this.#locate(quotedSpans(input)).filter(({ first, last }) =>
       tokens.some(({ wordLike }, index) => wordLike && (index < first || index > last)),
     );
-    const quoted = (this.quoted = tokens.map(() => false) as boolean[]);
+    const quoted = (this.quoted = new Array<boolean>(tokens.length).fill(false));
     for (const { first, last } of this.quotes) quoted.fill(true, first, last + 1);
     this.lead = leadOf(tokens);
     this.isQuestion = isQuestion(tokens);

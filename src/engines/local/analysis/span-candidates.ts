@@ -5,7 +5,7 @@ import type { Place, Sentence } from './sentence';
 /** A longer value is still found in quotes, or where it runs to the end of the input. */
 const MAX_TOKENS = 32;
 
-const runs = new WeakMap<Sentence, Place[]>();
+const runs = new WeakMap<Sentence, readonly Place[]>();
 
 export function takesSpan({ type }: Parameter): boolean {
   return type === 'string' || type === 'number' || type === 'integer' || type === 'date';
