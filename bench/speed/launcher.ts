@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 
+import { sentence } from './sentences';
+
 /** Extra certificates would triple the time of bare Node, and so flatter every ratio. */
 export const SPAWN_OPTIONS = {
   cwd: join(__dirname, '../..'),
@@ -20,4 +22,10 @@ export function runNode(args: readonly string[], env: object = {}): void {
     env: { ...SPAWN_OPTIONS.env, ...env },
     stdio: 'pipe',
   });
+}
+
+/** A first run compiles the modules and may download the encoder, for which it keeps the extra certificates. */
+export function fillCaches(properties: object): void {
+  const { NODE_EXTRA_CA_CERTS } = process.env;
+  runNode(commandLine(properties, 'semantic', '--dry-run', '--input', sentence(0)), { NODE_EXTRA_CA_CERTS });
 }

@@ -1,26 +1,17 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 
-import autocannon from 'autocannon';
+import type { Request } from 'autocannon';
 
 import type { Figure } from './figure';
-import { commandLine, SPAWN_OPTIONS } from './launcher';
 import { sentence } from './sentences';
+import { post, type Server, withDispatcherServer } from './server';
 import { median } from './side-by-side';
 import { withStandIn } from './stand-in';
 
 const SENTENCES = 100_000;
 const SAMPLES = 20;
-const CONNECTIONS = 32;
 /** Resident memory wanders by a few percent with the collector, and a leak of 100 bytes a sentence is more. */
 const FLAT = 1.05;
-
-const SERVER = {
-  'default.import.applications': 'bench/speed/idle-demo.ts',
-  'typesafe.workflow.repository': 'memory',
-  // The limit is still counted, but is out of reach.
-  'typesafe.http.requests-per-minute': 100_000_000,
-};
 
 export function jevMemory(): AsyncIterable<Figure> {
   return withStandIn(({ properties }) => memory('A Jev server', properties, SENTENCES, 100));
@@ -37,7 +28,7 @@ async function* memory(
   count: number,
   atMost: number,
 ): AsyncGenerator<Figure> {
-  const samples = await residentMegabytes({ ...SERVER, ...properties }, count);
+  const samples = await withDispatcherServer(properties, (running) => residentMegabytes(running, count));
   const work = `${server}, ${count.toLocaleString('en')} distinct sentences`;
   yield {
     work,
@@ -59,41 +50,17 @@ async function* memory(
   };
 }
 
-async function residentMegabytes(properties: object, count: number): Promise<number[]> {
-  const server = spawn(process.execPath, commandLine(properties, 'start', '--server-port', '0'), {
-    ...SPAWN_OPTIONS,
-    stdio: ['ignore', 'pipe', 'ignore'],
+async function residentMegabytes(server: Server, count: number): Promise<number[]> {
+  let sent = 0;
+  const setupRequest = (request: Request): Request => ({
+    ...request,
+    body: JSON.stringify({ input: sentence(sent++) }),
   });
-  try {
-    const greeting = String(await once(server.stdout, 'data'));
-    const { url } = JSON.parse(greeting) as { url?: string };
-    if (!url) throw new Error(`The server did not start: ${greeting}`);
-    const samples: number[] = [];
-    for (let sent = 0; sent < count; sent += count / SAMPLES) {
-      await post(url, sent, count / SAMPLES);
-      samples.push(Number(execFileSync('ps', ['-o', 'rss=', '-p', String(server.pid)])) / 1024);
-    }
-    return samples;
-  } finally {
-    server.kill();
+  const samples: number[] = [];
+  while (samples.length < SAMPLES) {
+    // 422 is a sentence that was read and refused.
+    await post(server, { amount: count / SAMPLES, sampleInt: 50, requests: [{ setupRequest }] }, [200, 422]);
+    samples.push(Number(execFileSync('ps', ['-o', 'rss=', '-p', String(server.pid)])) / 1024);
   }
-}
-
-async function post(url: string, first: number, amount: number): Promise<void> {
-  let next = first;
-  const { errors, statusCodeStats = {} } = await autocannon({
-    url: `${url}/semantic`,
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    connections: CONNECTIONS,
-    amount,
-    sampleInt: 50,
-    requests: [
-      { setupRequest: (request) => ({ ...request, body: JSON.stringify({ input: sentence(next++) }) }) },
-    ],
-  });
-  // 422 is a sentence that was read and refused.
-  if (errors > 0 || Object.keys(statusCodeStats).some((status) => !['200', '422'].includes(status))) {
-    throw new Error(`${errors} requests failed, and the rest gave ${JSON.stringify(statusCodeStats)}.`);
-  }
+  return samples;
 }

@@ -3,10 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 import type { Figure } from './figure';
-import { commandLine, runNode } from './launcher';
+import { commandLine, fillCaches, runNode } from './launcher';
 import { sentence } from './sentences';
 import { sideBySide } from './side-by-side';
 import { type StandIn, withStandIn } from './stand-in';
+
+const LOCAL = { 'typesafe.provider': 'local' };
 
 export function startUp(): AsyncIterable<Figure> {
   return withStandIn(coldCommands);
@@ -28,12 +30,13 @@ async function* coldCommands(jev: StandIn): AsyncGenerator<Figure> {
     { work: 'A cold `semantic` through Jev', args: semantic(jev.properties), atMost: 12, rounds: 15 },
     {
       work: 'A cold `semantic` with `local`',
-      args: semantic({ 'typesafe.provider': 'local' }),
+      args: semantic(LOCAL),
       atMost: 30,
       rounds: 9,
     },
   ];
   try {
+    fillCaches(LOCAL);
     for (const { work, args, atMost, rounds } of commands) {
       const ratio = await sideBySide(
         () => runNode(args, env),

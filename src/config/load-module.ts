@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 
 import type { Jiti, TransformOptions, TransformResult } from 'jiti' with { 'resolution-mode': 'import' };
 
@@ -58,10 +59,9 @@ function evaluate(jiti: Jiti, path: string): ModuleExports | Promise<ModuleExpor
 }
 
 function compilerOf(jiti: Jiti): Compiler {
-  const resolve = jiti.resolve as (id: string, options: { parentURL: string }) => string;
   return {
     compile: (source, filename) => jiti.transform({ source, filename, ts: true }),
-    resolve: (id, importer) => resolve(id, { parentURL: importer }),
+    resolve: (id, importer) => fileURLToPath(jiti.esmResolve(id, importer)),
   };
 }
 

@@ -9,14 +9,18 @@ export interface Locality extends ValueRules {
 
 export function localityOf({ locale, routing, timeZone }: Settings): Locality {
   // Asking for the system's zone takes as long as starting Node, and only dates need it.
-  const lazyZone = {
-    get: (): string => (timeZone ??= new Intl.DateTimeFormat().resolvedOptions().timeZone),
-    enumerable: true,
-  };
-  const withZone = <T extends object>(fields: T): T & { readonly timeZone: string } =>
-    Object.defineProperty(fields, 'timeZone', lazyZone) as T & { timeZone: string };
-  return withZone({
+  const zone = (): string => (timeZone ??= new Intl.DateTimeFormat().resolvedOptions().timeZone);
+  return {
     maxArgumentLength: routing.maxArgumentLength,
-    conventionsAt: (now = new Date()) => withZone({ locale, now }),
-  });
+    get timeZone() {
+      return zone();
+    },
+    conventionsAt: (now = new Date()) => ({
+      locale,
+      now,
+      get timeZone() {
+        return zone();
+      },
+    }),
+  };
 }
