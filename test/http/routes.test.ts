@@ -67,6 +67,20 @@ describe('a held call', () => {
     expect((await get('/semantic/history')).json.history).toMatchObject([{ outcome: 'COMPLETED' }]);
   });
 
+  test.each([
+    ['/semantic/confirm/ID?dryRun=true', undefined],
+    ['/semantic/confirm/ID', { dry_run: true }],
+    ['/semantic/confirm/ID', { dryRn: true }],
+    ['/?q=semantic/confirm/ID&--dry-run', undefined],
+    ['/semantic/reject/ID', { dryRun: true }],
+  ])('is not decided by a dry run: %s %j', async (path, body) => {
+    const { say, get, post, ran } = await serve();
+    const { pendingId } = (await say('delete Bob')).json;
+    expect(await post(path.replace('ID', pendingId), body)).toMatchObject(error(400, 'INVALID_INPUT'));
+    expect(ran).toEqual([]);
+    expect((await get('/semantic/pending')).json.pending).toMatchObject([{ state: 'waiting' }]);
+  });
+
   test('is cancelled only by the session that opened it', async () => {
     const { post, url, ran } = await serve();
     const { pendingId } = (await post('/semantic', { input: 'add admin Ada', hold: true })).json;

@@ -4,6 +4,7 @@ import { PassThrough, Readable } from 'node:stream';
 
 import { run } from '../../src/cli/run';
 import { folderWith, runCli } from '../support/cli';
+import { freePort } from '../support/servers';
 import { launch } from './programs';
 import { visitor } from './service';
 
@@ -33,6 +34,18 @@ test("start takes the Java version's flags, prints its URL, and ends well on a s
   expect(await ended).toBe(0);
   expect(String(stderr.read())).toContain('proxy options have no effect');
   await expect(post('/?q=greet')).rejects.toMatchObject({ code: 'ECONNREFUSED' });
+});
+
+test('start says at once that its key is missing and its store is away', async () => {
+  const flags = `--server-port 0 -Dtypesafe.workflow.repository=redis -Dredis.url=redis://127.0.0.1:${await freePort()}`;
+  const [stdout, stderr] = [new PassThrough(), new PassThrough()];
+  const ended = run([...START, ...flags.split(' ')], { stdin: Readable.from([]), stdout, stderr });
+  await once(stdout, 'data');
+  process.emit('SIGINT');
+  expect(await ended).toBe(0);
+  const log = String(stderr.read());
+  expect(log).toContain('there is no API key');
+  expect(log).toMatch(/No call can be held.*Redis at 127.0.0.1.*ECONNREFUSED/);
 });
 
 test.each([

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 
-import { DispatcherError } from '../../errors';
+import type { Dispatcher } from '../../dispatch/dispatcher';
+import { DispatcherError, messageOf } from '../../errors';
 import { startServer } from '../../http/server';
 import type { Handler, Invocation } from '../command';
 import { EXIT, printJson } from '../terminal';
@@ -23,6 +24,7 @@ export const start: Handler = async ({ options, workspace }) => {
   const stopping = nextSignal();
   printJson(terminal, { status: 'LISTENING', url: server.url });
   logger.info(`Listening on ${server.url}. Ctrl-C stops it.`);
+  await warnIfUnready(dispatcher);
 
   await stopping;
   logger.info('Finishing the requests under way. A second signal stops at once.');
@@ -45,6 +47,18 @@ export const start: Handler = async ({ options, workspace }) => {
     clearTimeout(deadline);
   }
 };
+
+/** The server is still of use, but whoever deploys it should not have to learn this from its first caller. */
+async function warnIfUnready(dispatcher: Dispatcher): Promise<void> {
+  const { settings, logger } = dispatcher;
+  if (settings.provider === 'jev' && !settings.jev.apiKey && !settings.jev.endpoint)
+    logger.warn(
+      'Every sentence will fail: there is no API key. Set TYPESAFE_API_KEY, or typesafe.provider=local.',
+    );
+  await dispatcher
+    .ping()
+    .catch((error: unknown) => logger.warn(`No call can be held or confirmed for now. ${messageOf(error)}`));
+}
 
 /** The compiler would stay in the server's memory, 45 MB of it. What fails here is reported when the modules load. */
 function compileElsewhere(modules: readonly string[]): void {

@@ -1,16 +1,18 @@
-import type { Route, RouteContext } from '../route';
+import { fieldsOf, flagIn, isRecord, pick } from '../fields';
+import { HttpError } from '../http-error';
+import type { Exchange, Route, RouteContext } from '../route';
 
 export function heldCallRoutes({ dispatcher }: RouteContext): Route[] {
   return [
     {
       path: '/semantic/confirm/*',
       methods: ['POST'],
-      handle: async ({ rest, caller }) => ({ json: await dispatcher.confirm(rest, caller) }),
+      handle: async (exchange) => ({ json: await dispatcher.confirm(idToDecide(exchange), exchange.caller) }),
     },
     {
       path: '/semantic/reject/*',
       methods: ['POST'],
-      handle: async ({ rest, caller }) => ({ json: await dispatcher.reject(rest, caller) }),
+      handle: async (exchange) => ({ json: await dispatcher.reject(idToDecide(exchange), exchange.caller) }),
     },
     {
       path: '/semantic/pending',
@@ -30,4 +32,15 @@ export function heldCallRoutes({ dispatcher }: RouteContext): Route[] {
       },
     },
   ];
+}
+
+/** A decision takes no fields, but one who asks for a rehearsal must not get the real thing. */
+function idToDecide({ rest, query, body }: Exchange): string {
+  const { dryRun } = pick(fieldsOf({ query, body: isRecord(body) ? body : {} }), ['dryRun']);
+  if (flagIn(dryRun, 'dryRun'))
+    throw new HttpError(
+      'INVALID_INPUT',
+      'A decision has no dry run. /semantic/pending shows what would run.',
+    );
+  return rest;
 }
