@@ -11,6 +11,13 @@ const READINGS = {
   'delete user Jo\u202eboB': { action: 'delete-user', arguments: { name: 'Jo\u202eboB' } },
   "don't delete Bob": { action: 'delete-user', arguments: { name: 'Bob' }, gates: { request: 0.02 } },
   'make an account for Zoe': { action: 'create-user', arguments: { name: 'Zoe' } },
+  'shut John': {
+    action: 'delete-user',
+    arguments: { name: 'John' },
+    answers: {
+      __tool__: { choice: 'delete-user', probabilities: { 'delete-user': 0.6, 'close-ticket': 0.4 } },
+    },
+  },
   'get rid of John': {
     action: 'delete-user',
     arguments: { name: 'John' },
@@ -79,8 +86,22 @@ test('asks for a missing argument until it is valid', async () => {
   expect(ran).toMatchObject([{ name: 'Zoe', role: 'EDITOR' }]);
 });
 
-test('lets the person pick a doubtful action', async () => {
-  const { ran } = await converse('get rid of John', '2', 'John', 'yes');
+test.each(['help', '?'])('%s lists the actions, and is not read as a sentence', async (word) => {
+  const asked = jev.requests.length;
+  const { screen } = await converse(word);
+  expect(screen).toMatch(/delete-user +Delete a user account for good\.\n +"remove the user Priya"/);
+  expect(jev.requests).toHaveLength(asked);
+});
+
+test('asks for what the picked action needs, and drops what it does not take', async () => {
+  const { screen, ran } = await converse('shut John', '2', '7', 'y');
+  expect(screen).toContain('close-ticket\n  ticketId = 7\nRun it?');
+  expect(ran).toMatchObject([{ ticketId: 7 }]);
+});
+
+test('lets the person pick a doubtful action, which keeps the values that fit it', async () => {
+  const { screen, ran } = await converse('get rid of John', '2', 'yes');
+  expect(screen).toContain('Best guess: delete-user');
   expect(ran).toEqual([{ action: 'delete-customer', name: 'John', deleted: true }]);
 });
 

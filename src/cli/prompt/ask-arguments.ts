@@ -25,6 +25,11 @@ export async function askArguments(
   return values;
 }
 
+/** Of the values read for another action, those that this one takes under the same key. */
+export function valuesThatFit(signature: Signature, read: JsonArguments, locality: Locality): JsonArguments {
+  return validateArguments(signature, read, locality).json;
+}
+
 async function askOne(
   dialogue: Dialogue,
   signature: Signature,

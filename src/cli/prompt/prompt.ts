@@ -5,7 +5,7 @@ import type { Rejected, Result } from '../../dispatch/results';
 import { isDispatcherError } from '../../errors';
 import { columns, printJson, type Terminal } from '../terminal';
 import { CLI_CALLER } from '../workspace';
-import { askArguments } from './ask-arguments';
+import { askArguments, valuesThatFit } from './ask-arguments';
 import { Dialogue } from './dialogue';
 
 /** The refusals that a person can settle. "Don't delete Bob" is not one of them. */
@@ -16,15 +16,26 @@ const PLAUSIBLE = 0.02;
 /** Takes one sentence after another, until the person leaves. */
 export async function prompt(dispatcher: Dispatcher, terminal: Terminal): Promise<void> {
   const dialogue = new Dialogue(terminal);
-  dialogue.say('Say what you want done. Ctrl-D leaves.');
+  dialogue.say('Say what you want done. "help" lists the actions, and Ctrl-D leaves.');
   try {
     for (let input = await dialogue.ask('> '); input !== undefined; input = await dialogue.ask('> ')) {
       if (/^(?:exit|quit)$/i.test(input)) return;
-      if (input !== '') await take(input, dispatcher, dialogue, terminal);
+      if (/^(?:help|\?)$/i.test(input)) dialogue.say(...listOf(await dispatcher.actions(CLI_CALLER)), '');
+      else if (input !== '') await take(input, dispatcher, dialogue, terminal);
     }
   } finally {
     dialogue.close();
   }
+}
+
+function listOf(offered: readonly Signature[]): string[] {
+  if (offered.length === 0) return ['No action is offered. `dispatcher check` says why.'];
+  return columns(
+    offered.flatMap(({ name, description, examples }): [string, string][] => [
+      [name, description],
+      ...examples.slice(0, 1).map((example): [string, string] => ['', `"${example}"`]),
+    ]),
+  );
 }
 
 async function take(
@@ -52,7 +63,8 @@ type Settled = Exclude<Result, { status: 'NEEDS_CONFIRMATION' }> | undefined;
 async function seeThrough(result: Result, dispatcher: Dispatcher, dialogue: Dialogue): Promise<Settled> {
   if (result.status === 'REJECTED' && !MENDABLE.includes(result.code)) return result;
   const { action = '', confidence = 0 } = result;
-  show(dialogue, `Understood: ${action} (confidence ${confidence.toFixed(2)})`, jsonOf(result));
+  const verdict = result.status === 'REJECTED' ? 'Best guess' : 'Understood';
+  show(dialogue, `${verdict}: ${action} (confidence ${confidence.toFixed(2)})`, jsonOf(result));
   if (result.status === 'EXECUTED') return result;
   if (result.status === 'REJECTED') return mend(result, dispatcher, dialogue);
   if (await dialogue.agrees('This needs your approval. Run it?'))
@@ -66,11 +78,12 @@ async function mend(rejected: Rejected, dispatcher: Dispatcher, dialogue: Dialog
   dialogue.say(rejected.reason);
   const signature = await pickAction(rejected, await dispatcher.actions(CLI_CALLER), dialogue);
   if (!signature) return undefined;
-  const isAsRead = signature.name === rejected.action;
-  const known = isAsRead
-    ? { values: jsonOf(rejected), refused: (rejected.problems ?? []).map(({ key }) => key) }
-    : { values: {}, refused: [] };
-  const values = await askArguments(dialogue, signature, known, localityOf(dispatcher.settings));
+  const locality = localityOf(dispatcher.settings);
+  const known =
+    signature.name === rejected.action
+      ? { values: jsonOf(rejected), refused: (rejected.problems ?? []).map(({ key }) => key) }
+      : { values: valuesThatFit(signature, jsonOf(rejected), locality), refused: [] };
+  const values = await askArguments(dialogue, signature, known, locality);
   if (!values) return undefined;
 
   show(dialogue, signature.name, values);
