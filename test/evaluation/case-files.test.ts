@@ -76,9 +76,18 @@ test.each<[string, string | Buffer, string?]>([
   expect(json.measures.automated).toEqual({ count: 2, of: 2, rate: 1 });
 });
 
-test('a decimal comma in a cell needs no locale', async () => {
-  const { json } = await run('input;action;amount\nsing;refund;1200,5');
-  expect(json.failures[0].expected.arguments).toEqual({ amount: 1200.5 });
+test.each([
+  ['amount', '1200,5', 1200.5],
+  ['amount', '1.200,50', 1200.5],
+  ['amount', '12,50 €', 12.5],
+  ['amount', '0,125', 0.125],
+  ['amount', '10\u00a0234', 10234],
+  ['amount', '1\u202f250,75', 1250.75],
+  ['on', '3/14/2027 0:00', '2027-03-14'],
+  ['on', '2027-03-14 00:00:00', '2027-03-14'],
+])('the %s %j in a cell needs no locale', async (key, cell, value) => {
+  const { json } = await run(`input;action;${key}\nsing;refund;${cell}`);
+  expect(json.failures[0].expected.arguments).toEqual({ [key]: value });
 });
 
 test('a prefix tells an argument from a column of the same name', async () => {
@@ -157,5 +166,23 @@ test('labels that no engine can match are pointed out', async () => {
   expect(json.warnings).toEqual([
     { line: 2, message: expect.stringContaining('"7.0" is not in the input') },
     { line: 3, message: expect.stringContaining('required argument invoice_id') },
+  ]);
+});
+
+test('values that a spreadsheet has changed are pointed out', async () => {
+  const rows = [
+    'input;action;invoice_id;amount;on',
+    'refund 007;refund;7;;',
+    'refund 123456789012 of A;refund;A;1.23457E+11;',
+    'refund 1.25 of A;refund;A;1,250;',
+    'refund A on 4 March 2027;refund;A;;2027-04-03',
+    'refund twelve dollars of A-7 tomorrow;refund;7;12;2027-03-11',
+  ];
+  const { json } = await run(rows.join('\n'));
+  expect(json.warnings).toEqual([
+    { line: 2, message: expect.stringContaining('"7" is not in the input') },
+    { line: 3, message: expect.stringContaining('123457000000 is not a number that was found') },
+    { line: 4, message: expect.stringContaining('1250 is not a number that was found') },
+    { line: 5, message: expect.stringContaining('"2027-04-03" is not a date that was found') },
   ]);
 });

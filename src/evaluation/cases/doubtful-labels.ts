@@ -1,3 +1,7 @@
+import type { JsonArgument, Parameter } from '../../actions/signature';
+import type { Conventions } from '../../text/conventions';
+import { findDates, parseDate, toDate } from '../../text/dates';
+import { findNumbers, parseNumber } from '../../text/numbers';
 import { type Case, type LabelContext, rightValues } from './case';
 
 export interface LabelWarning {
@@ -5,18 +9,60 @@ export interface LabelWarning {
   readonly message: string;
 }
 
-/** Labels that are well formed, but that no engine could ever match. They still count against it. */
-export function doubtfulLabels(cases: readonly Case[], { actions }: LabelContext): LabelWarning[] {
+/**
+ * Labels that are well formed, but that the sentence does not state. A spreadsheet makes such labels by itself, when
+ * it drops zeros, rounds a long number or swaps a day and a month. They still count against the engine.
+ */
+export function doubtfulLabels(
+  cases: readonly Case[],
+  { actions, conventions }: LabelContext,
+): LabelWarning[] {
   return cases.flatMap((labelled) =>
-    (actions.get(labelled.action ?? '')?.parameters ?? []).flatMap(({ key, type, optional }) => {
+    (actions.get(labelled.action ?? '')?.parameters ?? []).flatMap((parameter) => {
       const { line, input } = labelled;
-      const stated = rightValues(labelled, key).filter((value) => value !== null);
-      if (stated.length === 0) {
+      const { key, type, optional } = parameter;
+      const labels = rightValues(labelled, key).filter((value) => value !== null);
+      if (labels.length === 0) {
         return optional ? [] : { line, message: `The required argument ${key} has no value.` };
       }
-      const isUnstated = type === 'string' && !stated.some((value) => input.includes(String(value)));
-      const message = `The ${key} ${JSON.stringify(stated[0])} is not in the input, letter for letter.`;
-      return isUnstated ? { line, message } : [];
+      if (labels.some((label) => isStated(label, parameter, input, conventions))) return [];
+      return { line, message: `The ${key} ${JSON.stringify(labels[0])} ${whyUnstated(type)}` };
     }),
   );
+}
+
+function whyUnstated(type: Parameter['type']): string {
+  if (type === 'string') return 'is not in the input, letter for letter.';
+  return type === 'date'
+    ? 'is not a date that was found in the input. Check the label, --now and typesafe.locale.'
+    : 'is not a number that was found in the input. Check the label and typesafe.locale.';
+}
+
+function isStated(
+  label: JsonArgument,
+  { type }: Parameter,
+  input: string,
+  conventions: Conventions,
+): boolean {
+  const text = String(label);
+  switch (type) {
+    case 'string':
+      // `7` is not the `007` of the input.
+      return /^\d+$/.test(text) ? input.split(/\D+/).includes(text) : input.includes(text);
+    case 'number':
+    case 'integer':
+      return findNumbers(input, conventions).some((span) => {
+        const number = parseNumber(span.text, conventions);
+        return number.ok && number.value === label;
+      });
+    case 'date': {
+      const timeOf = (json: string): number | undefined => toDate(json, conventions.timeZone)?.getTime();
+      return findDates(input, conventions).some((span) => {
+        const date = parseDate(span.text, conventions);
+        return date.ok && timeOf(date.value) === timeOf(text);
+      });
+    }
+    default:
+      return true;
+  }
 }

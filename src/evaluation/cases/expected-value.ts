@@ -8,6 +8,8 @@ import { parseJson } from './json-lines';
 /** Spreadsheets save a boolean in their own language. */
 const TRUE = /^(true|yes|y|1|wahr|vrai|verdadero|verdadeiro|vero|waar)$/i;
 const FALSE = /^(false|no|n|0|falsch|faux|falso|onwaar)$/i;
+/** What a column of times adds to a day. */
+const MIDNIGHT = / 0?0:00(?::00)?$/;
 
 /** A label, from JSON or from a cell, in the form that an interpretation gives the argument. */
 export function expectedValue(label: unknown, parameter: Parameter, conventions: Conventions): JsonArgument {
@@ -37,7 +39,7 @@ export function expectedValue(label: unknown, parameter: Parameter, conventions:
     case 'boolean':
       return TRUE.test(textOf(label)) || (FALSE.test(textOf(label)) ? false : refuse('is not true or false'));
     case 'date': {
-      const text = textOf(label);
+      const text = textOf(label).replace(MIDNIGHT, '');
       return toDate(text, conventions.timeZone) ? text : unwrap(parseDate(text, conventions));
     }
     case 'enum':
@@ -49,9 +51,9 @@ export function expectedValue(label: unknown, parameter: Parameter, conventions:
 }
 
 function numberIn(cell: string, conventions: Conventions): Parsed<number> {
-  // In a sentence 12,5 may be two numbers, but a cell holds one.
-  const hasDecimalComma = /^-?[\d.]+,\d{1,2}$/.test(cell);
-  return parseNumber(cell, hasDecimalComma ? { ...conventions, locale: 'de' } : conventions);
+  const parsed = parseNumber(cell, conventions);
+  // In a sentence `12,5` and `1 250` may each be two numbers, but a cell holds one, as French would write it.
+  return parsed.ok ? parsed : parseNumber(cell, { ...conventions, locale: 'fr' });
 }
 
 /** An array, or text that holds a JSON array or names between commas, semicolons or bars. */

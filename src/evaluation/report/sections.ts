@@ -39,7 +39,7 @@ export function sectionsOf(evaluation: Evaluation): { summary: Section[]; detail
     ],
     details: [
       { title: 'Cases that the engine did not answer', blocks: errors.map(atLine) },
-      { title: 'Labels that no engine can match', blocks: warnings.map(atLine) },
+      { title: 'Labels to check', blocks: warnings.map(atLine) },
       { title: 'Confused actions', blocks: tableOf(['Expected', 'Ranked first', 'Cases'], pairs, 2) },
       { title: 'By kind', blocks: tableOf(['Kind', 'Cases', 'Runs', 'Wrong runs'], byKind, 1) },
       { title: `Failures (${failures.length})`, blocks: failures.map(failureRecord) },
