@@ -185,4 +185,6 @@ test('values that a spreadsheet has changed are pointed out', async () => {
     { line: 4, message: expect.stringContaining('1250 is not a number that was found') },
     { line: 5, message: expect.stringContaining('"2027-04-03" is not a date that was found') },
   ]);
+  const { stdout } = await stage.run(rows.join('\n'), ['--now', '2027-03-10'], { name: 'cases.csv' });
+  expect(stdout).toContain('These figures include 4 doubtful labels.');
 });

@@ -61,6 +61,7 @@ test.each([
   ['-Dtypesafe.routing.allowed-actions=', /no tools/],
   ['-Dtypesafe.confirmation.service=none', /are refused/],
   ['-Dtypesafe.workflow.repository=memory', /cannot reach/],
+  ['-Dtypesafe.workflow.snapshot-dir=held', /Held calls go to .+held\. Give .* a full path/],
 ])('%s gets a warning, and the end of stdin ends the command', async (setting, warning) => {
   expect(await runCli(['mcp', ...project(), setting])).toMatchObject({
     status: 0,

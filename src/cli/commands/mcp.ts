@@ -1,3 +1,5 @@
+import { dirname, isAbsolute, resolve } from 'node:path';
+
 import type { Dispatcher } from '../../dispatch/dispatcher';
 import { messageOf } from '../../errors';
 import { serveMcpStdio } from '../../mcp';
@@ -9,7 +11,7 @@ export const mcp: Handler = async ({ workspace }) => {
   const { stdin, stdout, stderr } = workspace.terminal;
   try {
     const dispatcher = await workspace.openDispatcher();
-    for (const warning of warningsFor(dispatcher)) dispatcher.logger.warn(warning);
+    for (const warning of warningsFor(dispatcher, workspace.configFiles)) dispatcher.logger.warn(warning);
     if (stdin.isTTY) dispatcher.logger.info('Waiting for an MCP client on stdin. Ctrl+D ends it.');
     await serveMcpStdio(dispatcher, {
       caller: CLI_CALLER,
@@ -36,12 +38,23 @@ function whereToApprove(pendingId: string, { configFiles, imports, properties }:
   return `They can run "dispatcher semantic/confirm/${pendingId}" themselves, in ${process.cwd()}${withOptions}.`;
 }
 
-function warningsFor({ settings: { routing, confirmation, storage } }: Dispatcher): string[] {
+function warningsFor(
+  { settings: { routing, confirmation, storage } }: Dispatcher,
+  configFiles: readonly string[],
+): string[] {
   if (routing.allowedActions.length === 0)
     return ['No action is allowlisted, so there are no tools. Give --config the full path of your settings.'];
   if (!confirmation.enabled)
     return ["An agent's calls that need approval are refused. Set typesafe.confirmation.service=workflow."];
-  return storage.repository === 'memory' && !confirmation.storeModule
-    ? ['The command line cannot reach calls that are held in memory. Set typesafe.workflow.repository=file.']
+  if (confirmation.storeModule) return [];
+  if (storage.repository === 'memory')
+    return [
+      'The command line cannot reach calls that are held in memory. Set typesafe.workflow.repository=file.',
+    ];
+  // A client starts the server in a folder of its own, where the person will not look.
+  const isElsewhere =
+    configFiles.length > 0 && configFiles.every((file) => resolve(dirname(file)) !== process.cwd());
+  return storage.repository === 'file' && !isAbsolute(storage.directory) && isElsewhere
+    ? [`Held calls go to ${resolve(storage.directory)}. Give typesafe.workflow.snapshot-dir a full path.`]
     : [];
 }

@@ -66,6 +66,8 @@ function measuresSection(evaluation: Evaluation): Section {
   ]);
   const remarks = [
     held > 0 && `${counted(held, 'call')} would wait for confirmation.`,
+    evaluation.warnings.length > 0 &&
+      `These figures include ${counted(evaluation.warnings.length, 'doubtful label')}. See "Labels to check".`,
     unanswered > 0 &&
       `FAILED: the engine did not answer ${counted(unanswered, 'case')}, which these figures leave out.`,
     ...evaluation.floors.map(({ measure, limit, rate, met }) => {
