@@ -18,7 +18,7 @@ async function main(baseUrl: string): Promise<void> {
       mode,
       body: { temperature: 0 },
     });
-    const options = { transport, maxTokens: 40, maxAttempts: 2 };
+    const options = { transport, maxTokens: 120, maxAttempts: 2 };
     try {
       const { value, report } = await extractWithReport(schema, input, options);
       console.log(mode, value, report.usage, `${report.attempts.length} attempt(s)`);

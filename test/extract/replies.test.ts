@@ -1,9 +1,7 @@
 import { decodeReply, decodeValue } from 'tinystruct-typesafe/extract';
-import { booking, flag, integer, listOf, number, object, oneOf, text } from './schemas';
+import { booking, flag, integer, listOf, LOFT, loft, number, object, oneOf, text } from './schemas';
 
 const REFUSED = Symbol('refused');
-const loft = { room: 'Loft', seats: 4 };
-const LOFT = '{"room": "Loft", "seats": 4}';
 const note = object({ a: text, 'b?': text });
 const [texts, integers] = [listOf(text), listOf(integer)];
 const of = (schema: object) => object({ a: schema });
@@ -38,6 +36,12 @@ const cases: Record<string, [schema: object, raw: string, expected: unknown][]> 
     [texts, '- [ ] nothing to do', REFUSED],
     [{ type: 'object', properties: { a: text } }, 'Sorry, the call gave {"status": 500}.', REFUSED],
     [booking, '', REFUSED],
+    [booking, `interface B { room: string; seats: number }\n${LOFT}`, loft],
+    [booking, `${LOFT}\n\n"room": taken from the header`, loft],
+    [booking, 'It is {room: Loft, seats: 4}.', loft],
+    [booking, `Call book({room: name, seats: 2}) with:\n${LOFT}`, loft],
+    [integer, 'Here:\n```json\n42\n```\nDone.', 42],
+    [integer, '```\n1\n```\nor\n```\n2\n```', REFUSED],
   ],
   'several documents': [
     [booking, `${LOFT}\nCorrection: {"seats": 6}`, REFUSED],
@@ -46,6 +50,7 @@ const cases: Record<string, [schema: object, raw: string, expected: unknown][]> 
     [booking, `${LOFT}\nActually: {"ro`, REFUSED],
     [booking, `${LOFT}\nActually: {`, REFUSED],
     [booking, `${LOFT}\nActually: {"room" = "Hall", "seats" = 2}`, REFUSED],
+    [booking, `Either {room: Hall, seats: 2}, or ${LOFT}`, REFUSED],
     [booking, `${LOFT}\n{'Room': 'Loft', 'Seats': '4'}`, loft],
     [listOf(booking), `${LOFT}\n{"room": "Hall", "seats": 2}`, REFUSED],
     [listOf(booking), `${LOFT}\n${LOFT}`, REFUSED],
@@ -64,6 +69,7 @@ const cases: Record<string, [schema: object, raw: string, expected: unknown][]> 
       loft,
     ],
     [booking, `<think>${LOFT}</think>`, REFUSED],
+    [booking, `<|thinking|>${LOFT}<|/thinking|>I cannot say.`, REFUSED],
     [booking, `${LOFT}<think>or {"room": "Hall", "seats": 1}</think>`, loft],
     [note, 'Here: {"a": "<think>x</think>",}', { a: '<think>x</think>' }],
     [note, '<think>x</think>{"a": "</think>"}', { a: '</think>' }],
@@ -97,6 +103,14 @@ const cases: Record<string, [schema: object, raw: string, expected: unknown][]> 
     [texts, '["a""b"]', REFUSED],
     [note, '{a: plain words, b: http://x.io/y // link\n}', { a: 'plain words', b: 'http://x.io/y' }],
     [note, '{a: string}', REFUSED],
+    [note, `{'a': 'the '90s', 'b': u'x'}`, { a: "the '90s", b: 'x' }],
+    [note, r`{'a': r'\d+\n'}`, { a: r`\d+\n` }],
+    [note, '{"a": "set {"k": {"j": "}"}} here", "b": "x"}', { a: 'set {"k": {"j": "}"}} here', b: 'x' }],
+    [note, '{"a": "set {"k": "v", "b": "x"}', REFUSED],
+    [texts, '["a {", ": 1}",]', ['a {', ': 1}']],
+    [texts, '["a", "b", and so on]', REFUSED],
+    [texts, '[a, b, etc.]', REFUSED],
+    [object({ 'first name': text }), '{first name: "a"}', { 'first name': 'a' }],
     [note, '{"a": ...}', REFUSED],
     [note, '{"a": NaN}', REFUSED],
     [note, '{"a": "x", "b": undefined}', { a: 'x' }],
@@ -107,6 +121,13 @@ const cases: Record<string, [schema: object, raw: string, expected: unknown][]> 
     [note, '"b": "y", "c": {"a": "x"}}', REFUSED],
     [integers, '[1, 2], 3]', REFUSED],
     [integers, '[1,,2]', REFUSED],
+    [integers, '[1，234]', REFUSED],
+    [integers, '[1, 2; 3, 4]', REFUSED],
+    [integers, '[1,\n // others follow the same pattern\n]', REFUSED],
+    [booking, '{"room"："Loft"，"seats"：4}', loft],
+    [booking, '{"room": "Loft"; "seats": 4}', loft],
+    [booking, '{"room": "Loft"/*top*/, #count\n "seats": 4 // truncated to whole seats\n}', loft],
+    [note, '{"a": "x" // other fields omitted\n}', REFUSED],
     [integers, '[1 2 3]', [1, 2, 3]],
     [integers, '[1 234]', REFUSED],
     [integers, '[1,000]', REFUSED],
@@ -124,6 +145,9 @@ const cases: Record<string, [schema: object, raw: string, expected: unknown][]> 
     [note, '{"a": "x"', REFUSED],
     [of(flag), '{"a": true', { a: true }],
     [of(flag), '{"a": tru', REFUSED],
+    [of(text), '{"a": "x"\n\nHope that helps!', { a: 'x' }],
+    [of(text), '{"a": "x",\n\nHope that helps!', REFUSED],
+    [listOf(booking), JSON.stringify(`[${LOFT}, ${LOFT}]`).slice(1, -9), REFUSED],
     [of(text), '{"a": "x",', REFUSED],
     [of(text), '{"a": "He said "', REFUSED],
     [of(text), '{"a": "x" /* and', REFUSED],
@@ -185,7 +209,18 @@ const cases: Record<string, [schema: object, raw: string, expected: unknown][]> 
     [booking, `[${LOFT}]`, loft],
     [booking, `{"data": {"booking": ${LOFT}}}`, loft],
     [booking, JSON.stringify(JSON.stringify(LOFT)), loft],
-    [booking, JSON.stringify(LOFT).slice(1, -1), REFUSED],
+    [booking, JSON.stringify(LOFT).slice(1, -1), loft],
+    [booking, `Here: ${JSON.stringify(LOFT)}`, loft],
+    [booking, JSON.stringify(`\`\`\`json\n${LOFT}\n\`\`\``), loft],
+    [integers, r`{\"a\": [1], \"b\": 2}`, REFUSED],
+    [booking, `{"__proto__": ${LOFT}}`, REFUSED],
+    [of(listOf(integers)), '{"a": [1, 2]}', REFUSED],
+    [of(text), '{"a": ["x"]}', { a: 'x' }],
+    [of(text), '{"a": ["x", "y"]}', REFUSED],
+    [note, '{"a": "x", "b": null, "b": null}', { a: 'x' }],
+    [note, '{"a": "x", "a" : "y"}', REFUSED],
+    [shapes, '{"circle": {"radius": 2}}', { kind: 'circle', radius: 2 }],
+    [shapes, '{"box": {"radius": 2}}', REFUSED],
     [booking, `{"a": ${LOFT}, "b": {"room": "Hall", "seats": 2}}`, REFUSED],
     [of(text), '{"error": {"a": "quota"}}', REFUSED],
     [texts, '{"errors": ["quota"]}', REFUSED],

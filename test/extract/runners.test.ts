@@ -1,25 +1,7 @@
-import 'reflect-metadata';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
-import Anthropic from '@anthropic-ai/sdk';
-import { FakeListChatModel } from '@langchain/core/utils/testing';
-import { Type } from 'class-transformer';
-import { IsDate, IsInt, IsOptional, IsString, Min, ValidateNested } from 'class-validator';
-import OpenAI from 'openai';
 import * as lib from 'tinystruct-typesafe/extract';
 import { scriptedTransport } from 'tinystruct-typesafe/testing';
-import { z } from 'zod';
-import { folderWith, runCli } from '../support/cli';
-import { booking, listOf } from './schemas';
-
-const loft = { room: 'Loft', seats: 4 };
-const LOFT = JSON.stringify(loft);
-async function all(stream: AsyncIterable<unknown>) {
-  const seen = [];
-  for await (const element of stream) seen.push(element);
-  return seen;
-}
+import { all } from './outcomes';
+import { booking, integer, listOf, LOFT, loft, object, oneOf, text } from './schemas';
 
 test('a reprompt pins the last reply and names only the failing path', () => {
   const bad = '{"room": "Loft", "seats": "many"}';
@@ -53,52 +35,6 @@ test('an abort ends the wait for a transport that ignores it', async () => {
   });
 });
 
-test("Zod's async refinements and the user's validators both report paths", async () => {
-  const schema = z.object({
-    room: z.string().refine(async (room) => room !== 'Hall', 'taken'),
-    seats: z.int(),
-  });
-  expect(await lib.decodeReply(schema, '{"room": "Hall", "seats": "1"}')).toMatchObject({
-    errors: [{ path: '$.room', message: 'taken' }],
-  });
-  const validators = [() => ({ path: 'seats', message: 'too few' })];
-  expect(await lib.decodeReply(schema, LOFT, { validators })).toMatchObject({
-    errors: [{ path: '$.seats' }],
-  });
-});
-
-test('classes give nested instances, unions included', async () => {
-  class Desk {
-    @IsInt() @Min(1) seats!: number;
-  }
-  class Hall {
-    @IsString() name!: string;
-  }
-  const subTypes = [
-    { name: 'desk', value: Desk },
-    { name: 'hall', value: Hall },
-  ];
-  class Plan {
-    @IsOptional() @IsDate() @Type(() => Date) day?: Date;
-    @ValidateNested({ each: true })
-    @Type(() => Object, { discriminator: { property: 'kind', subTypes } })
-    places!: object[];
-  }
-  const decoded = await lib.decodeReply(
-    Plan,
-    '{day: "2031-03-01", places: [{seats: "2"}, {kind: "Hall", name: "A"}]}',
-  );
-  expect(decoded).toMatchObject({
-    value: { day: new Date('2031-03-01'), places: [expect.any(Desk), expect.any(Hall)] },
-  });
-  expect((await lib.decodeReply(Plan, '{day: "2031-02-30", places: []}')).ok).toBe(false);
-});
-
-test('a keyword that cannot be enforced is an error', () =>
-  expect(lib.decodeReply({ unevaluatedItems: false }, '[]')).rejects.toMatchObject({
-    code: 'INVALID_SCHEMA',
-  }));
-
 test('a stream previews aligned values, without the reasoning or the envelope', async () => {
   const reply = `<think>{"room": "x"}</think>{"value": [{"Room": "Lo", "seats": "4"}]}`;
   const transport = scriptedTransport([reply], {
@@ -123,86 +59,124 @@ test('a golden set gives rates and differences', async () => {
   expect(summary.cases[1].differences).toEqual([{ path: '$.seats', expected: 5, actual: 4 }]);
 });
 
-test('a LangChain model answers whole and streamed', async () => {
-  const transport = lib.langChainTransport(new FakeListChatModel({ responses: [LOFT] }));
-  expect(await lib.extract(booking, 'text', { transport })).toEqual(loft);
-  expect((await all(lib.extractStream(booking, 'text', { transport }))).at(-1)).toEqual(loft);
+test('a golden set counts a failed case, and stops when the transport fails', async () => {
+  const cases = [{ input: 'text', expected: loft }];
+  const run = (reply: string | Error) =>
+    lib.runGoldenSet(booking, cases, { transport: scriptedTransport([reply]), maxAttempts: 1 });
+  expect(await run('no')).toMatchObject({
+    successRate: 0,
+    matchRate: 0,
+    cases: [{ error: { code: 'EXTRACTION_INVALID' } }],
+  });
+  await expect(run(new Error('down'))).rejects.toMatchObject({ code: 'UPSTREAM_UNAVAILABLE' });
 });
 
-describe('against a stand-in server', () => {
-  const seen: object[] = [];
-  const whole = {
-    choices: [{ message: { content: LOFT }, finish_reason: 'stop' }],
-    content: [{ type: 'text', text: LOFT }],
-    stop_reason: 'end_turn',
-  };
-  const event = {
-    choices: [{ delta: { content: LOFT }, finish_reason: 'stop' }],
-    delta: { text: LOFT, stop_reason: 'end_turn' },
-  };
-  const server = createServer(async (request, response) => {
-    const body = JSON.parse(Buffer.concat(await request.toArray()).toString());
-    seen.push({
-      url: request.url,
-      key: request.headers.authorization,
-      version: request.headers['anthropic-version'],
-      body,
-    });
-    response.writeHead(200, {
-      'content-type': body.stream ? 'text/event-stream' : 'application/json',
-      connection: 'close',
-    });
-    response.end(body.stream ? `data: ${JSON.stringify(event)}\n\n` : JSON.stringify(whole));
+test('values are compared by content', () => {
+  const value = (day: string, ...items: number[]) => ({
+    day: new Date(day),
+    set: new Set(items),
+    map: new Map([['k', items[0]]]),
   });
-  const url = () => `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  beforeAll(() => new Promise<void>((done) => server.listen(0, '127.0.0.1', done)));
-  afterAll(() => void server.close());
+  expect(lib.diffValues(value('2031-03-01', 1), value('2031-03-01', 1))).toEqual([]);
+  expect(lib.diffValues(value('2031-03-01', 1), value('2031-03-02', 2, 3)).map(({ path }) => path)).toEqual([
+    '$.day',
+    '$.set[0]',
+    '$.set[1]',
+    '$.map.k',
+  ]);
+});
 
-  test.each(['openai', 'anthropic'] as const)("requests to %s equal its SDK's", async (provider) => {
-    const transport = lib.transportFromSettings({ provider, model: 'm', apiKey: 'k', baseUrl: url() });
+test('a report has every attempt, and sums their usage', async () => {
+  const usage = { inputTokens: 5, outputTokens: 2 };
+  const transport = scriptedTransport([
+    { text: '{"room": "Loft"}', usage },
+    { text: `Sure: ${LOFT}`, usage },
+  ]);
+  const { report } = await lib.extractWithReport(booking, 'text', { transport });
+  expect(report).toMatchObject({
+    usage: { inputTokens: 10, outputTokens: 4 },
+    attempts: [
+      { model: 'scripted', raw: '{"room": "Loft"}', errors: [{ path: '$.seats' }] },
+      { repairs: [{ kind: 'prose' }], errors: [], durationMs: expect.any(Number) },
+    ],
+  });
+});
+
+test('a session gives the same steps for the same replies, and only in turn', () => {
+  const replay = () => {
+    const session = lib.createSession(booking, 'text', { capabilities: { mode: 'json' } });
+    expect(() => session.feed({ text: LOFT, stop: 'complete' })).toThrow(/not waiting/);
+    const steps = [session.start(), ...['{}', LOFT].map((text) => session.feed({ text, stop: 'complete' }))];
+    expect(() => session.start()).toThrow(/already started/);
+    return steps;
+  };
+  expect(replay()).toEqual(replay());
+  expect(replay()).toMatchObject([{ kind: 'request' }, { kind: 'request' }, { kind: 'done', value: loft }]);
+});
+
+test.each([
+  [' ', {}, 'INVALID_INPUT'],
+  ['x'.repeat(10_000_001), {}, 'LIMIT_EXCEEDED'],
+  ['text', { maxAttempts: 0 }, 'INVALID_USAGE'],
+  ['text', { tokenBudget: 1.5 }, 'INVALID_USAGE'],
+])('bad input or options reach no model (%#)', async (input, options, code) => {
+  const transport = scriptedTransport([LOFT]);
+  await expect(lib.extract(booking, input, { transport, ...options })).rejects.toMatchObject({ code });
+  expect(transport.requests).toEqual([]);
+});
+
+test("a validator's problems go back to the model by path", async () => {
+  const transport = scriptedTransport(['{"room": "Loft", "seats": 1}', LOFT]);
+  const problems = ['too small', { path: 'seats', message: 'too few' }, { path: ['room'], message: 'taken' }];
+  const validators = [async (value: unknown) => ((value as typeof loft).seats < 2 ? problems : undefined)];
+  expect(await lib.extract(booking, 'text', { transport, validators })).toEqual(loft);
+  expect(transport.requests[1].messages[2].content).toContain(
+    '- $: too small\n- $.seats: too few (its type is integer)\n- $.room: taken',
+  );
+});
+
+test('extractSync refuses an asynchronous validator, and reports a failed transport', () => {
+  const validators = [async () => undefined];
+  expect(() =>
+    lib.extractSync(booking, 'text', { transport: scriptedTransport([LOFT]), validators }),
+  ).toThrow(/cannot wait/);
+  expect(() => lib.extractSync(booking, 'text', { transport: scriptedTransport([]) })).toThrow(
+    /no reply for request 1/,
+  );
+});
+
+describe('a stream', () => {
+  const previews = async (schema: object, reply: string) =>
+    (
+      await all(
+        lib.extractStream(schema, 'text', { transport: scriptedTransport([reply], { chunkSize: 1 }) }),
+      )
+    ).slice(0, -1);
+
+  test('never shows part of a number, an enum value or a character', async () => {
+    const schema = object({ n: integer, state: oneOf('open'), face: text });
+    expect(await previews(schema, String.raw`{"n": 123, "state": "OPEN", "face": "\ud83d\ude00"}`)).toEqual([
+      { n: 123 },
+      { n: 123, state: 'open' },
+      { n: 123, state: 'open', face: '😀' },
+    ]);
+  });
+
+  test('looks past brackets in prose, and comments', async () => {
+    const seen = await previews(booking, "See [notes], {it}:\n{/* a */ room: 'Loft', // b\n seats: 4}");
+    expect([seen[0], seen.at(-1)]).toEqual([{ room: 'L' }, loft]);
+  });
+
+  test('starts again after a bad attempt, and ends with its report', async () => {
+    const stream = lib.extractStream(booking, 'text', {
+      transport: scriptedTransport(['{"room": "Hall"}', LOFT], { chunkSize: 100 }),
+    });
+    expect(await all(stream)).toEqual([{ room: 'Hall' }, loft, loft]);
+    expect(stream.result).toMatchObject({ value: loft, report: { attempts: { length: 2 } } });
+  });
+
+  test('works over a transport that cannot stream', async () => {
+    const transport = { ...scriptedTransport([LOFT]), stream: undefined };
     expect((await all(lib.extractStream(booking, 'text', { transport }))).at(-1)).toEqual(loft);
-    await transport.send({
-      system: 's',
-      messages: [{ role: 'user', content: 'u' }],
-      format: { mode: 'native', schema: booking as never },
-      maxTokens: 9,
-    });
-    const user = { role: 'user', content: 'u' } as const;
-    if (provider === 'openai') {
-      await new OpenAI({ apiKey: 'k', baseURL: `${url()}/v1` }).chat.completions.create({
-        model: 'm',
-        messages: [{ role: 'system', content: 's' }, user],
-        max_completion_tokens: 9,
-        response_format: {
-          type: 'json_schema',
-          json_schema: { name: 'result', strict: true, schema: booking },
-        },
-      });
-    } else {
-      await new Anthropic({ apiKey: 'k', authToken: null, baseURL: url() }).messages.create({
-        model: 'm',
-        system: 's',
-        messages: [user],
-        max_tokens: 9,
-        output_config: { format: { type: 'json_schema', schema: booking } },
-      });
-    }
-    expect(seen.at(-2)).toEqual(seen.at(-1));
-  });
-
-  test('the command extracts from stdin, and decodes a saved reply', async () => {
-    const settings = `typesafe.llm.provider=ollama\ntypesafe.llm.model=m\ntypesafe.llm.base-url=${url()}`;
-    const folder = folderWith({
-      'a.properties': settings,
-      's.json': `\uFEFF${JSON.stringify(booking)}`,
-      'cut.txt': LOFT.slice(0, -1),
-    });
-    const command = ['--config', join(folder, 'a.properties'), 'extract', '--schema', join(folder, 's.json')];
-    expect((await runCli(command, { stdin: 'text' })).json).toEqual(loft);
-    expect((await runCli([...command, '--reply', '-'], { stdin: `Here: ${LOFT}` })).json).toEqual(loft);
-    expect(await runCli([...command, '--reply', join(folder, 'cut.txt')])).toMatchObject({
-      status: 1,
-      json: { code: 'EXTRACTION_INVALID' },
-    });
   });
 });

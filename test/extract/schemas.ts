@@ -18,3 +18,5 @@ export function object(members: Record<string, object>) {
 }
 
 export const booking = object({ room: text, seats: integer });
+export const loft = { room: 'Loft', seats: 4 };
+export const LOFT = JSON.stringify(loft);

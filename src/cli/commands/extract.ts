@@ -1,5 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { isMap, isSet } from 'node:util/types';
 
 import { loadModule } from '../../config/load-module';
 import { codeOf, DispatcherError, messageOf } from '../../errors';
@@ -62,8 +63,16 @@ export const extract: Handler = async ({ operands: [file], options, workspace })
 };
 
 function printValue(terminal: Terminal, value: unknown, report: object | undefined): ExitStatus {
-  printJson(terminal, report ? { value, ...report } : (value ?? null));
+  const plain: unknown = JSON.parse(JSON.stringify(value ?? null, withContent));
+  printJson(terminal, report ? { value: plain, ...report } : plain);
   return EXIT.done;
+}
+
+/** A class or a transform can give values that JSON would print as `{}`, or not at all. */
+function withContent(_key: string, value: unknown): unknown {
+  if (isSet(value)) return [...value];
+  if (isMap(value)) return Object.fromEntries(value);
+  return typeof value === 'bigint' ? String(value) : value;
 }
 
 async function readSchema(file: string, terminal: Terminal): Promise<Schema> {

@@ -22,7 +22,11 @@ export function findCandidates(text: string, model: Model): Candidates {
   if (quoted) return { documents: [quoted], reasoning: [] };
 
   const { documents, wrecks, reasoning } = scanReply(text);
-  const bare = bareValue(text, reasoning.at(-1)?.end ?? 0, model.root);
+  const answerStart = reasoning.at(-1)?.end ?? 0;
+  const bare =
+    bareValue(text, answerStart, model.root) ??
+    escapedDocument(text, answerStart) ??
+    (documents.length + wrecks.length === 0 ? fencedValue(text, answerStart, model.root) : undefined);
   if (bare && documents.every(({ start }) => start > bare.start)) return { documents: [bare], reasoning };
   const wreck = wrecks.find((each) => mayBeTheAnswer(each, model.root));
   if (wreck) throw wreck.problem;
@@ -63,6 +67,23 @@ function bareValue(text: string, from: number, root: Slot): Document | undefined
   return document.value instanceof Word && !isClosed ? undefined : document;
 }
 
+/** A scalar in the only code block of a reply. */
+function fencedValue(text: string, from: number, root: Slot): Document | undefined {
+  const [opening, closing] = [text.indexOf('```', from), text.lastIndexOf('```')];
+  return opening >= 0 && closing > opening ? bareValue(text.slice(0, closing + 3), opening, root) : undefined;
+}
+
+/** A document whose every quote is escaped, as the content of a string. */
+function escapedDocument(text: string, from: number): Document | undefined {
+  const first = /[^[{]*(?=([[{](?:[[{\s]|\\n){0,100}\\")?)/y;
+  first.lastIndex = from;
+  if (!first.exec(text)?.[1]) return undefined;
+  const [start, end] = [first.lastIndex, Math.max(text.lastIndexOf('}'), text.lastIndexOf(']')) + 1];
+  const content = /[[{]/.test(text.slice(end)) ? undefined : readWhole(`"${text.slice(start, end)}"`);
+  if (!content) throw new Unreadable('syntax', 'the quotes around keys must not be escaped', start);
+  return { ...content, start, end, repairs: [] };
+}
+
 function mayBeTheAnswer({ problem, keys }: Wreck, root: Slot): boolean {
   if (problem.reason === 'cut') return true;
   const shapes = root.shapes.flatMap((shape) => (shape.type === 'array' ? shape.items.shapes : [shape]));
@@ -89,7 +110,11 @@ function isAside(document: Document, text: string): boolean {
   if (/:[\s*`]*$/.test(before)) return false;
   if (isEmpty(value)) return !/^[\s.`]*$/.test(after);
   const hasWords = repairs.some(({ kind }) => kind === 'unquoted-value');
-  if (!Array.isArray(value)) return hasWords && repairs.some(({ kind }) => kind === 'unquoted-key');
+  if (isLooseObject(value)) {
+    const isCode = /[(=]\s*$/.test(before) || Object.values(value).every((member) => member instanceof Word);
+    return isCode && hasWords && repairs.some(({ kind }) => kind === 'unquoted-key');
+  }
+  if (!Array.isArray(value)) return false;
   const isFootnote = value.length === 1 && (typeof value[0] === 'number' || value[0] instanceof Numeral);
   const isIndex = /[\w)\]]$/.test(before) && !beginsLine(document, text);
   return isFootnote || isIndex || (hasWords && !value.some(isLooseObject));
@@ -103,7 +128,7 @@ function isTemplate(value: Loose): boolean {
   return parts.length > 0 && parts.every(isTemplate);
 }
 
-function echoesSchema(value: Loose, { source, root }: Model): boolean {
+export function echoesSchema(value: Loose, { source, root }: Model): boolean {
   if (!isLooseObject(value) || !isRecord(source)) return false;
   const keyword = ['properties', 'items', 'additionalProperties', 'anyOf', 'oneOf', 'enum', '$defs'].find(
     (name) => typeof getOwn(value, name) === 'object' && typeof source[name] === 'object',

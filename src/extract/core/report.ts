@@ -11,6 +11,7 @@ export type RepairKind =
   | 'unescaped'
   | 'literal'
   | 'tuple'
+  | 'punctuation'
   | 'extra-comma'
   | 'missing-comma'
   | 'missing-closer'

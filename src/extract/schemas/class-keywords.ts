@@ -59,6 +59,6 @@ export const KEYWORDS: Partial<Record<string, Translation>> = {
 /** A numeric enum also maps its numbers back to their names, and those are not values. */
 function enumValues(members: Record<string, string | number>): Json[] {
   return Object.entries(members)
-    .filter(([name, value]) => typeof value === 'number' || String(members[value]) !== name || value === name)
+    .filter(([name, value]) => typeof value === 'number' || members[value] !== Number(name))
     .map(([, value]) => value);
 }

@@ -12,6 +12,8 @@ type Decorator = ReturnType<ClassLibraries['constraints']['getTargetValidationMe
 const DATE = {
   anyOf: ['date-time', 'date'].map((format) => ({ type: 'string', format, 'x-enforced': true })),
 };
+/** class-transformer skips, unseen, any key that names a member of `Map`. */
+const MAP_KEYS = { not: { enum: Object.getOwnPropertyNames(Map.prototype) } };
 const BUILT_INS = new Map<unknown, JsonObject>([
   [String, { type: 'string' }],
   [Number, { type: 'number' }],
@@ -95,7 +97,8 @@ class ClassWriter {
       typeOnly,
     );
     const element = typed ? this.#typed(typed) : isDate ? DATE : undefined;
-    if (declared === Map) return { type: 'object', additionalProperties: { ...element, ...item } };
+    if (declared === Map)
+      return { type: 'object', propertyNames: MAP_KEYS, additionalProperties: { ...element, ...item } };
     if (
       whole.type === 'array' ||
       declared === Array ||

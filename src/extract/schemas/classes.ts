@@ -2,7 +2,7 @@ import type { ValidationError } from 'class-validator';
 
 import type { Target } from '../core/checks';
 import { andThen } from '../core/eventually';
-import { isRecord, type Path, renderPath } from '../core/json';
+import { isRecord, type Json, type Path, renderPath } from '../core/json';
 import type { FieldError } from '../core/report';
 import { compileModel } from '../core/schema/model';
 import { type ClassLibraries, classLibraries } from './class-libraries';
@@ -15,6 +15,8 @@ export function classTarget(type: Class): Target<object> {
   return {
     model: compileModel(classSchema(type, libraries), true),
     finish(value) {
+      const lost = unholdableKeys(value, []);
+      if (lost.length > 0) return { ok: false, errors: lost };
       const instance = libraries.instantiate(type as new () => object, value as object);
       return andThen(libraries.validate(instance), (problems: ValidationError[]) => {
         const errors = problems.flatMap((problem) => flatten(problem, [], libraries));
@@ -22,6 +24,17 @@ export function classTarget(type: Class): Target<object> {
       });
     },
   };
+}
+
+/** class-transformer skips, unseen, any key that names a member of every object. */
+function unholdableKeys(value: Json, path: Path): FieldError[] {
+  if (typeof value !== 'object' || value === null) return [];
+  if (Array.isArray(value)) return value.flatMap((item, index) => unholdableKeys(item, [...path, index]));
+  return Object.entries(value).flatMap(([key, member]) =>
+    key in Object.prototype
+      ? { path: renderPath([...path, key]), message: 'is a key that a class instance cannot hold' }
+      : unholdableKeys(member, [...path, key]),
+  );
 }
 
 function flatten(

@@ -25,6 +25,7 @@ export function langChainTransport(model: LangChainModel): Transport {
 
     async *stream(request, signal) {
       const usage = { inputTokens: 0, outputTokens: 0 };
+      let isRefused = false;
       // Many models give no stop reason, and LangChain throws if a stream breaks.
       yield { stop: 'complete' };
       for await (const message of await model.stream(turnsOf(request), { signal })) {
@@ -32,7 +33,9 @@ export function langChainTransport(model: LangChainModel): Transport {
         // LangChain's chunks carry increments.
         usage.inputTokens += chunk.usage?.inputTokens ?? 0;
         usage.outputTokens += chunk.usage?.outputTokens ?? 0;
-        yield { ...chunk, usage: { ...usage } };
+        // A refusal ends with an ordinary "stop".
+        isRefused ||= chunk.stop === 'refused';
+        yield { ...chunk, usage: { ...usage }, ...(isRefused && { stop: 'refused' }) };
       }
     },
   };

@@ -152,6 +152,8 @@ export class Aligner {
   }
 
   #meansAbsent(written: Loose, name: string, slot: Slot, shape: Shape): boolean {
+    if (written instanceof Repeated && written.values.every((each) => each === null))
+      return this.#meansAbsent(null, name, slot, shape);
     const isNothing =
       written === null ? !slot.isNullable : written instanceof Word && written.text === 'undefined';
     if (!isNothing || shape.required.has(name)) return false;
@@ -173,7 +175,7 @@ export class Aligner {
 
   #requireClosed(container: object, isFull: boolean): void {
     if (!isFull && this.provenance.unclosed.has(container))
-      this.ledger.refuse('is cut off where more may have followed');
+      this.ledger.refuse('is cut off or abridged; write it out in full');
   }
 
   #agree(values: Json[]): Json {
@@ -184,8 +186,9 @@ export class Aligner {
   }
 
   #decodeAgain(value: Loose): Loose | undefined {
-    if (typeof value !== 'string' || !/^\s*(?:[[{]|"\s*[[{])/.test(value)) return undefined;
-    const inner = readWhole(value);
+    if (typeof value !== 'string') return undefined;
+    const text = /^\s*```\w*\n([^]*)```\s*$/.exec(value)?.[1] ?? value;
+    const inner = /^\s*(?:[[{]|"\s*[[{])/.test(text) ? readWhole(text) : undefined;
     if (!inner || inner.repairs.some(({ kind }) => kind === 'unquoted-value')) return undefined;
     this.ledger.note('double-encoded', 'read the JSON inside a string');
     return inner.value;
@@ -194,18 +197,22 @@ export class Aligner {
   #promote(value: Loose, shape: Shape): Json | undefined {
     const text = textOf(value);
     const isItem = isLooseObject(value) ? isItemOf(value, shape) : text === undefined || isSingleItem(text);
-    const isNested = shape.items.shapes.some(({ type }) => type === 'array');
+    // Among lists of lists, [1, 2] may be one row or two.
+    const isNested =
+      typeof this.ledger.path.at(-1) === 'number' || shape.items.shapes.some(({ type }) => type === 'array');
     if (shape.type !== 'array' || value === null || !isItem || isNested) return undefined;
     this.ledger.note('singleton', 'read one value as a list of one');
     return this.#list([value], shape);
   }
 
   #onlyItem(list: Loose[], shape: Shape): Json | undefined {
-    const [item] = list;
-    if (list.length !== 1 || shape.type !== 'object' || !isLooseObject(item)) return undefined;
+    const [item = null] = list;
+    // At the root, a bracketed number is more often a footnote.
+    const isScalar = this.ledger.path.length > 0 && item !== null && isNative(item, shape);
+    if (list.length !== 1 || !(shape.type === 'object' ? isLooseObject(item) : isScalar)) return undefined;
     this.#requireClosed(list, false);
     this.ledger.note('singleton', 'took the only item of a list');
-    return this.#object(item, shape);
+    return this.#fit(item, shape);
   }
 
   #choose(value: Loose, slot: Slot): Json | undefined {

@@ -6,7 +6,7 @@ import { convertScalar, matchingValues } from './scalars';
 
 /** Keys whose content is something other than the answer. */
 const NOT_AN_ANSWER =
-  /error|exception|fail|warning|refus|example|schema|reasoning|^(?:required|enum|thoughts?)$/;
+  /error|exception|fail|warning|refus|example|schema|reasoning|^(?:required|enum|thoughts?|__proto__|constructor)$/;
 
 /** Whether a value looks like an attempt at what a slot asks for, valid or not. */
 export function resembles(value: Loose, slot: Slot, lookAhead = 3): boolean {
@@ -57,12 +57,24 @@ export function wrappedMember(value: Loose, slot: Slot): [key: string, inner: Lo
   if (!member || another || NOT_AN_ANSWER.test(fold(member[0]))) return undefined;
   const isMeant = (shape: Shape): boolean =>
     shape.type === 'any' || (shape.type === 'array' ? isItemOf(value, shape) : sharesKeys(value, shape));
-  if (slot.shapes.some(isMeant)) return undefined;
+  if (slot.shapes.some(isMeant) || namesOtherVariant(...member, slot)) return undefined;
   return typeof member[1] === 'string' && /^\s*[[{]/.test(member[1])
     ? member
     : resembles(member[1], slot)
       ? member
       : undefined;
+}
+
+/** In `{"card": {"iban": …}}` the key is a tag, and what it holds belongs to another alternative. */
+function namesOtherVariant(key: string, inner: Loose, { shapes }: Slot): boolean {
+  const named = shapes.filter(({ tags }) =>
+    [...tags.values()].some((tag) => typeof tag === 'string' && fold(tag) === fold(key)),
+  );
+  return (
+    named.length > 0 &&
+    isLooseObject(inner) &&
+    !named.some((shape) => hasKeysOf(inner, shape) && !contradictsTags(inner, shape))
+  );
 }
 
 function memberFor(object: LooseObject, name: string, shape: Shape): Loose | undefined {

@@ -17,12 +17,17 @@ export const Char = {
   zero: 48,
   nine: 57,
   colon: 58,
+  semicolon: 59,
   openBracket: 91,
   backslash: 92,
   closeBracket: 93,
   backtick: 96,
+  r: 114,
+  u: 117,
   openBrace: 123,
   closeBrace: 125,
+  wideComma: 0xff0c,
+  wideColon: 0xff1a,
 } as const;
 
 /** Text that has no single safe reading. */
@@ -39,16 +44,21 @@ export class Unreadable extends Error {
 const EXOTIC_SPACE = /[\s\u200b]/;
 /** A comment that stands for content, such as `// ... 40 more rows`. */
 const ELISION =
-  /^\W*(?:\.{3}|…|etc\b)|\b(?:and so on|omitted|truncated|for brevity)\b|^\W*(?:add |and )?(?:\d+ )?(?:more(?! than)|remaining|(?:the )?rest of)\b/i;
+  /^\W*(?:\.{3}|…|etc\b)|\b(?:and so on|omitted|truncated|for brevity)\b|^\W*(?:add |and )?(?:\d+ )?(?:more(?! than)|remaining|(?:the )?rest of|others?|additional|further|continue[sd]?)\b/i;
 
 /** A position in a reply, with the repairs that were needed to get there. */
-export class Cursor {
+export abstract class Cursor {
   readonly repairs: RepairNote[] = [];
 
   constructor(
     readonly text: string,
     public at: number,
   ) {}
+
+  protected abstract get isInList(): boolean;
+
+  /** Called at a comment that seems to stand for content. */
+  protected abstract sawElision(): void;
 
   note(kind: RepairKind, detail: string, offset = this.at): void {
     this.repairs.push({ kind, offset, detail });
@@ -89,9 +99,10 @@ export class Cursor {
   #skipComment(): boolean {
     const isBlock = this.text.startsWith('/*', this.at);
     // `#1a2b3c` after a colon, and `#2` in a list, are values that lack their quotes.
-    const comment = this.match(isBlock ? /\/\*[^]*?\*\//y : /(?:\/\/|#(?!\w)|(?<![:[,] ?)#).*/y);
+    const toLineEnd = this.isInList ? /(?:\/\/|#(?!\w)|(?<![[,] ?)#).*/y : /(?:\/\/|#(?!\w)|(?<!: ?)#).*/y;
+    const comment = this.match(isBlock ? /\/\*[^]*?\*\//y : toLineEnd);
     if (comment === undefined) return isBlock && this.cut('inside a comment');
-    if (ELISION.test(comment.slice(0, 200))) this.fail('a comment stands in for content that was left out');
+    if (ELISION.test(comment.slice(0, 200))) this.sawElision();
     this.note('comment', 'skipped a comment');
     this.at += comment.length;
     return true;

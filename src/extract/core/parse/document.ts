@@ -3,14 +3,16 @@ import { MAX_DEPTH } from '../limits';
 import { Char, Cursor, END, Unreadable } from './cursor';
 import { type Loose, type LooseObject, Numeral, Repeated, Word } from './loose';
 import { readScalar } from './scalars';
-import { closersOf, readString } from './strings';
+import { closersOf, readPrefixedString, readString } from './strings';
 
-const BARE_KEY = /[\p{L}\p{N}_$][\p{L}\p{N}_$.-]*/uy;
+const BARE_KEY = /[\p{L}\p{N}_$][\p{L}\p{N}_$.-]*(?:(?: \p{L}{1,30}){1,3}(?=:))?/uy;
+/** A last paragraph with nothing of JSON in it. */
+const CLOSING_REMARK = /(?<=\n\r?\n)\p{Lu}[^{}[\]":]{0,1000}$/uy;
 const KEYS_KEPT = 32;
 
 /** Reads one value tolerantly, noting each departure from JSON. It throws `Unreadable` rather than guess. */
 export class DocumentReader extends Cursor {
-  /** Containers that were still open at the end. Only the schema can say whether they are whole. */
+  /** Containers that were still open at the end, or whose comments speak of omissions. Only the schema can say whether they are whole. */
   readonly unclosed = new Set<object>();
   /** The first keys and the count of items read, which say what a broken document was about. */
   readonly keys: string[] = [];
@@ -18,6 +20,15 @@ export class DocumentReader extends Cursor {
   hasMismatchedCloser = false;
   /** The closer that each open container waits for. */
   readonly #awaited: number[] = [];
+  readonly #elidedDepths = new Set<number>();
+
+  protected get isInList(): boolean {
+    return this.#awaited.at(-1) !== Char.closeBrace;
+  }
+
+  protected sawElision(): void {
+    this.#elidedDepths.add(this.#awaited.length);
+  }
 
   value(place: 'member' | 'item' = 'member'): Loose {
     const char = this.peek();
@@ -26,7 +37,8 @@ export class DocumentReader extends Cursor {
     if (char === Char.openBracket) return this.#list(Char.closeBracket);
     if (char === Char.openParen) return this.#tuple();
     if (this.#isAtEnd(char)) return this.cut('where a value is due');
-    return closersOf(char) ? readString(this, place) : readScalar(this);
+    if (closersOf(char)) return readString(this, place);
+    return readPrefixedString(this, char, place) ?? readScalar(this);
   }
 
   #object(): LooseObject {
@@ -60,9 +72,9 @@ export class DocumentReader extends Cursor {
     const next = this.peek();
     if (this.keys.length < KEYS_KEPT && (next === Char.colon || closersOf(char))) this.keys.push(key);
     if (next === END) this.cut('after a key');
-    if (next !== Char.colon) this.fail('expected a colon after a key');
+    if (next === Char.wideColon) this.note('punctuation', 'read a full-width colon');
+    else if (next !== Char.colon) this.fail('expected a colon after a key');
     this.at++;
-
     return key;
   }
 
@@ -70,12 +82,18 @@ export class DocumentReader extends Cursor {
     const list: Loose[] = [];
     this.#open(closer);
     if (this.#closes(this.peek(), list)) return list;
+    let hasWord = false;
     for (;;) {
       const item = this.value('item');
       list.push(item);
       if (!(item instanceof Word)) this.items++;
-      if (!this.#continues(list, item)) return list;
+      else hasWord = true;
+      if (!this.#continues(list, item)) break;
     }
+    // In `["a", "b", and so on]`, the words are the writer's own.
+    if (hasWord && list.some((item) => typeof item === 'string'))
+      this.fail('only some items of a list have quotes');
+    return list;
   }
 
   #tuple(): Loose[] {
@@ -97,7 +115,11 @@ export class DocumentReader extends Cursor {
   #continues(container: Loose[] | LooseObject, last: Loose): boolean {
     const valueEnd = this.at;
     let char = this.peek();
-    if (char !== Char.comma) {
+    // Between numbers in a list, these marks may group digits or end a row.
+    const isOtherMark = char === Char.wideComma || char === Char.semicolon;
+    if (isOtherMark && (!Array.isArray(container) || typeof last === 'string'))
+      this.note('punctuation', 'read another mark as a comma');
+    else if (char !== Char.comma) {
       const mayBeCut = typeof last === 'number' || last instanceof Numeral || last instanceof Word;
       if (char === END && mayBeCut) this.cut('in a value that may have gone on');
       if (this.#closes(char, container)) return false;
@@ -140,11 +162,15 @@ export class DocumentReader extends Cursor {
       this.note('missing-closer', 'closed a bracket where its parent closes');
       this.hasMismatchedCloser = true;
     } else return false;
+    if (this.#elidedDepths.size > 0 && this.#elidedDepths.delete(awaited.length))
+      this.unclosed.add(container);
     awaited.pop();
     return true;
   }
 
   #isAtEnd(char: number): boolean {
-    return char === END || (char === Char.backtick && this.text.startsWith('```', this.at));
+    if (char === Char.backtick) return this.text.startsWith('```', this.at);
+    if (this.text.charCodeAt(this.at - 1) !== Char.newline) return char === END;
+    return char === END || this.match(CLOSING_REMARK) !== undefined;
   }
 }

@@ -1,7 +1,8 @@
 import type { Cursor } from './cursor';
 
 /** What may follow a finished string: punctuation, a line break, a comment, a fence or the end. */
-const AFTER_STRING = /[^\S\r\n]*(?:[,}\])\r\n]|```|$)|[^\S\r\n]+(?:\/[/*]|#)|\/[/*]\s/y;
+const AFTER_STRING =
+  /[^\S\r\n]*(?:[,}\])\r\n]|```|$)|[^\S\r\n]+(?:\/[/*]|#)|\/[/*]\s|\/\*[^*"]{0,200}\*\/\s*[,}\]]|，\s*["“]|;\s*"[^"\n]{1,80}"\s*:/y;
 /** What follows when only a comma is missing. */
 const NEXT_KEY = /[ \t]*(?:["'“][^"'”\n]{1,80}["'”]\s*:)|[ \t]+[A-Za-z_]\w*:\s*["'\d[{]/y;
 const NEXT_ITEM = /[ \t]+["'“[{]/y;
@@ -19,6 +20,7 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
  */
 export class QuotePairs {
   #openedAt: number | undefined;
+  #embeddedUntil = 0;
 
   constructor(
     private readonly cursor: Cursor,
@@ -27,6 +29,7 @@ export class QuotePairs {
 
   endsString(at: number): boolean {
     const { cursor } = this;
+    if (at < this.#embeddedUntil) return false;
     if (this.#openedAt === undefined && this.#isFollowedLikeAString(at)) return true;
 
     const [before, mark, after] = [
@@ -37,6 +40,11 @@ export class QuotePairs {
     const isSingle = mark === "'" || mark === '’';
     const followsWord = WORD_CHARACTER.test(before) && !UNSPACED.test(before);
     if (isSingle && followsWord && WORD_CHARACTER.test(after)) return this.#keep(at);
+    if (isSingle && !followsWord && cursor.match(/\d0s\b(?!['’]\s)/y, at + 1)) return this.#keep(at);
+    if (before === '{' && this.#openedAt === undefined) {
+      this.#embeddedUntil = embeddedObjectEnd(cursor, at - 1);
+      if (this.#embeddedUntil > at) return this.#keep(at);
+    }
 
     if (this.#openedAt !== undefined) {
       const opensInstead = WORD_CHARACTER.test(after) && !UNSPACED.test(after) && !followsWord;
@@ -65,5 +73,29 @@ export class QuotePairs {
   #refuse(at: number): never {
     this.cursor.at = at;
     return this.cursor.fail('cannot tell where a string ends; escape the quotes inside it');
+  }
+}
+
+const EMBEDDED_LENGTH = 5_000;
+
+/** The end of a strict JSON object that was pasted into a string with no escapes at all, or 0. */
+function embeddedObjectEnd(cursor: Cursor, start: number): number {
+  if (!cursor.match(/\{"[^"\\\n]{1,80}"\s*:/y, start)) return 0;
+  const text = cursor.text.slice(start, start + EMBEDDED_LENGTH);
+  let depth = 0;
+  for (const { 0: token, index } of text.matchAll(/"[^"\\]*"|[{}\\]/g)) {
+    if (token === '\\') break;
+    if (token === '{') depth++;
+    else if (token === '}' && --depth === 0) return isJson(text.slice(0, index + 1)) ? start + index + 1 : 0;
+  }
+  return 0;
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
   }
 }

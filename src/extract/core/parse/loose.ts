@@ -40,7 +40,7 @@ export function isLooseObject(value: Loose | undefined): value is LooseObject {
 
 const TYPE_NAME =
   /^(?:string|str|number|integer|int|float|boolean|bool|object|array|any|unknown)(?:$|\s*\|)/i;
-const BLANK = /^(?:\.{3}|…|<[^<>]*>)$/;
+const BLANK = /^(?:\.{3}|…|<[^<>]*>|etc\.?)$/;
 
 /** Whether text shows where a value goes, as in `{"name": <name>, "age": number}`. */
 export function isPlaceholder(text: string): boolean {

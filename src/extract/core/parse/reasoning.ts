@@ -2,8 +2,8 @@ const NAMES =
   'think|thinking|thought|thoughts|reason|reasoning|reflection|analysis|scratchpad|scratch_pad|inner_monologue';
 
 /** The marks that models put around reasoning: XML-like tags, and some vendors' special tokens. */
-const OPENS = String.raw`<(?:\w{1,20}:)?(?:${NAMES})(?:\s[^<>]{0,200})?>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis`;
-const CLOSES = String.raw`<\/(?:\w{1,20}:)?(?:${NAMES})\s{0,5}>|\[\/THINK\]|◁\/think▷|<\|end_of_thought\|>|<\|channel\|>final`;
+const OPENS = String.raw`<(?:\w{1,20}:|\|)?(?:${NAMES})(?:\s[^<>]{0,200}|\|)?>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis`;
+const CLOSES = String.raw`<\|?\/(?:\w{1,20}:|\|)?(?:${NAMES})[\s|]{0,5}>|\[\/THINK\]|◁\/think▷|<\|end_of_thought\|>|<\|channel\|>final`;
 
 export const REASONING_MARK = `(?<opens>${OPENS})|(?<closes>${CLOSES})`;
 

@@ -27,9 +27,11 @@ export interface ScannedReply {
 
 /** Text after a document that shows it was closed too early: another member, or the rest of a string. */
 const CONTINUATION =
-  /[\s}\]]{0,200},\s*(?:[[{]|["'][^"'\n]*["']\s*[:,\]]|\w+\s*:[^{[]{0,500}\}|[\w.-]+\s*[,\]][^{[\n]*(?<=\]))|\s*["'][^"'\n]*["']\s*:|[^{[\n]{0,500}?["']\s?[}\]](?!["'])/y;
+  /[\s}\]]{0,200},\s*(?:[[{]|["'][^"'\n]*["']\s*[:,\]]|\w+\s*:[^{[]{0,500}\}|[\w.-]+\s*[,\]][^{[\n]*(?<=\]))|\s*["'][^"'\n]*["']\s*:(?!\s*(?!true|false|null)[a-z]+ )|[^{[\n]{0,500}?["']\s?[}\]](?!["'])/y;
 /** Text before a document that shows it is only a member of one whose start is lost. */
 const PRECEDING_MEMBER = /(?<=["'\d\]}el]\s{0,20},\s{0,200}["'][^"'\n]{1,80}["']\s{0,5}:\s{0,5})/y;
+/** The start of a type declaration, which names the right keys and is no answer. */
+const DECLARATION = /\{\s*\w+\??:\s*(?:string|number|boolean)(?:\[\])?\s*[;,|\n]/y;
 const STRAY_CLOSER = /\s*[}\]]/y;
 
 /** Charged for each false start on top of the text that it read, so that scanning stays linear. */
@@ -76,7 +78,8 @@ export function scanReply(text: string): ScannedReply {
       if (reasoningEnd !== undefined) forgetAllBefore(reasoningEnd);
       else if (outcome.reason === 'limit') throw outcome;
       else {
-        reply.wrecks.push({ problem: outcome, keys: reader.keys });
+        if (!reader.match(DECLARATION, found.index))
+          reply.wrecks.push({ problem: outcome, keys: reader.keys });
         landmarks.lastIndex = wreckEnd(text, found.index, outcome.offset);
         patience -= text.length - found.index;
       }

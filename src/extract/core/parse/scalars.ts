@@ -14,7 +14,7 @@ const LITERALS = new Map<string, boolean | null>([
   ['Null', null],
 ]);
 
-const TOKEN = /[\w.+-]+(?=[\s,}\])`"']|\/[/*]|#|$)/y;
+const TOKEN = /[\w.+-]+(?=[\s,，}\])`"']|\/[/*]|#|$)/y;
 export const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 /** As Python and JavaScript also write them: `+5`, `.5`, `5.`, `1_000`. */
 const SOURCE_NUMBER = /^[+-]?(?:\d+(?:_\d+)*(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$/;

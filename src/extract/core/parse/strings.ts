@@ -37,6 +37,19 @@ export function readString(cursor: Cursor, place: 'key' | 'member' | 'item'): st
   return text.slice(start + 1, at);
 }
 
+/** Python's u'…' and r'…'. */
+export function readPrefixedString(
+  cursor: Cursor,
+  char: number,
+  place: 'member' | 'item',
+): string | undefined {
+  const raw = char === Char.r ? cursor.match(/r(?:'[^'\n]*'|"[^"\n]*")(?<!\\.)(?=\s*[,}\])])/y) : undefined;
+  if (raw === undefined && !(char === Char.u && cursor.match(/u["']/y))) return undefined;
+  cursor.note('quotes', 'read a string that has a prefix');
+  cursor.at += raw?.length ?? 1;
+  return raw?.slice(2, -1) ?? readString(cursor, place);
+}
+
 function readIrregular(cursor: Cursor, place: 'key' | 'member' | 'item'): string {
   const { text, at: start } = cursor;
   const triple = cursor.match(/"""|'''/y);

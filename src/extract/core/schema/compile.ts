@@ -189,10 +189,7 @@ class Compiler {
     }
     let target = this.root;
     for (const step of reference.split('/').slice(1)) {
-      const key = step
-        .replace(/(?:%[\da-f]{2})+/gi, decodeURIComponent)
-        .replaceAll('~1', '/')
-        .replaceAll('~0', '~');
+      const key = percentDecoded(step).replaceAll('~1', '/').replaceAll('~0', '~');
       target = typeof target === 'object' && target !== null ? getOwn(target as Source, key) : undefined;
     }
     if (target === undefined) throw new SchemaProblem(at, `The reference "${reference}" leads nowhere`);
@@ -201,6 +198,14 @@ class Compiler {
 
   #create(pointer: string, fields: Partial<Rule> = {}): Rule {
     return Object.assign(new Rule(this.#count++, pointer), fields);
+  }
+}
+
+function percentDecoded(step: string): string {
+  try {
+    return decodeURIComponent(step);
+  } catch {
+    return step;
   }
 }
 

@@ -45,6 +45,7 @@ export class Shape {
   readonly keyIndex: FoldedIndex;
   readonly valueIndex: FoldedIndex;
   #tags: Map<string, Json> | undefined;
+  #undeclared: Slot | undefined;
 
   constructor(
     readonly type: JsonType | 'any',
@@ -88,6 +89,16 @@ export class Shape {
 
   /** The slot of any key, declared or not. Without a key, the slot of a map's values. */
   slotFor(key?: string): Slot {
+    // A map may have thousands of keys, and without patterns they all share one slot.
+    const isPlain =
+      key !== undefined &&
+      this.rules.every(
+        ({ properties, patternProperties }) => patternProperties.length === 0 && !properties?.has(key),
+      );
+    return isPlain ? (this.#undeclared ??= this.#findSlot(key)) : this.#findSlot(key);
+  }
+
+  #findSlot(key: string | undefined): Slot {
     return this.space.slot(
       this.rules.flatMap(({ properties, patternProperties, additionalProperties }) => {
         if (key === undefined) return patternProperties[0]?.[1] ?? additionalProperties ?? [];

@@ -116,7 +116,7 @@ export class Validator {
     // Where only one alternative can have been meant, its own errors say the most.
     const [meant] = plausible;
     if (this.#errors && meant && plausible.length === 1) return this.#check(value, meant);
-    return this.#report(() => `${preview(value)} fits none of the alternatives`);
+    return this.#report(() => choiceProblem(value, meant ? plausible : branches));
   }
 
   #checkOnce(value: Json, rule: Rule): boolean {
@@ -164,6 +164,18 @@ function isPlausible(value: Json, rule: Rule): boolean {
 function typeProblem(value: Json, types: JsonType[]): string {
   if (types.length === 0) return 'is not allowed here';
   return `expected ${types.map((type) => ARTICLES[type]).join(' or ')}, got ${preview(value)}`;
+}
+
+/** For a scalar, what each of a few alternatives asks is short enough to list. */
+function choiceProblem(value: Json, branches: Rule[]): string {
+  const isShort = (typeof value !== 'object' || value === null) && branches.length <= 4;
+  const problems = isShort
+    ? branches.flatMap((branch) => new Validator().errors(value, branch)[0] ?? [])
+    : [];
+  const demands = new Set(problems.map(({ message }) => message.replace(`, got ${preview(value)}`, '')));
+  return demands.size > 0
+    ? `${[...demands].join(', or ')}, got ${preview(value)}`
+    : `${preview(value)} fits none of the alternatives`;
 }
 
 export function valueProblem(value: unknown, values: readonly Json[]): string {
