@@ -96,13 +96,20 @@ export abstract class Cursor {
     return END;
   }
 
+  /** A remark at the end of a line, with more to follow, is about the value on that line. */
+  #annotatesValue(comment: string): boolean {
+    const standsAlone = this.match(/(?<=\n[ \t]*)/y) !== undefined;
+    const isLast = this.match(/[\s,]*[}\])]/y, this.at + comment.length) !== undefined;
+    return !standsAlone && !isLast && !/\.{3}|…|^\/\*/.test(comment);
+  }
+
   #skipComment(): boolean {
     const isBlock = this.text.startsWith('/*', this.at);
     // `#1a2b3c` after a colon, and `#2` in a list, are values that lack their quotes.
     const toLineEnd = this.isInList ? /(?:\/\/|#(?!\w)|(?<![[,] ?)#).*/y : /(?:\/\/|#(?!\w)|(?<!: ?)#).*/y;
     const comment = this.match(isBlock ? /\/\*[^]*?\*\//y : toLineEnd);
     if (comment === undefined) return isBlock && this.cut('inside a comment');
-    if (ELISION.test(comment.slice(0, 200))) this.sawElision();
+    if (ELISION.test(comment.slice(0, 200)) && !this.#annotatesValue(comment)) this.sawElision();
     this.note('comment', 'skipped a comment');
     this.at += comment.length;
     return true;

@@ -7,7 +7,8 @@ import { closersOf, readPrefixedString, readString } from './strings';
 
 const BARE_KEY = /[\p{L}\p{N}_$][\p{L}\p{N}_$.-]*(?:(?: \p{L}{1,30}){1,3}(?=:))?/uy;
 /** A last paragraph with nothing of JSON in it. */
-const CLOSING_REMARK = /(?<=\n\r?\n)\p{Lu}[^{}[\]":]{0,1000}$/uy;
+const CLOSING_REMARK = /(?<=\n\r?\n)\p{Lu}[^{}[\]":]*$/uy;
+const REMARK_LENGTH = 1_000;
 const KEYS_KEPT = 32;
 
 /** Reads one value tolerantly, noting each departure from JSON. It throws `Unreadable` rather than guess. */
@@ -170,7 +171,7 @@ export class DocumentReader extends Cursor {
 
   #isAtEnd(char: number): boolean {
     if (char === Char.backtick) return this.text.startsWith('```', this.at);
-    if (this.text.charCodeAt(this.at - 1) !== Char.newline) return char === END;
+    if (this.text.length - this.at > REMARK_LENGTH) return false;
     return char === END || this.match(CLOSING_REMARK) !== undefined;
   }
 }

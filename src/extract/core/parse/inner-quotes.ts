@@ -2,7 +2,7 @@ import type { Cursor } from './cursor';
 
 /** What may follow a finished string: punctuation, a line break, a comment, a fence or the end. */
 const AFTER_STRING =
-  /[^\S\r\n]*(?:[,}\])\r\n]|```|$)|[^\S\r\n]+(?:\/[/*]|#)|\/[/*]\s|\/\*[^*"]{0,200}\*\/\s*[,}\]]|，\s*["“]|;\s*"[^"\n]{1,80}"\s*:/y;
+  /[^\S\r\n]*(?:[,}\])\r\n]|```|$)|[^\S\r\n]+(?:\/[/*]|#)|\/[/*]\s|(?:\/\/|#)[^"'\n]{0,200}\n|\/\*[^*"]{0,200}\*\/\s*[,}\]]|，\s*["“]|;\s*"[^"\n]{1,80}"\s*:/y;
 /** What follows when only a comma is missing. */
 const NEXT_KEY = /[ \t]*(?:["'“][^"'”\n]{1,80}["'”]\s*:)|[ \t]+[A-Za-z_]\w*:\s*["'\d[{]/y;
 const NEXT_ITEM = /[ \t]+["'“[{]/y;
