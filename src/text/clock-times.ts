@@ -26,7 +26,7 @@ export function timeIn(result: ParsedResult, day: number, timeZone: string): Par
   const { start, text } = result;
   const hour = start.get('hour') ?? 0;
   const isClockTime =
-    /\b0\d:\d\d/.test(text) || (hour > LAST_DOUBTFUL_HOUR && /\d:\d\d|[時时点點]|uhr/i.test(text));
+    /(?<![\d:+-])0\d?:\d\d/.test(text) || (hour > LAST_DOUBTFUL_HOUR && /\d:\d\d|[時时点點]|uhr/i.test(text));
   const isClear = start.isCertain('meridiem') || hour > 12 || isClockTime || /noon|morning/i.test(text);
   // "Friday at midnight" is the start of Friday to some, and its end to others.
   if (!isClear || /midnight/i.test(text)) return UNCLEAR_TIME;

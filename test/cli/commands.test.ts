@@ -222,6 +222,13 @@ test('check explains each action, warns, and shows no secret', async () => {
   });
 });
 
+test('check says that a chat model is not set up, and that its calls are held', async () => {
+  const { stdout } = await demo(['check', '-Dtypesafe.provider=llm']);
+
+  expect(stdout).toMatch(/create-user +held for confirmation/);
+  expect(stdout).toContain('Warning: No chat model is set up');
+});
+
 test('init overwrites nothing, and prints a command that knows the scaffold', async () => {
   writeFileSync(join(folder, 'application.properties'), 'mine=1');
   const { json } = await runCli(['init']);

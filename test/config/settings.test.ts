@@ -108,6 +108,7 @@ describe('a file as people save it', () => {
         'database.url',
         'PostgreSQL',
       ],
+      ['typesafe.workflow.repository=redis\nredis.url=$_SETTINGS_TEST_VALUE', 'redis.url', 'is not set'],
       ['typesafe.confirmation.service=workflw', 'service', 'must be workflow'],
       ['default.import.applications=com.example.MyApp', 'com.example.MyApp', 'In place of a Java class'],
       [Buffer.from('typesafe.model=café', 'latin1'), 'model', 'UTF-8'],

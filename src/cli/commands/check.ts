@@ -2,6 +2,8 @@ import type { RegisteredAction } from '../../actions/action';
 import { whyNeverRoutable } from '../../actions/paths';
 import type { Settings } from '../../config/settings';
 import { Policy } from '../../dispatch/policy';
+import { messageOf } from '../../errors';
+import { transportFromSettings } from '../../extract/transports/from-settings';
 import type { Handler } from '../command';
 import { describeAction } from '../help';
 import { columns, EXIT, printJson, printLines } from '../terminal';
@@ -13,12 +15,15 @@ export const check: Handler = async ({ options, workspace }) => {
   await (await workspace.openDispatcher()).ping();
 
   const policy = new Policy(settings.routing, actions);
-  const warnings = warningsAbout(settings, actions, policy);
+  const isHeld = (action: RegisteredAction): boolean =>
+    policy.mustHold(action, {}, { confidence: 1, uncalibrated: settings.provider === 'llm' });
+  const holdsAny = actions.some((action) => policy.isAllowlisted(action.name) && isHeld(action));
+  const warnings = warningsAbout(settings, policy, holdsAny);
   if (options.json) {
     const explained = actions.map((action) => ({
       ...describeAction(action),
       routable: policy.isAllowlisted(action.name),
-      held: policy.mustHold(action, {}),
+      held: isHeld(action),
       thresholds: policy.thresholdsFor(action.name),
     }));
     printJson(terminal, {
@@ -38,27 +43,25 @@ export const check: Handler = async ({ options, workspace }) => {
     `Engine: ${settings.provider}`,
     '',
     'Actions:',
-    ...columns(actions.map((action) => [action.name, explain(action, policy)])),
+    ...columns(actions.map((action) => [action.name, explain(action, policy, isHeld(action))])),
     '',
     ...(warnings.length > 0 ? warnings.map((warning) => `Warning: ${warning}`) : ['No problems found.']),
   ]);
   return EXIT.done;
 };
 
-function explain(action: RegisteredAction, policy: Policy): string {
+function explain(action: RegisteredAction, policy: Policy, isHeld: boolean): string {
   const { name, mode } = action;
   if (!policy.isAllowlisted(name)) return `not routable: ${whyNeverRoutable(name) ?? 'not allowlisted'}`;
   const { minimum, auto = 0 } = policy.thresholdsFor(name);
   const unheld = auto > minimum ? `held from ${minimum}, runs from ${auto}` : `runs from ${minimum}`;
-  const fate = policy.mustHold(action, {}) ? `held for confirmation from ${minimum}` : unheld;
+  const fate = isHeld ? `held for confirmation from ${minimum}` : unheld;
   return mode === 'DEFAULT' ? fate : `${fate}, in the mode ${mode} only`;
 }
 
-function warningsAbout(settings: Settings, actions: readonly RegisteredAction[], policy: Policy): string[] {
+function warningsAbout(settings: Settings, policy: Policy, holdsAny: boolean): string[] {
   const { provider, jev, confirmation, storage, routing } = settings;
-  const holds =
-    routing.autoConfidence !== undefined ||
-    actions.some((action) => policy.isAllowlisted(action.name) && policy.mustHold(action, {}));
+  const holds = holdsAny || routing.autoConfidence !== undefined;
   const checks: [isWrong: boolean, warning: string][] = [
     [policy.allowsNothing, 'No sentence can run anything. List actions in typesafe.routing.allowed-actions.'],
     [
@@ -77,6 +80,16 @@ function warningsAbout(settings: Settings, actions: readonly RegisteredAction[],
   return [
     ...settings.warnings,
     ...policy.warnings,
+    ...(provider === 'llm' ? chatModelWarnings(settings) : []),
     ...checks.filter(([isWrong]) => isWrong).map(([, warning]) => warning),
   ];
+}
+
+function chatModelWarnings({ llm }: Settings): string[] {
+  try {
+    transportFromSettings(llm);
+    return [];
+  } catch (error) {
+    return [messageOf(error)];
+  }
 }

@@ -1,6 +1,7 @@
 import { type SettingsReader, splitList } from '../settings-reader';
 
 const ENCRYPTION_KEY = 'typesafe.workflow.encryption-key';
+const REDIS_URL = 'redis.url';
 const DATABASE_URL = 'database.url';
 
 export interface StorageSettings {
@@ -27,15 +28,18 @@ export interface StorageSettings {
 export function readStorage(read: SettingsReader): StorageSettings {
   const repository =
     read.choice('typesafe.workflow.repository', ['memory', 'file', 'redis', 'database']) ?? 'memory';
+  const cache = read.choice('typesafe.cache.provider', ['none', 'memory', 'redis']) ?? 'memory';
   read.requireVariable(ENCRYPTION_KEY);
+  // Falling back to localhost would give each instance a store of its own.
+  if (repository === 'redis' || cache === 'redis') read.requireVariable(REDIS_URL);
   return {
     repository,
     directory: read.text('typesafe.workflow.snapshot-dir') ?? 'workflow-snapshots/',
     encryptionKeys: splitList(read.secret(ENCRYPTION_KEY)),
-    cache: read.choice('typesafe.cache.provider', ['none', 'memory', 'redis']) ?? 'memory',
+    cache,
     cacheTtlSeconds: read.integer('typesafe.cache.ttl') ?? 3600,
     redis: {
-      url: read.url('redis.url', ['redis', 'rediss']),
+      url: read.url(REDIS_URL, ['redis', 'rediss']),
       host: read.text('redis.host') ?? 'localhost',
       port: read.integer('redis.port', { min: 1, max: 65_535 }) ?? 6379,
       password: read.secret('redis.password'),
