@@ -116,8 +116,8 @@ async function speed(): Promise<void> {
   );
 }
 
-async function accuracy(folder: string): Promise<void> {
-  const lines = readFileSync(join(folder, 'cases.jsonl'), 'utf8').trim().split('\n');
+async function accuracy(corpus: string): Promise<void> {
+  const lines = readFileSync(join(corpus, 'extraction/cases.jsonl'), 'utf8').trim().split('\n');
   const cases = lines.map((line) => JSON.parse(line) as { schema: object; raw: string; expect?: unknown });
   const decoders: Record<string, (schema: object, raw: string) => unknown> = {
     ours: (wanted, raw) =>

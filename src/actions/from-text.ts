@@ -41,6 +41,10 @@ export function parseValues({ parameters }: Signature, given: object, convention
   const problems: Problem[] = [];
   const values = Object.entries(given).flatMap(([key, value]: [string, unknown]): [string, unknown][] => {
     const parameter = parameters.find((candidate) => candidate.key === key);
+    if (parameter && Array.isArray(value))
+      return [
+        [key, value.map((item: unknown) => (typeof item === 'string' ? nameFor(parameter, item) : item))],
+      ];
     if (!parameter || typeof value !== 'string') return [[key, value]];
     const parsed = parseValue(parameter, value, conventions);
     if (!parsed.ok) problems.push(problemWith(key, parsed.problem));

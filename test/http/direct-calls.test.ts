@@ -92,7 +92,7 @@ describe('a direct call', () => {
   test('reaches an action that is declared for its method, with no allowlist', async () => {
     const { get, send, post } = await serve({ extend });
     expect((await get('/actions/user/7/posts')).json.result).toEqual({ id: 7, mode: 'HTTP_GET' });
-    expect((await send('PUT', '/?q=tag/7&--tags=RED&--tags=BLUE')).json.result).toEqual({
+    expect((await send('PUT', '/?q=tag/7&--tags=RED&--tags=blue')).json.result).toEqual({
       id: 7,
       tags: ['RED', 'BLUE'],
       mode: 'HTTP_PUT',
