@@ -28,7 +28,7 @@ import {
 import type { Outcome } from './report';
 
 /** A wrong run costs more than a needless question, and most where the actions change a business's records. */
-const COST_OF_A_WRONG_CALL = { commands: 1.5, invented: 2, assistant: 1 };
+const COST_OF_A_WRONG_CALL = { commands: 1.5, invented: 2, assistant: 2 };
 /** Invented catalogs resemble each other, so one that is held out is easier than a user's will be. */
 const TRUST = { commands: 1, invented: 0.5, assistant: 1 };
 

@@ -65,7 +65,7 @@ export function spanExamples(sample: Sample, match: Match): SpanExample[] {
 
 export const SPANS: Lesson<SpanExample, SpanScores[]> = {
   name: 'spans',
-  epochs: 3,
+  epochs: 4,
   rate: 0.005,
   decay: 0.05,
   dropout: { features: 0.1, vectors: 0.2 },

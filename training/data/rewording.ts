@@ -23,11 +23,9 @@ export class ValuePool {
   readonly #values = new Map<string, string[]>();
 
   constructor(suites: readonly Suite[], base?: ValuePool) {
-    if (base)
-      this.#values.set(
-        'person',
-        base.#values.get('person')!.filter((_, index) => index % 10 === 0),
-      );
+    for (const sort of ['person', 'prose']) {
+      if (base) this.#values.set(sort, base.#values.get(sort)!.filter((_, index) => index % 5 === 0));
+    }
     for (const { actions, cases } of suites) {
       for (const labelled of cases) {
         const action = actions.find(({ name }) => name === labelled.about);
@@ -69,7 +67,7 @@ function sortOf({ parameter, text }: Stated): string {
   if (text.includes('@')) return 'email';
   const isProperName = /^\p{Lu}\p{Ll}+(?:[ -]\p{Lu}[\p{L}']+){0,2}$/u.test(text);
   if (isProperName && kinds.includes('person') && !holdsText(parameter)) return 'person';
-  return `${parameter.key} ${parameter.description}`;
+  return holdsText(parameter) && /^\p{Ll}[ -~]+ /u.test(text) ? 'prose' : `${parameter.key} ${parameter.description}`;
 }
 
 /** The same request with other values, in another tone or in another case. */
@@ -94,7 +92,19 @@ export function reword(original: Case, action: Signature, pool: ValuePool, rando
       : `${opening}${command.verb.lower}${command.rest}${closing}`;
     if (keepsValues(labelled, action, input)) labelled = { ...labelled, input };
   }
-  return recase(labelled, action, random);
+  return recase(random.chance(0.06) ? mistype(labelled, action, random) : labelled, action, random);
+}
+
+/** Swaps or drops a letter in a word that is no value. */
+function mistype(labelled: Case, action: Signature, random: Random): Case {
+  const words = tokenise(labelled.input).filter(({ shape, text, wordClass }) => shape === 'lower' && text.length > 4 && !wordClass);
+  if (words.length === 0) return labelled;
+  const { start, text } = random.pick(words.slice(0, 2));
+  const at = start + 1 + Math.floor(random.next() * (text.length - 2));
+  const { input: typed } = labelled;
+  const input = typed.slice(0, at) + typed[at + 1]! + (random.chance(0.5) ? typed[at]! : '') + typed.slice(at + 2);
+  const isStated = Object.values(labelled.spans).some((span) => span.includes(text));
+  return !isStated && keepsValues(labelled, action, input) ? { ...labelled, input } : labelled;
 }
 
 function keepsValues({ arguments: values = {} }: Case, { parameters }: Signature, input: string): boolean {

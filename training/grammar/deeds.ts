@@ -55,6 +55,7 @@ function simple(verbs: string, purpose: string): Deed {
       `{ref} ${STATE}(,|, so|. Please|, please| -) {verb} (it|them|the {noun})`,
       `(${BACKGROUND}(,|, so|.) {verb} {ref}|{verb} {ref}(,| -) ${BACKGROUND})`,
       '(mark {ref} (as |){done}|{ref}: {verb}|{ref} needs {doing})',
+      "((don't|do not) {unwanted} {ref}, (just |){verb} (it|them)|{verb} {ref}(,| but) (don't|do not) {unwanted} (it|them))",
     ],
     remarks: {
       ...REMARKS,

@@ -4,7 +4,7 @@ import { gerundOf, participleOf } from '../data/command';
 import type { Case, Kind } from '../data/suite';
 import { valueOfText } from '../data/truth';
 import type { Random } from '../random';
-import { CREATE, type Deed } from './deeds';
+import { CREATE, type Deed, DEEDS } from './deeds';
 import { expand } from './template';
 import { CHOICES, type Field, FIGURES, FLAGS, REASON, TEXTS } from './things';
 import { drawValue, type Sort } from './values';
@@ -24,6 +24,10 @@ const REFERENCES: Partial<Record<Sort, string>> = {
 const OTHER_REFERENCES = '({noun} {id}|the {noun} {id}|the {id} {noun}|{id}|the {noun} (named|called) {id})';
 const ANY_FIELD =
   '((with|with the|,|and|, the) {label} _|, {label}: _|with (a|the) {label} of _|, {label} (is|=) _)';
+/** They use words that the values use too, as real descriptions do. */
+const MATTER_DESCRIPTIONS = '|What is wrong|A short account of the (fault|problem|issue|error|failure|trouble)'.repeat(2);
+/** Free text that happens to use the catalog's own words. */
+const MATTER_OF_THE_CATALOG = "((cannot|can't|unable to) {verb} (a |the |){noun}(| from the main page)|{noun} (list|page|form|export) (is slow|error|shows nothing)|(duplicate|missing) {noun} records)";
 const ALL_FIELDS = [...TEXTS, ...FIGURES, ...CHOICES];
 
 function mainField({ takes }: Deed, { sort }: Thing, random: Random): Field | undefined {
@@ -112,7 +116,7 @@ export class InventedAction {
     const idSort = isNew && sort === 'serial' ? 'matter' : !isNew && sort === 'matter' ? 'serial' : sort;
     const word = expand(idSort === sort ? idWord : isNew ? '(title|summary)' : '(id|number)', random);
     const label = expand(`(${word}|${noun} ${word}|${isNew ? word : noun})`, random);
-    const description = `(The ${noun}'s ${word}|The ${word} of the ${noun}|${noun} ${word}${isNew ? '' : `|Which ${noun}`})`;
+    const description = `(The ${noun}'s ${word}|The ${word} of the ${noun}|${noun} ${word}${isNew ? '' : `|Which ${noun}`}${idSort === 'matter' ? MATTER_DESCRIPTIONS : ''})`;
     this.#id = deed.finds
       ? undefined
       : { type: idSort === 'serial' ? 'integer' : 'string', sort: idSort, label, description, phrases: [] };
@@ -180,7 +184,11 @@ export class InventedAction {
     const spans: Record<string, string> = {};
     const state = (field: Field): string => {
       const parameter = this.#parameters.get(field)!;
-      const [text, value] = draw(field, parameter, random);
+      let [text, value] = draw(field, parameter, random);
+      if (field.sort === 'matter' && random.chance(0.15)) {
+        const verb = random.pick(DEEDS).verbs.split(' ')[0]!;
+        value = text = expand(MATTER_OF_THE_CATALOG, random).replace('{verb}', verb).replace('{noun}', this.thing.noun);
+      }
       values[parameter.key] = value;
       if (field.type !== 'string' && field.sort) spans[parameter.key] = text;
       const isWordy = ['matter', 'title'].includes(field.sort ?? '') && !template.includes('"');
@@ -241,6 +249,7 @@ export class InventedAction {
           .sort((a, b) => Number(a === REASON) - Number(b === REASON))
           .map(phrase)
           .join(' '),
+      unwanted: () => random.pick(DEEDS.filter((deed) => deed.details === 'reason' && deed.verbs !== this.deed.verbs)).verbs.split(' ')[0]!,
       other: () => other.label,
       stray: () => (other.sort ? drawValue(other.sort, random) : spellOut(random.pick(other.constants!))),
       who: () => drawValue('person', random),

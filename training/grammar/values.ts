@@ -44,13 +44,16 @@ const DATE = `(tomorrow|today|${WEEKDAY}|next ${WEEKDAY}|${MONTH} ${DAY}|${DAY} 
 const NUMBER_WORD =
   '(two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|twenty|thirty-one|forty five|sixty|ninety-nine)';
 
+const TROUBLE = `((broken|slow|faulty|noisy|missing|leaking|wrong|odd) ${PART}|${PART} (outage|upgrade|delay|crash)|${PART} (failure|error|fault|issue|problem|trouble)|(|a )(crack|leak|smell|delay|gap|mistake) (in|near|behind) the ${PART}|${PART} (is down|not working|keeps crashing|won't start|is broken|does not load|times out|stops|shows nothing)|(cannot|can't|unable to) (reach|open|use|start) the ${PART}|(replace|check|clean|move) the ${PART}|no (power|water|signal))`;
+const CIRCUMSTANCE = `((in|on|at|near) the ${PLACE}|after (the update|a restart|lunch|heavy rain)|(every|each) (morning|hour|few days)|for (new staff|some people|visitors)|when (it rains|printing|the door is shut)|since the (move|storm)|with large files|during (meetings|the night))`;
+
 /** Templates for values of each sort. `%` is a digit from 1 to 9. */
 const VALUES = {
-  person: `(${FIRST_NAME}|${FIRST_NAME}|${FIRST_NAME} ${SURNAME}|${FIRST_NAME} ${SURNAME})`,
-  company: `(${BRAND} ${TRADE}|${BRAND} ${TRADE}|${BRAND}|${SURNAME} ${TRADE})`,
+  person: `(${FIRST_NAME}|${FIRST_NAME}|${FIRST_NAME} ${SURNAME}|${FIRST_NAME} (||${FIRST_NAME} |(van der|de la|al|von|dos) )${SURNAME})`,
+  company: `(${BRAND} ${TRADE}|${BRAND} ${TRADE}|${BRAND}|${SURNAME} (|& ${SURNAME} |${TRADE} )${TRADE})`,
   title: `(${ADJECTIVE} ${NOUN}|The ${ADJECTIVE} ${NOUN}|${NOUN} of the ${NOUN}|A ${NOUN} in the ${NOUN}|${NOUN} ${NOUN} 202%|${NOUN}|My ${ADJECTIVE} ${NOUN}|The ${NOUN} and the ${NOUN}|(Into|Beyond|After) the ${NOUN}|(We Are|I Am|This Is) ${ADJECTIVE})`,
-  matter: `((broken|slow|faulty|noisy|missing|leaking) ${PART}|${PART} (outage|failure|error|fault|upgrade|inspection|trouble|delay)|${PART} (is down|not working|keeps crashing|won't start|is broken|does not load|times out|fails on startup)|${PART} in the ${PLACE} (is jammed|is dead|needs repair)|(cannot|can't|unable to) (reach|open|use|start) the ${PART}|(replace|check|clean|move) the ${PART}|no (power|water|signal) in the ${PLACE})`,
-  reason: `((it is|it was) (a duplicate|sent twice|out of date|no longer needed|damaged|too expensive)|(duplicate|wrong|late|missing|incomplete) (entry|address|delivery|paperwork|details)|(bad weather|illness|poor quality|budget cuts|a change of plans|an error on our side)|the ${PART} (failed|was down|never arrived))`,
+  matter: `${TROUBLE}(|| ${CIRCUMSTANCE})`,
+  reason: `((it is|it was) (a duplicate|sent twice|out of date|no longer needed|damaged|too expensive)|(duplicate|wrong|late|missing|incomplete) (entry|address|delivery|paperwork|details)|(bad weather|illness|poor quality|budget cuts|a change of plans|an error on our side)|the ${PART} (failed|was down|never arrived))(||| ${CIRCUMSTANCE})`,
   slug: `(${SLUG_WORD}-${SLUG_WORD}|${SLUG_WORD}-%|${SLUG_WORD}_${SLUG_WORD}|${SLUG_WORD}0%|${SLUG_WORD}/${SLUG_WORD}|${SLUG_WORD})`,
   code: '((AB|KX|PO|RQ|ZT|WO|DOC|REF|LOT)-%%(%|%%|)|(A|C|M|T)%%%%|(ord|req|doc)_%%%)',
   serial: `(%|%%|%%|%%%|%0%|%%%%|%%0%%|${NUMBER_WORD})`,

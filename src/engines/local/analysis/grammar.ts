@@ -4,13 +4,14 @@ import type { Token } from './tokens';
 const NEGATION_REACH = 4;
 
 /** The index of the word that most likely says what to do: a verb that opens a clause, else the first content word. */
-export function leadOf(tokens: readonly Token[]): number {
+export function leadOf(tokens: readonly Token[], skipped: readonly boolean[] = []): number {
   const verb = tokens.findIndex(({ operations, inflection }, index) => {
+    if (skipped[index]) return false;
     const previous = tokens[index - 1];
     const opensClause = !previous || (!previous.isContent && previous.wordClass !== 'article');
     return operations.length > 0 && inflection === 'plain' && opensClause && previous?.wordClass !== 'be';
   });
-  const first = tokens.findIndex(({ isContent }) => isContent);
+  const first = tokens.findIndex(({ isContent }, index) => isContent && !skipped[index]);
   const opensWithOwnVerb = tokens[first]?.shape === 'lower' && tokens[first + 1]?.wordClass === 'article';
   return verb < 0 || opensWithOwnVerb ? first : verb;
 }
@@ -39,5 +40,17 @@ export function shapedLikeValues(tokens: readonly Token[]): boolean[] {
     if (!isContent || shape === 'lower' || shape === 'script') return false;
     const opensSentence = index === 0 || '.!?'.includes(tokens[index - 1]!.text);
     return shape === 'UPPER' ? hasCase : shape !== 'Capital' || !opensSentence;
+  });
+}
+
+/** By token: whether it follows a negation in its clause. `Don't forget to` is no negation. */
+export function negatedScopes(tokens: readonly Token[], quoted: readonly boolean[]): boolean[] {
+  let isOpen = false;
+  return tokens.map(({ lower, wordClass }, index) => {
+    if (quoted[index]) return isOpen;
+    if (/^(?:[,;.:!?()–—-]|but|so|just|forget|hesitate)$/.test(lower)) isOpen = false;
+    const isInside = isOpen;
+    if (wordClass === 'negation' || lower === 'without') isOpen = true;
+    return isInside;
   });
 }

@@ -23,13 +23,17 @@ export function measure(comparison: Comparison): Measures {
 }
 
 function wordMeasures({ sentence, profile, offer, echoes, overlap }: Comparison): Measures {
-  const { tokens, looksLikeValue, lead } = sentence;
-  let [weight, covered, distinctive, pairs, opposed, verbs] = [0.5, 0, 0, 0, 0, 0];
+  const { tokens, looksLikeValue, ruledOut, lead } = sentence;
+  let [weight, covered, distinctive, pairs, opposed, verbs, unwanted] = [0.5, 0, 0, 0, 0, 0, 0];
   tokens.forEach((token, index) => {
     if (profile.pairs.has(pairAt(tokens, index))) pairs++;
     if (!token.isContent) return;
     const importance = looksLikeValue[index] ? 0.25 : 1;
     const strength = importance * ECHO_STRENGTH[echoes[index]!];
+    if (ruledOut[index]) {
+      if (echoes[index] === 'name' || token.operations.length > 0) unwanted += strength;
+      return;
+    }
     weight += importance;
     covered += strength;
     distinctive += strength * offer.rarityOf(token.stem) ** 2;
@@ -41,7 +45,7 @@ function wordMeasures({ sentence, profile, offer, echoes, overlap }: Comparison)
     for (let index = 0; index < tokens.length; index++) {
       best = Math.max(
         best,
-        says(tokens[index]!, keyword, echoes[index]!) * (sentence.quoted[index] ? 0.3 : 1),
+        says(tokens[index]!, keyword, echoes[index]!) * (sentence.quoted[index] || ruledOut[index] ? 0.3 : 1),
       );
     }
     return best;
@@ -71,6 +75,7 @@ function wordMeasures({ sentence, profile, offer, echoes, overlap }: Comparison)
     example: largest(profile.examples.map((example) => sharedWords(tokens, example))),
     verbs,
     opposed,
+    unwanted: Math.min(unwanted, 2),
     lead: ECHO_STRENGTH[echoes[lead] ?? 'none'],
     leadIsVerb: Number(profile.verbs.some(({ token }) => token.stem === leadToken?.stem)),
     leadOperation: Number(

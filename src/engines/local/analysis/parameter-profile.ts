@@ -1,5 +1,6 @@
 import type { Constant, Parameter } from '../../../actions/signature';
 import type { Encoder } from '../encoder/encoder';
+import { currencyWordings } from '../language/currencies';
 import { isClipping } from '../language/near-spellings';
 import { kindsNamedBy, type ValueKind } from '../language/value-kinds';
 import { spellOut, stemsOf, type Token, tokenise } from './tokens';
@@ -45,6 +46,7 @@ export async function profileParameter(parameter: Parameter, encoder?: Encoder):
   const constantVectors = byMeaning
     ? await encoder?.encodeDescriptions(parameter.constants.map(describe))
     : [];
+  const currencies = currencyWordings(parameter.constants.map(({ name }) => name));
   return {
     parameter,
     key: new Set(stemsOf(key)),
@@ -54,7 +56,7 @@ export async function profileParameter(parameter: Parameter, encoder?: Encoder):
     kinds: [...new Set([...keyKinds, ...describedKinds])],
     constants: parameter.constants.map((constant, index) => ({
       name: constant.name,
-      wordings: [spellOut(constant.name), ...constant.synonyms]
+      wordings: [spellOut(constant.name), ...constant.synonyms, ...(currencies[index] ?? [])]
         .map(tokenise)
         .filter(({ length }) => length > 0),
       description: new Set(

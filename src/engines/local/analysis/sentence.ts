@@ -5,7 +5,7 @@ import { type Span, spanOf } from '../../../text/span';
 import { quotedSpans } from '../../../text/quotes';
 import type { EncodedText } from '../encoder/encoder';
 import { addScaled, type Matrix, normalise, rowOf, similarities, zeros } from '../network/matrix';
-import { isQuestion, leadOf, shapedLikeValues } from './grammar';
+import { isQuestion, leadOf, negatedScopes, shapedLikeValues } from './grammar';
 import { type Token, tokenise } from './tokens';
 
 /** A run of tokens, by index, with both ends included. */
@@ -40,6 +40,10 @@ export class Sentence {
   readonly quoted: readonly boolean[];
   /** By token: its shape or its quotes mark it as a name, a number or the like. */
   readonly looksLikeValue: readonly boolean[];
+  /** By token: it follows a negation in its clause. */
+  readonly negated: readonly boolean[];
+  /** The same where another clause has a verb, as in `don't move it, cancel it`: it names what is not wanted. */
+  readonly ruledOut: readonly boolean[];
   readonly lead: number;
   readonly isQuestion: boolean;
   readonly vectors: SentenceVectors | undefined;
@@ -59,7 +63,10 @@ export class Sentence {
     );
     const quoted = (this.quoted = new Array<boolean>(tokens.length).fill(false));
     for (const { first, last } of this.quotes) quoted.fill(true, first, last + 1);
-    this.lead = leadOf(tokens);
+    const negated = (this.negated = negatedScopes(tokens, quoted));
+    const asksElsewhere = tokens.some(({ operations }, index) => operations.length > 0 && !negated[index]);
+    this.ruledOut = asksElsewhere ? negated : [];
+    this.lead = leadOf(tokens, this.ruledOut);
     this.isQuestion = isQuestion(tokens);
     this.looksLikeValue = shapedLikeValues(tokens).map((isValue, index) => isValue || quoted[index]!);
     this.vectors = encoded && this.#pool(encoded);
@@ -107,7 +114,7 @@ export class Sentence {
       for (let piece = next; (pieces[piece]?.start ?? Infinity) < end; piece++)
         addScaled(row, pieces[piece]!.vector);
       normalise(row);
-      if (!this.looksLikeValue[index]) addScaled(frame, row, isContent ? 1 : 0.3);
+      if (!this.looksLikeValue[index] && !this.ruledOut[index]) addScaled(frame, row, isContent ? 1 : 0.3);
     });
     return { whole: sentence, frame: normalise(frame), tokens, truncated };
   }

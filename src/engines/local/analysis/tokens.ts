@@ -32,7 +32,10 @@ export interface Token extends Word, Spelling {
 
 /** How far after a verb its particle may stand. */
 const PARTICLE_REACH = 5;
-const MAX_SPELLED_LETTERS = 40;
+const MAX_SPELLED_LETTERS = 100;
+
+/** With a capital in mid-sentence, such a word is a name or part of one: `Will`, `May`, `Van An`, `The Hague`. */
+const ALSO_NAMES = new Set<WordClass | undefined>(['modal', 'doubt', 'article', 'foreign', 'auxiliary', 'to']);
 
 const SHAPES: readonly (readonly [Shape, RegExp])[] = [
   ['url', /^(?:\w+:\/\/|www\.)/],
@@ -92,29 +95,15 @@ export function tokenise(text: string): Token[] {
     return spelling;
   });
   const lowers = spelled.map(({ lower }) => lower);
+  const hasCase = spelled.some(({ shape }) => shape === 'lower');
   return found.map(({ text, start, end, wordLike }, index) => {
-    const { lower, bare, stem, parts, shape, inflection, wordClass, isContent, kinds, trigrams } =
-      spelled[index]!;
-    const operations = isContent
-      ? operationsOf(stem, lowers.slice(index + 1, index + 1 + PARTICLE_REACH))
-      : [];
-    return {
-      text,
-      start,
-      end,
-      wordLike,
-      lower,
-      bare,
-      stem,
-      parts,
-      shape,
-      inflection,
-      wordClass,
-      isContent,
-      kinds,
-      trigrams,
-      operations,
-    };
+    const { lower, bare, stem, parts, shape, inflection, kinds, trigrams } = spelled[index]!;
+    let { wordClass, isContent } = spelled[index]!;
+    const isNameAfterAll = hasCase && shape === 'Capital' && found[index - 1]?.wordLike && ALSO_NAMES.has(wordClass);
+    if (isNameAfterAll) [wordClass, isContent] = [undefined, true];
+    const operations = isContent ? operationsOf(stem, lowers.slice(index + 1, index + 1 + PARTICLE_REACH)) : [];
+    // Spelled out, since spreading two objects costs ten times as much.
+    return { text, start, end, wordLike, lower, bare, stem, parts, shape, inflection, wordClass, isContent, kinds, trigrams, operations }; // prettier-ignore
   });
 }
 

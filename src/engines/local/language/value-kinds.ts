@@ -22,8 +22,8 @@ const NOUNS = {
   count: 'quantity count many units size limit maximum minimum seats',
   percentage: 'percent percentage',
   category: 'type kind category genre style',
-  source: 'from source origin old current start starting first departure original begin',
-  target: 'to target destination new end ending last second arrival return until',
+  source: 'from source origin old current start starting first original begin',
+  target: 'to target destination new end ending last second return until',
 } as const;
 
 export type ValueKind = keyof typeof NOUNS;

@@ -28,8 +28,9 @@ const WORDS = {
     'for of in on at by with about under over per via regarding re between through near around after before during than',
   particle: 'up down off out back away',
   naming: 'called named titled entitled saying labelled labeled',
-  courtesy: `please pls plz kindly thanks thank thx cheers hi hello hey ok okay just now asap immediately quickly ahead
+  courtesy: `please pls plz kindly thanks thank thx cheers hi hello hey ok okay just ahead
     let lets let's there here`,
+  haste: 'now asap immediately immediate instantly promptly quickly straightaway',
   wish: 'want wants wanna need needs like must help',
   earlier: 'yesterday ago already earlier previously recently',
   time: `today tomorrow tonight monday tuesday wednesday thursday friday saturday sunday january february march april june

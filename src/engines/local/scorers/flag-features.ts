@@ -60,7 +60,7 @@ function findCue({ sentence, profile: action }: Match, profile: ParameterProfile
   let best: Cue | undefined;
   let bestRank = 0;
   sentence.tokens.forEach((token, index) => {
-    if (!token.isContent) return;
+    if (!token.isContent && !isLikeKey(token, profile)) return;
     const isOpposite = isOppositeOfKey(token, profile);
     const namesAnother = action.parameters.some((other) => other !== profile && namesKey(token, other));
     const isFree = !namesAnother && !action.name.has(token.stem);
@@ -79,8 +79,13 @@ function isOppositeOfKey(token: Token, profile: ParameterProfile): boolean {
   );
 }
 
+/** Words of haste are mere courtesy, unless haste is what the argument is about. */
+function isLikeKey({ wordClass }: Token, { defining }: ParameterProfile): boolean {
+  return wordClass === 'haste' && defining.some((word) => word.wordClass === wordClass);
+}
+
 function tieOf(token: Token, profile: ParameterProfile): number {
-  if (namesKey(token, profile)) return 1;
+  if (namesKey(token, profile) || isLikeKey(token, profile)) return 1;
   if ([token.stem, ...token.parts].some((stem) => profile.description.has(stem))) return 0.6;
   const isSynonym = ({ operations }: Token): boolean =>
     operations.some((one) => token.operations.includes(one));

@@ -1,7 +1,7 @@
 import type { Match } from '../analysis/match';
 import { findNamings } from '../analysis/namings';
 import { namesKey, type ParameterProfile } from '../analysis/parameter-profile';
-import { covers, type Place } from '../analysis/sentence';
+import { covers, type Place, type Sentence } from '../analysis/sentence';
 import { candidatesFor, takesSpan } from '../analysis/span-candidates';
 import { pairAt, type Token } from '../analysis/tokens';
 import { Features } from '../network/features';
@@ -52,6 +52,7 @@ function tokenFeatures({ sentence, profile, offer, echoes, likeness }: Match): F
   const casing = looksLikeValue.some((isValue, index) => isValue && tokens[index]!.shape === 'Capital')
     ? 'cased'
     : '';
+  const lastConstant = namings.length > 0 ? Math.max(...namings.map(({ last }) => last)) : Infinity;
   const hasExamples = profile.examples.length > 0 ? 'examples' : '';
   tokens.forEach((token, index) => {
     const naming = namings.find((place) => covers(place, index));
@@ -61,24 +62,26 @@ function tokenFeatures({ sentence, profile, offer, echoes, likeness }: Match): F
       .tag('sort', sort, index === 0 ? 'first' : '')
       .tag('shape', token.shape, casing)
       .tag('echo', echoes[index]!, token.isContent ? hasExamples : 'small')
-      .add('last', index === tokens.length - 1)
-      .add('lead', index === sentence.lead)
-      .add('beforeLead', index < sentence.lead)
-      .add('quoted', quoted[index])
-      .add('unquoted', sentence.quotes.length > 0 && !quoted[index])
-      .add('joined', tokens[index - 1]?.end === token.start)
-      .add('knownPair', profile.pairs.has(pairAt(tokens, index)))
-      .add('likeness', 2 * likeness[index]!);
+      .addAll({
+        last: index === tokens.length - 1,
+        lead: index === sentence.lead,
+        beforeLead: index < sentence.lead,
+        quoted: quoted[index]!,
+        unquoted: sentence.quotes.length > 0 && !quoted[index],
+        negated: sentence.negated[index]!,
+        constant: naming?.strength ?? 0,
+        afterConstant: index > lastConstant,
+        joined: tokens[index - 1]?.end === token.start,
+        knownPair: profile.pairs.has(pairAt(tokens, index)),
+        likeness: 2 * likeness[index]!,
+      });
     if (token.isContent) {
+      const offerShare = offer.shareUsing(token.stem);
       features
         .tag('ending', token.lower.slice(-2))
         .tag('inflection', token.inflection)
-        .add('verb', token.operations.length > 0)
-        .add('compound', token.parts.length > 0)
-        .add('inOffer', offer.shareUsing(token.stem) > 0)
-        .add('offerShare', offer.shareUsing(token.stem));
+        .addAll({ verb: token.operations.length > 0, compound: token.parts.length > 0, inOffer: offerShare > 0, offerShare });
     }
-    if (naming) features.add('constant', naming.strength);
     features.endRow();
   });
   return features;
@@ -99,12 +102,12 @@ function parameterFeatures(
     .add('bias')
     .tag('type', parameter.type)
     .tag('sort', sortOf(profile))
-    .add('required', !parameter.optional)
-    .add('hasExamples', action.examples.length > 0)
-    .add(
-      'isObject',
-      [...key].some((stem) => action.name.has(stem)),
-    )
+    .addAll({
+      required: !parameter.optional,
+      onlyText: rivals.every((rival) => rival.parameter.type !== 'string'),
+      hasExamples: action.examples.length > 0,
+      isObject: [...key].some((stem) => action.name.has(stem)),
+    })
     .tag('position', Math.min(action.parameters.indexOf(profile), 3), parameter.optional ? '' : 'required')
     .tag('rivals', Math.min(rivals.length, 4), parameter.optional ? '' : 'required');
   for (const kind of keyKinds) features.tag('keyKind', kind);
@@ -126,7 +129,7 @@ function pairFeatures(
   candidates: readonly Place[],
 ): Features {
   const { tokens } = sentence;
-  const { parameter, kinds, description, vectors } = profile;
+  const { parameter, kinds, description } = profile;
   const sort = sortOf(profile);
   const direction = profile.kinds.find((kind) => kind === 'source' || kind === 'target');
   const isNarrowed =
@@ -138,56 +141,49 @@ function pairFeatures(
   );
   if (isNarrowed) for (const { first, last } of candidates) suits.fill(true, first, last + 1);
   const keyAt = tokens.map((token) => namesKey(token, profile));
-  const toKey = sentence.similarityTo(vectors?.key);
-  const toWhole = sentence.similarityTo(vectors?.whole);
-  const toRivals = rivals.flatMap((rival) => [sentence.similarityTo(rival.vectors?.whole) ?? []]);
-  const average = (toWhole?.reduce((sum, cosine) => sum + cosine, 0) ?? 0) / tokens.length;
+  const meanings = meaningsByToken(sentence, profile, rivals);
+  const orderAmongTwins = action.parameters.filter((other) => sortOf(other) === sort).indexOf(profile) + 1;
   const features = new Features();
-  let [cue, sinceKey, seen] = ['^', Infinity, 0];
+  let [cue, sinceKey, suitingRuns] = ['^', Infinity, 0];
   tokens.forEach((token, index) => {
     const strength = token.isContent ? 'content' : 'small';
+    const namesRival = rivals.some((rival) => namesKey(token, rival));
+    const describesRival = rivals.some((rival) => rival.description.has(token.stem));
     features.tag('shape', token.wordClass ?? token.shape, sort).tag('cue', cue, sort);
     if (direction) features.tag('cue', cue, direction);
-    if (keyAt[index])
-      features.tag('key', strength, rivals.some((rival) => namesKey(token, rival)) ? 'shared' : '');
-    else if (description.has(token.stem)) {
-      features.tag(
-        'described',
-        strength,
-        rivals.some((rival) => rival.description.has(token.stem)) ? 'shared' : '',
-      );
-    }
-    features
-      .add('rivalKey', !keyAt[index] && rivals.some((rival) => namesKey(token, rival)))
-      .add('afterKey', 1 / sinceKey)
-      .add('beforeKey', keyAt[index + 2] ?? false)
-      .add(
-        'cueDescribed',
-        profile.defining.some(({ lower }) => lower === cue),
-      )
-      .add(
-        'sameKind',
-        token.kinds.some((kind) => kinds.includes(kind)),
-      );
+    if (keyAt[index]) features.tag('key', strength, namesRival ? 'shared' : '');
+    else if (description.has(token.stem)) features.tag('described', strength, describesRival ? 'shared' : '');
     if (suits[index]) {
-      if (!suits[index - 1]) seen++;
-      const order = action.parameters.filter((other) => sortOf(other) === sort).indexOf(profile) + 1;
-      features
-        .add('suits')
-        .add('onlyOne', candidates.length === 1)
-        .add('inOrder', order === seen);
+      if (!suits[index - 1]) suitingRuns++;
+      features.addAll({ suits: true, onlyOne: candidates.length === 1, inOrder: orderAmongTwins === suitingRuns });
     }
-    if (toKey && toWhole) {
-      features.add('toKey', 3 * toKey[index]!).add('toWhole', 3 * toWhole[index]!);
-      features.add('aboveAverage', 6 * (toWhole[index]! - average));
-      if (rivals.length > 0)
-        features.add('aboveRivals', 6 * (toWhole[index]! - Math.max(...toRivals.map((row) => row[index]!))));
-    }
+    features.addAll(meanings[index] ?? {}).addAll({
+      rivalKey: namesRival && !keyAt[index],
+      afterKey: 1 / sinceKey,
+      beforeKey: keyAt[index + 2] ?? false,
+      cueDescribed: profile.defining.some(({ lower }) => lower === cue),
+      sameKind: token.kinds.some((kind) => kinds.includes(kind)),
+    });
     features.endRow();
     sinceKey = keyAt[index] ? 1 : sinceKey + 1;
     if (isCue(token)) cue = token.lower;
   });
   return features;
+}
+
+/** How like the argument's key and description each token is. Empty without the encoder. */
+function meaningsByToken(sentence: Sentence, { vectors }: ParameterProfile, rivals: readonly ParameterProfile[]): Record<string, number>[] {
+  const toKey = sentence.similarityTo(vectors?.key);
+  const toWhole = sentence.similarityTo(vectors?.whole);
+  if (!toKey || !toWhole) return [];
+  const toRivals = rivals.map((rival) => sentence.similarityTo(rival.vectors?.whole)!);
+  const average = toWhole.reduce((sum, cosine) => sum + cosine, 0) / toWhole.length;
+  return Array.from(toWhole, (cosine, index) => ({
+    toKey: 3 * toKey[index]!,
+    toWhole: 3 * cosine,
+    aboveAverage: 6 * (cosine - average),
+    aboveRivals: rivals.length > 0 ? 6 * (cosine - Math.max(...toRivals.map((row) => row[index]!))) : 0,
+  }));
 }
 
 /** A preposition or a mark, which tells what the words after it are. */

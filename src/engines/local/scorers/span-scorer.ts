@@ -4,7 +4,7 @@ import { asRow, type Matrix } from '../network/matrix';
 import type { Network } from '../network/network';
 import type { SpanInput } from './span-features';
 
-const WIDTH = 32;
+const WIDTH = 40;
 const FINAL_WIDTH = 24;
 /** A token is scored as the first of a value, as any of its tokens, and as its last. */
 export const [OPENS, WITHIN, CLOSES, ROLES] = [0, 1, 2, 3];

@@ -1,6 +1,7 @@
 import { ECHO_STRENGTH } from '../analysis/echo';
 import { findNamings } from '../analysis/namings';
-import type { Draft } from '../draft';
+import type { Sentence } from '../analysis/sentence';
+import type { Answer, Draft } from '../draft';
 import { Features } from '../network/features';
 import { largest, logit, type Matrix } from '../network/matrix';
 import type { Network } from '../network/network';
@@ -22,7 +23,8 @@ const doubt = (score: number): number => Math.min(CERTAINTY, Math.log1p(Math.exp
 export function verdictInput(draft: Draft, wording: ArrayLike<number>): Features {
   const { match, ranking, answers } = draft;
   const { sentence, profile, offer, measures } = match;
-  const features = describeAction(new Features(), profile).addAll(measures).addAll(leftovers(draft));
+  const left = leftovers(draft);
+  const features = describeAction(new Features(), profile).addAll(measures).addAll(left);
   const judge = (name: string, score: number): void => {
     features.tagged('odds', name, bounded(score)).tagged('doubt', name, doubt(score));
   };
@@ -36,25 +38,32 @@ export function verdictInput(draft: Draft, wording: ArrayLike<number>): Features
   judge('together', logit(answers.reduce((product, { probability }) => product * probability, 1)));
   const required = profile.parameters.filter(({ parameter }) => !parameter.optional);
   const texts = stated.filter((answer) => answer.profile.parameter.type === 'string');
+  const openTexts = unstated.filter((answer) => answer.profile.parameter.type === 'string').length;
   const rival = ranking[1]?.match.measures;
   for (const name of rival ? ['words', 'covered', 'centre', 'name'] : []) {
     features.tagged('ahead', name, (measures[name] ?? 0) - (rival?.[name] ?? 0));
   }
-  return features
-    .add('actions', Math.log(Math.min(offer.profiles.length, 150)) / 3)
-    .add('onlyAction', offer.profiles.length === 1)
-    .add('length', Math.log1p(Math.min(sentence.tokens.length, 60)) / 2)
-    .add('stated', Math.log1p(stated.length))
-    .add('texts', Math.log1p(texts.length))
-    .add('longestText', Math.log1p(largest(texts.map(({ place }) => place!.last - place!.first))))
-    .add('hinted', largest(stated.map(({ strength = 1 }) => 1 - strength)))
-    .add('optional', Math.log1p(profile.parameters.length - required.length))
-    .add(
-      'missing',
-      required.some((parameter) => !stated.some((answer) => answer.profile === parameter)),
-    )
-    .add('asksWriter', sentence.isQuestion && !profile.onlyReads)
-    .endRow();
+  features.addAll({
+    actions: Math.log(Math.min(offer.profiles.length, 150)) / 3,
+    onlyAction: offer.profiles.length === 1,
+    length: Math.log1p(Math.min(sentence.tokens.length, 60)) / 2,
+    stated: Math.log1p(stated.length),
+    texts: Math.log1p(texts.length),
+    longestText: Math.log1p(largest(texts.map(({ place }) => place!.last - place!.first))),
+    hinted: largest(stated.map(({ strength = 1 }) => 1 - strength)),
+    optional: Math.log1p(profile.parameters.length - required.length),
+    missing: required.some((parameter) => !stated.some((answer) => answer.profile === parameter)),
+    misshapen: texts.some((answer) => isMisshapen(answer, sentence)),
+    openTexts: Math.log1p(openTexts),
+    openTextsAndWords: Math.log1p(openTexts) * left.strangeWords!,
+    optionalTexts: Math.log1p(texts.filter((answer) => answer.profile.parameter.optional).length),
+    asksWriter: sentence.isQuestion && !profile.onlyReads,
+  });
+  return features.endRow();
+}
+
+function isMisshapen({ profile, place }: Answer, { tokens }: Sentence): boolean {
+  return profile.keyKinds.join() === 'email' && tokens[place!.first]!.shape !== 'email';
 }
 
 function leftovers({ match, holders, wanted }: Draft): Record<string, number> {
@@ -71,6 +80,8 @@ function leftovers({ match, holders, wanted }: Draft): Record<string, number> {
     noStrangeWord: Number(strange.length === 0),
     strangeShare: strange.length / (content.length || 1),
     strangeVerbs: count(strange.filter((index) => sentence.tokens[index]!.operations.length > 0)),
+    contraryVerb: Number(strange.includes(sentence.lead) && sentence.tokens[sentence.lead]!.operations.length > 0),
+    besideValue: Number(strange.some((index) => holders[index - 1]?.claims ?? holders[index + 1]?.claims)),
     strangeLead: Number(strange.includes(sentence.lead)),
     strangest: sentence.vectors ? 2 * largest(strange.map((index) => 1 - likeness[index]!)) : 0,
     noEcho: Number(strange.length === content.length),

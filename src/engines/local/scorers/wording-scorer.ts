@@ -7,7 +7,7 @@ import type { Matrix } from '../network/matrix';
 import type { Network } from '../network/network';
 import { describeAction } from './action-scorer';
 
-const WIDTH = 24;
+const WIDTH = 32;
 
 /**
  * What the wording says of the drafted call: it is the action meant, it is asked for now, it is asked for once,
@@ -77,6 +77,8 @@ export function wordingInput(draft: Draft): WordingInput {
         if (token.operations.length > 0) features.tag('verbs', Math.min(verbs++, 2));
         features
           .tag('echo', echoes[index]!, role)
+          .tagged('negated', echoes[index] === 'none' ? 'other' : role, Number(sentence.negated[index]))
+          .add('inName', echoes[index] === 'name' && !sentence.negated[index])
           .tag('inflection', token.inflection, echoes[index] === 'none' ? role : stage)
           .add('likeness', 3 * likeness[index]!)
           .add('rarity', echoes[index] === 'none' ? 0 : offer.rarityOf(token.stem))
