@@ -55,7 +55,8 @@ export async function fitVariant(
   const catalogs = [...new Set(samples.map(({ catalog }) => catalog))];
   const foldOf = new Map(catalogs.map((catalog, index) => [catalog, index % folds]));
   const layersByFold = Array.from({ length: folds + 1 }, () => new Map());
-  const strangerTo = ({ catalog }: Sample): Network => new Network(layersByFold[foldOf.get(catalog)!]!);
+  const networks = layersByFold.map((layers) => new Network(layers));
+  const strangerTo = ({ catalog }: Sample): Network => networks[foldOf.get(catalog)!]!;
   const teach = <T extends Example, Scores>(lesson: Lesson<T, Scores>, examples: readonly T[]): void => {
     log(`${lesson.name}: ${examples.length} examples`);
     layersByFold.forEach((layers, fold) => {

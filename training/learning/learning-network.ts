@@ -1,8 +1,8 @@
 import type { Features } from '../../src/engines/local/network/features';
 import { addScaled, type Matrix, scratch } from '../../src/engines/local/network/matrix';
+import { addProductOf } from '../../src/engines/local/network/multiply';
 import { type Layer, Network } from '../../src/engines/local/network/network';
 import type { Random } from '../random';
-import { addProductOf } from './multiply';
 import { Optimiser } from './optimiser';
 
 export interface Dropout {
@@ -72,7 +72,7 @@ export class LearningNetwork extends Network {
   }
 
   override linear(name: string, input: Matrix, width: number): Matrix {
-    const output = this.#apply(name, input, width);
+    const output = super.linear(name, input, width);
     return this.#record(output, () => {
       this.#learn(name, input, output);
       addProductOf(this.gradientOf(input), this.gradientOf(output), this.layer(name));
@@ -87,7 +87,7 @@ export class LearningNetwork extends Network {
       for (let index = 0; index < mask.length; index++)
         input.data[start + index] = vectors.data[start + index]! * mask[index]!;
     }
-    const output = this.#apply(name, input, width);
+    const output = super.linear(name, input, width);
     return this.#record(output, () => this.#learn(name, input, output));
   }
 
@@ -160,12 +160,10 @@ export class LearningNetwork extends Network {
   #learn(name: string, input: Matrix, output: Matrix): void {
     const state = this.optimiser.stateOf(this.layer(name));
     state.touched.fill(1);
-    addProductOf(state.gradient, this.gradientOf(output), input, { transposed: true });
+    addProductOf(state.gradient, this.gradientOf(output), input, true);
   }
 
-  #apply(name: string, input: Matrix, width: number): Matrix {
-    const output = scratch(input.rows, width);
-    addProductOf(output, input, this.optimiser.transposeOf(this.layer(name)));
-    return output;
+  protected override transposeOf(layer: Layer): Matrix {
+    return this.optimiser.transposeOf(layer);
   }
 }

@@ -1,4 +1,4 @@
-import { type Matrix, zeros } from '../../src/engines/local/network/matrix';
+import { type Matrix, transpose, zeros } from '../../src/engines/local/network/matrix';
 import type { Layer } from '../../src/engines/local/network/network';
 
 const MOMENTUM = 0.9;
@@ -33,14 +33,7 @@ export class Optimiser {
   /** Kept until the layer next changes. */
   transposeOf(layer: Layer): Matrix {
     const state = this.stateOf(layer);
-    if (state.transpose) return state.transpose;
-    const { rows, columns, data } = layer;
-    const transpose = zeros(columns, rows);
-    for (let row = 0; row < rows; row++) {
-      for (let column = 0; column < columns; column++)
-        transpose.data[column * rows + row] = data[row * columns + column]!;
-    }
-    return (state.transpose = transpose);
+    return (state.transpose ??= transpose(layer));
   }
 
   step(rate: number, decay: number): void {

@@ -31,40 +31,31 @@ export function rowOf({ data, columns }: Matrix, row: number): Float32Array {
   return data.subarray(row * columns, (row + 1) * columns);
 }
 
-/** Adds `left × rightᵀ` to `sum`. Four products at once are twice as quick as one after another. */
-export function addProduct(sum: Matrix, left: Matrix, right: Matrix): void {
-  const [out, a, b, size] = [sum.data, left.data, right.data, left.columns];
-  for (let row = 0; row < left.rows; row++) {
-    const start = row * size;
-    let column = 0;
-    for (; column + 4 <= right.rows; column += 4) {
-      let first = 0, second = 0, third = 0, fourth = 0; // prettier-ignore
-      for (let index = start, other = column * size; index < start + size; index++, other++) {
-        const value = a[index]!;
-        first += value * b[other]!;
-        second += value * b[other + size]!;
-        third += value * b[other + 2 * size]!;
-        fourth += value * b[other + 3 * size]!;
-      }
-      const at = row * right.rows + column;
-      out[at]! += first;
-      out[at + 1]! += second;
-      out[at + 2]! += third;
-      out[at + 3]! += fourth;
-    }
-    for (; column < right.rows; column++) {
-      let total = 0;
-      for (let index = 0; index < size; index++) total += a[start + index]! * b[column * size + index]!;
-      out[row * right.rows + column]! += total;
-    }
+export function transpose({ rows, columns, data }: Matrix): Matrix {
+  const turned = zeros(columns, rows);
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++) turned.data[column * rows + row] = data[row * columns + column]!;
   }
+  return turned;
 }
 
-/** The dot product of a vector with each row. */
-export function similarities(vector: Float32Array, rows: Matrix): Float32Array {
-  const products = zeros(1, rows.rows);
-  addProduct(products, asRow(vector), rows);
-  return products.data;
+/** The dot product of a vector with each row. Four running sums are twice as quick as one. */
+export function similarities(vector: Float32Array, { rows, columns, data }: Matrix): Float32Array {
+  const products = scratch(1, rows).data;
+  for (let row = 0; row < rows; row++) {
+    let first = 0, second = 0, third = 0, fourth = 0; // prettier-ignore
+    let index = 0;
+    let at = row * columns;
+    for (; index + 4 <= columns; index += 4, at += 4) {
+      first += vector[index]! * data[at]!;
+      second += vector[index + 1]! * data[at + 1]!;
+      third += vector[index + 2]! * data[at + 2]!;
+      fourth += vector[index + 3]! * data[at + 3]!;
+    }
+    for (; index < columns; index++, at++) first += vector[index]! * data[at]!;
+    products[row] = first + second + third + fourth;
+  }
+  return products;
 }
 
 export function dot(a: Float32Array, b: Float32Array): number {

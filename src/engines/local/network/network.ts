@@ -1,5 +1,6 @@
 import type { Features } from './features';
-import { addProduct, type Matrix, scratch } from './matrix';
+import { type Matrix, scratch, transpose } from './matrix';
+import { addProductOf } from './multiply';
 
 export interface Layer extends Matrix {
   /** In a layer of embeddings, each feature's row. */
@@ -10,6 +11,8 @@ export type Layers = ReadonlyMap<string, Layer>;
 
 /** The steps that the scorers are made of. Fitting overrides each one to learn its layers. */
 export class Network {
+  readonly #transposes = new Map<Layer, Matrix>();
+
   constructor(readonly layers: Layers) {}
 
   /** For each row of features, the weighted sum of their embeddings. */
@@ -46,8 +49,14 @@ export class Network {
 
   linear(name: string, input: Matrix, width: number): Matrix {
     const output = scratch(input.rows, width);
-    addProduct(output, input, this.layer(name));
+    addProductOf(output, input, this.transposeOf(this.layer(name)));
     return output;
+  }
+
+  protected transposeOf(layer: Layer): Matrix {
+    let turned = this.#transposes.get(layer);
+    if (!turned) this.#transposes.set(layer, (turned = transpose(layer)));
+    return turned;
   }
 
   /** A linear step over the encoder's vectors. Weights that were fitted without them make nothing of them. */
