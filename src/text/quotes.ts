@@ -25,6 +25,7 @@ const IS_SPACED_LETTER = new RegExp(SPACED_LETTER, 'v');
 
 /** The insides of the outermost quotes, trimmed. An apostrophe, as in `Bob's` or `O'Neil`, is not a quote. */
 export function quotedSpans(input: string): Span[] {
+  if (input.search(QUOTE) < 0) return [];
   const marks = Array.from(input.matchAll(QUOTE), ({ 0: mark, index }) => ({ mark, index }));
   const isLetter = (index: number): boolean => IS_SPACED_LETTER.test(input.charAt(index));
   const spans: Span[] = [];

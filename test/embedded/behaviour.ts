@@ -24,7 +24,11 @@ export function behavesAsAnEmbeddedEngine(start: () => Promise<Engine>) {
 
   test.each([
     ['create an admin account for John', 'create-user', { name: 'John', role: 'ADMIN' }],
-    ['give Alice editor and viewer access', 'assign-roles', { name: 'Alice', roles: ['EDITOR', 'VIEWER'] }],
+    [
+      'give Alice editor and viewer access',
+      'assign-roles',
+      { name: 'Alice', roles: new Set(['EDITOR', 'VIEWER']) },
+    ],
     ['delete user Bob', 'delete-user', { name: 'Bob' }],
     ['add a customer called Alice', 'create-customer', { name: 'Alice' }],
     ["set Bob's email to bob@example.com", 'update-customer', { name: 'Bob', email: 'bob@example.com' }],

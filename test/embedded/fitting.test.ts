@@ -6,8 +6,16 @@ import { Survey } from '../../training/learning/survey';
 import { Random } from '../../training/random';
 
 const words = new Features();
-for (const word of 'every step of a scorer'.split(' ')) words.tag('word', word).add('length', word.length / 3).endRow();
-const vectors = { rows: 5, columns: 8, data: Float32Array.from({ length: 40 }, (_, index) => Math.sin(index)) };
+for (const word of 'every step of a scorer'.split(' '))
+  words
+    .tag('word', word)
+    .add('length', word.length / 3)
+    .endRow();
+const vectors = {
+  rows: 5,
+  columns: 8,
+  data: Float32Array.from({ length: 40 }, (_, index) => Math.sin(index)),
+};
 
 /** Takes each kind of step once. */
 function score(network: Network) {

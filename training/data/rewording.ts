@@ -24,7 +24,11 @@ export class ValuePool {
 
   constructor(suites: readonly Suite[], base?: ValuePool) {
     for (const sort of ['person', 'prose']) {
-      if (base) this.#values.set(sort, base.#values.get(sort)!.filter((_, index) => index % 5 === 0));
+      if (base)
+        this.#values.set(
+          sort,
+          base.#values.get(sort)!.filter((_, index) => index % 5 === 0),
+        );
     }
     for (const { actions, cases } of suites) {
       for (const labelled of cases) {
@@ -67,7 +71,9 @@ function sortOf({ parameter, text }: Stated): string {
   if (text.includes('@')) return 'email';
   const isProperName = /^\p{Lu}\p{Ll}+(?:[ -]\p{Lu}[\p{L}']+){0,2}$/u.test(text);
   if (isProperName && kinds.includes('person') && !holdsText(parameter)) return 'person';
-  return holdsText(parameter) && /^\p{Ll}[ -~]+ /u.test(text) ? 'prose' : `${parameter.key} ${parameter.description}`;
+  return holdsText(parameter) && /^\p{Ll}[ -~]+ /u.test(text)
+    ? 'prose'
+    : `${parameter.key} ${parameter.description}`;
 }
 
 /** The same request with other values, in another tone or in another case. */
@@ -97,12 +103,15 @@ export function reword(original: Case, action: Signature, pool: ValuePool, rando
 
 /** Swaps or drops a letter in a word that is no value. */
 function mistype(labelled: Case, action: Signature, random: Random): Case {
-  const words = tokenise(labelled.input).filter(({ shape, text, wordClass }) => shape === 'lower' && text.length > 4 && !wordClass);
+  const words = tokenise(labelled.input).filter(
+    ({ shape, text, wordClass }) => shape === 'lower' && text.length > 4 && !wordClass,
+  );
   if (words.length === 0) return labelled;
   const { start, text } = random.pick(words.slice(0, 2));
   const at = start + 1 + Math.floor(random.next() * (text.length - 2));
   const { input: typed } = labelled;
-  const input = typed.slice(0, at) + typed[at + 1]! + (random.chance(0.5) ? typed[at]! : '') + typed.slice(at + 2);
+  const input =
+    typed.slice(0, at) + typed[at + 1]! + (random.chance(0.5) ? typed[at]! : '') + typed.slice(at + 2);
   const isStated = Object.values(labelled.spans).some((span) => span.includes(text));
   return !isStated && keepsValues(labelled, action, input) ? { ...labelled, input } : labelled;
 }

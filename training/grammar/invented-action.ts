@@ -25,9 +25,11 @@ const OTHER_REFERENCES = '({noun} {id}|the {noun} {id}|the {id} {noun}|{id}|the 
 const ANY_FIELD =
   '((with|with the|,|and|, the) {label} _|, {label}: _|with (a|the) {label} of _|, {label} (is|=) _)';
 /** They use words that the values use too, as real descriptions do. */
-const MATTER_DESCRIPTIONS = '|What is wrong|A short account of the (fault|problem|issue|error|failure|trouble)'.repeat(2);
+const MATTER_DESCRIPTIONS =
+  '|What is wrong|A short account of the (fault|problem|issue|error|failure|trouble)'.repeat(2);
 /** Free text that happens to use the catalog's own words. */
-const MATTER_OF_THE_CATALOG = "((cannot|can't|unable to) {verb} (a |the |){noun}(| from the main page)|{noun} (list|page|form|export) (is slow|error|shows nothing)|(duplicate|missing) {noun} records)";
+const MATTER_OF_THE_CATALOG =
+  "((cannot|can't|unable to) {verb} (a |the |){noun}(| from the main page)|{noun} (list|page|form|export) (is slow|error|shows nothing)|(duplicate|missing) {noun} records)";
 const ALL_FIELDS = [...TEXTS, ...FIGURES, ...CHOICES];
 
 function mainField({ takes }: Deed, { sort }: Thing, random: Random): Field | undefined {
@@ -187,7 +189,9 @@ export class InventedAction {
       let [text, value] = draw(field, parameter, random);
       if (field.sort === 'matter' && random.chance(0.15)) {
         const verb = random.pick(DEEDS).verbs.split(' ')[0]!;
-        value = text = expand(MATTER_OF_THE_CATALOG, random).replace('{verb}', verb).replace('{noun}', this.thing.noun);
+        value = text = expand(MATTER_OF_THE_CATALOG, random)
+          .replace('{verb}', verb)
+          .replace('{noun}', this.thing.noun);
       }
       values[parameter.key] = value;
       if (field.type !== 'string' && field.sort) spans[parameter.key] = text;
@@ -249,7 +253,10 @@ export class InventedAction {
           .sort((a, b) => Number(a === REASON) - Number(b === REASON))
           .map(phrase)
           .join(' '),
-      unwanted: () => random.pick(DEEDS.filter((deed) => deed.details === 'reason' && deed.verbs !== this.deed.verbs)).verbs.split(' ')[0]!,
+      unwanted: () =>
+        random
+          .pick(DEEDS.filter((deed) => deed.details === 'reason' && deed.verbs !== this.deed.verbs))
+          .verbs.split(' ')[0]!,
       other: () => other.label,
       stray: () => (other.sort ? drawValue(other.sort, random) : spellOut(random.pick(other.constants!))),
       who: () => drawValue('person', random),

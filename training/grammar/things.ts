@@ -217,7 +217,8 @@ export const THINGS: Readonly<Partial<Record<Sort, string>>> = {
     'volunteer courier tutor athlete resident apprentice referee donor performer technician guide intern speaker juror coach pilot nurse translator contractor photographer',
   company: 'supplier sponsor carrier publisher distributor agency wholesaler partner franchise caterer',
   title: 'course exhibition survey newsletter gallery workshop tournament template lesson poster trail',
-  matter: 'defect chore hazard finding repair risk observation suggestion snag alert memo concern errand remark flaw',
+  matter:
+    'defect chore hazard finding repair risk observation suggestion snag alert memo concern errand remark flaw',
   slug: 'cluster bucket queue pipeline workspace dataset webhook sensor gateway notebook',
   code: 'permit parcel contract licence pallet sample warranty certificate container',
   serial: 'inspection entry locker submission batch petition job estimate booth application stall',

@@ -12,7 +12,7 @@ export function matchActions(sentence: Sentence, offer: Offer): Match[] {
   return offer.shortlist(sentence).map(({ profile, overlap, closeness }) => {
     const echoes = sentence.tokens.map((token) => echoOf(token, profile));
     const likeness = sentence.tokens.map(() => 0);
-    for (const { vector } of [...profile.keywords, ...profile.verbs]) {
+    for (const { vector } of sentence.vectors ? [...profile.keywords, ...profile.verbs] : []) {
       sentence
         .similarityTo(vector)
         ?.forEach((cosine, index) => (likeness[index] = Math.max(likeness[index]!, cosine)));

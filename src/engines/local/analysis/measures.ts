@@ -4,7 +4,7 @@ import { findNamings } from './namings';
 import type { Candidate, Offer } from './offer';
 import type { Keyword } from './profile';
 import type { Sentence } from './sentence';
-import { pairAt, type Token } from './tokens';
+import type { Token } from './tokens';
 
 export interface Comparison extends Candidate {
   readonly sentence: Sentence;
@@ -26,7 +26,7 @@ function wordMeasures({ sentence, profile, offer, echoes, overlap }: Comparison)
   const { tokens, looksLikeValue, ruledOut, lead } = sentence;
   let [weight, covered, distinctive, pairs, opposed, verbs, unwanted] = [0.5, 0, 0, 0, 0, 0, 0];
   tokens.forEach((token, index) => {
-    if (profile.pairs.has(pairAt(tokens, index))) pairs++;
+    if (profile.pairs.has(token.pair)) pairs++;
     if (!token.isContent) return;
     const importance = looksLikeValue[index] ? 0.25 : 1;
     const strength = importance * ECHO_STRENGTH[echoes[index]!];
@@ -36,7 +36,7 @@ function wordMeasures({ sentence, profile, offer, echoes, overlap }: Comparison)
     }
     weight += importance;
     covered += strength;
-    distinctive += strength * offer.rarityOf(token.stem) ** 2;
+    if (strength > 0) distinctive += strength * offer.rarityOf(token.stem) ** 2;
     if (echoes[index] === 'opposite' || echoes[index] === 'excluded') opposed = Math.max(opposed, importance);
     if (token.operations.length > 0) verbs = Math.max(verbs, strength);
   });
@@ -72,7 +72,7 @@ function wordMeasures({ sentence, profile, offer, echoes, overlap }: Comparison)
     name: name / (nameSize || 1),
     object: object / (objectSize || 1),
     description,
-    example: largest(profile.examples.map((example) => sharedWords(tokens, example))),
+    example: largest(profile.examples.map((example) => sharedWords(sentence, example))),
     verbs,
     opposed,
     unwanted: Math.min(unwanted, 2),
@@ -87,29 +87,23 @@ function wordMeasures({ sentence, profile, offer, echoes, overlap }: Comparison)
 }
 
 function says(token: Token, keyword: Token, echo: Echo): number {
+  if (echo === 'none' && token.parts.length === 0) return 0;
   if (token.stem === keyword.stem || token.parts.includes(keyword.stem)) return 1;
-  if (echo === 'none') return 0;
   if (echo === 'near' && token.bare.startsWith(keyword.bare.slice(0, 2))) return 0.7;
   return token.operations.some((operation) => keyword.operations.includes(operation)) ? 0.7 : 0;
 }
 
-function sharedWords(tokens: readonly Token[], example: readonly Token[]): number {
+function sharedWords({ tokens, stems }: Sentence, example: readonly Token[]): number {
   let shared = 0;
   for (const { stem, isContent } of example) {
-    if (tokens.some((token) => token.stem === stem)) shared += isContent ? 1 : 0.5;
+    if (stems.has(stem)) shared += isContent ? 1 : 0.5;
   }
   return (2 * shared) / (tokens.length + example.length || 1);
 }
 
 /** Whether the sentence holds the sorts of value that the action takes, and no others. */
 function typeMeasures({ sentence, profile }: Comparison): Measures {
-  const has = {
-    number: sentence.tokens.some(
-      ({ shape, wordClass }) => shape === 'digits' || shape === 'figure' || wordClass === 'numeral',
-    ),
-    email: sentence.tokens.some(({ shape }) => shape === 'email'),
-    time: sentence.tokens.some(({ wordClass }) => wordClass === 'time'),
-  };
+  const { has, valueRuns } = sentence;
   const takes = { number: false, email: false, time: false };
   let [named, unnamed, lacking, required] = [0, 0, 0, 0];
   for (const candidate of profile.parameters) {
@@ -127,16 +121,12 @@ function typeMeasures({ sentence, profile }: Comparison): Measures {
     if (constants.length > 0) unnamed += 1 - strength;
     if ((isNumber && !has.number) || (isEmail && !has.email)) lacking++;
   }
-  const valueRuns = sentence.looksLikeValue.filter(
-    (isValue, index) => isValue && !sentence.looksLikeValue[index - 1],
-  );
   return {
     named: Math.min(named, 2),
     unnamed: Math.min(unnamed, 2),
     lacking: Math.min(lacking, 2),
-    tooFewValues: Math.min(Math.max(0, required - named - valueRuns.length), 2) / 2,
-    tooManyValues:
-      required > 0 ? Math.min(Math.max(0, valueRuns.length - profile.parameters.length), 2) / 2 : 0,
+    tooFewValues: Math.min(Math.max(0, required - named - valueRuns), 2) / 2,
+    tooManyValues: required > 0 ? Math.min(Math.max(0, valueRuns - profile.parameters.length), 2) / 2 : 0,
     takesNumber: Number(has.number && takes.number),
     takesEmail: Number(has.email && takes.email),
     takesTime: Number(has.time && takes.time),

@@ -87,7 +87,8 @@ function looseManner(
   if (token.shape === 'email' || token.shape === 'url') return undefined;
   if (only && token.parts.includes(only.stem)) return 'part';
   // `A-17` is no slip for `A-18`, and `Depot 12` is not `Depot 120` cut short.
-  if (/\p{N}/u.test(token.bare)) return wording.some(({ bare: word }) => word === token.bare) ? 'word' : undefined;
+  if (/\p{N}/u.test(token.bare))
+    return wording.some(({ bare: word }) => word === token.bare) ? 'word' : undefined;
   if (isTypo(token.bare, bare)) return 'typo';
   if (only && (isClipping(token.stem, only.stem) || (token.bare.length === 3 && bare.startsWith(token.bare))))
     return 'clipped';

@@ -3,10 +3,13 @@ import { MAX_CONSTANTS_BY_MEANING } from './parameter-profile';
 import type { Profile } from './profile';
 import type { Sentence } from './sentence';
 import { TermIndex } from './term-index';
-import { pairAt, type Token } from './tokens';
+import type { Token } from './tokens';
 
 /** Only so many actions get a close look, which keeps a large offer nearly as quick as a small one. */
 const SHORTLIST = 8;
+/** Among more actions than this, the shortlist fills with chance overlaps, and those far behind the first are dropped. */
+const SMALL_OFFER = 30;
+const LEAST_SHARE_OF_THE_FIRST = 0.3;
 
 export interface Candidate {
   readonly profile: Profile;
@@ -18,11 +21,11 @@ export interface Candidate {
 
 function wordTerms(tokens: readonly Token[]): string[] {
   const terms: string[] = [];
-  tokens.forEach(({ stem, parts, wordLike, operations }, index) => {
-    if (!wordLike) return;
-    terms.push(stem, ...parts, pairAt(tokens, index));
+  for (const { stem, parts, pair, wordLike, operations } of tokens) {
+    if (!wordLike) continue;
+    terms.push(stem, pair, ...parts);
     for (const operation of operations) terms.push(`=${operation}`);
-  });
+  }
   return terms;
 }
 
@@ -85,10 +88,13 @@ export class Offer {
       best.splice(best.findLastIndex((other) => other.score >= score) + 1, 0, { index, score });
       best.length = Math.min(best.length, SHORTLIST);
     }
-    return best.map(({ index }) => ({
-      profile: this.profiles[index]!,
-      overlap: { words: words[index]!, described: described[index]!, letters: letters[index]! },
-      closeness: closeness?.[index] ?? 0,
-    }));
+    const least = words.length > SMALL_OFFER ? LEAST_SHARE_OF_THE_FIRST * best[0]!.score : -Infinity;
+    return best
+      .filter(({ score }, place) => place < 2 || score >= least)
+      .map(({ index }) => ({
+        profile: this.profiles[index]!,
+        overlap: { words: words[index]!, described: described[index]!, letters: letters[index]! },
+        closeness: closeness?.[index] ?? 0,
+      }));
   }
 }

@@ -4,7 +4,7 @@ import { onlyReads, type Operation, oppositesOf } from '../language/operations';
 import { addScaled, normalise } from '../network/matrix';
 import { isQuestion, leadOf, shapedLikeValues } from './grammar';
 import { type ParameterProfile, profileParameter } from './parameter-profile';
-import { pairAt, spellOut, stemsOf, type Token, tokenise } from './tokens';
+import { spellOut, stemsOf, type Token, tokenise } from './tokens';
 
 /** The words that are compared by meaning come first in a description; the rest is detail. */
 const MAX_KEYWORDS = 8;
@@ -92,7 +92,7 @@ export async function profileAction(signature: Signature, encoder?: Encoder): Pr
     argumentWords: new Set(parameters.flatMap(({ key, description }) => [...key, ...description])),
     examples,
     exampleWords,
-    pairs: new Set([stated, ...examples].flatMap((text) => text.map((_, index) => pairAt(text, index)))),
+    pairs: new Set([stated, ...examples].flatMap(pairsIn)),
     spellings: [...new Set([...content, ...leadsOf(examples)].map(({ bare }) => bare))],
     keywords: await asKeywords(content),
     verbs: await asKeywords([...ownVerbs, ...leadsOf(examples)]),
@@ -113,6 +113,13 @@ const BLANK = tokenise('…')[0]!;
 function blankValues(example: readonly Token[]): Token[] {
   const isValue = shapedLikeValues(example);
   return example.map((token, index) => (isValue[index] && token.shape !== 'UPPER' ? BLANK : token));
+}
+
+/** Those with a blank, or across words that were left out, say nothing of the action's wording. */
+function pairsIn(text: readonly Token[]): string[] {
+  return text.flatMap(({ pair, stem }, index) =>
+    pair === `${text[index - 1]?.stem ?? '^'} ${stem}` ? pair : [],
+  );
 }
 
 function splitAtNegations(tokens: readonly Token[]): { stated: Token[]; excluded: Token[] } {

@@ -13,7 +13,8 @@ export function takesSpan({ type }: Parameter): boolean {
 
 /** Every place that could state the argument. */
 export function candidatesFor(sentence: Sentence, { type, format, pattern }: Parameter): readonly Place[] {
-  if (type !== 'string') return keepingQuotesWhole(sentence, type === 'date' ? sentence.dates : sentence.numbers);
+  if (type !== 'string')
+    return keepingQuotesWhole(sentence, type === 'date' ? sentence.dates : sentence.numbers);
   const all = runs.get(sentence) ?? keepingQuotesWhole(sentence, runsOf(sentence));
   runs.set(sentence, all);
   if (!format && !pattern) return all;
@@ -25,7 +26,10 @@ export function candidatesFor(sentence: Sentence, { type, format, pattern }: Par
 }
 
 /** Whoever put quotes around words meant them as one value. A sign such as `#` or `%` may stand beside it. */
-function keepingQuotesWhole({ tokens, quotes, quoted }: Sentence, places: readonly Place[]): readonly Place[] {
+function keepingQuotesWhole(
+  { tokens, quotes, quoted }: Sentence,
+  places: readonly Place[],
+): readonly Place[] {
   if (quotes.length === 0) return places;
   const isEdge = (index: number, step: number): boolean =>
     !quoted[index + step] || (!tokens[index + step]!.wordLike && !quoted[index + 2 * step]);

@@ -1,30 +1,40 @@
 interface Postings {
-  readonly documents: number[];
-  readonly weights: number[];
+  readonly rarity: number;
+  readonly documents: Uint32Array;
+  /** The term's part in each document's vector of length 1. */
+  readonly weights: Float32Array;
 }
 
 /** Cosines between bags of terms, where rare terms weigh more (TF-IDF). */
 export class TermIndex {
   readonly #postings = new Map<string, Postings>();
-  readonly #lengths: Float64Array;
+  readonly #unknown: Postings;
+  readonly #sums: Float64Array;
 
   constructor(documents: readonly (readonly string[])[]) {
-    this.#lengths = new Float64Array(documents.length);
+    const countsByTerm = new Map<string, Map<number, number>>();
     documents.forEach((terms, document) => {
-      const counts = new Map<string, number>();
-      for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
-      for (const [term, count] of counts) {
-        const postings = this.#postings.get(term) ?? { documents: [], weights: [] };
-        this.#postings.set(term, postings);
-        postings.documents.push(document);
-        postings.weights.push(1 + Math.log(count));
+      for (const term of terms) {
+        const counts = countsByTerm.get(term) ?? new Map<number, number>();
+        countsByTerm.set(term, counts.set(document, (counts.get(document) ?? 0) + 1));
       }
     });
-    for (const { documents, weights } of this.#postings.values()) {
-      const rarity = this.#rarity(documents.length);
-      documents.forEach((document, index) => (this.#lengths[document]! += (weights[index]! *= rarity) ** 2));
-    }
-    this.#lengths = this.#lengths.map((square) => Math.sqrt(square) || 1);
+    const postingsOf = (counts: ReadonlyMap<number, number>): Postings => {
+      // Smoothed, so that it means much the same for one document as for a thousand.
+      const total = documents.length + 3;
+      const rarity = Math.log(total / Math.max(counts.size, 1)) / Math.log(total);
+      const weights = Float32Array.from(counts.values(), (count) => rarity * (1 + Math.log(count)));
+      return { rarity, documents: Uint32Array.from(counts.keys()), weights };
+    };
+    for (const [term, counts] of countsByTerm) this.#postings.set(term, postingsOf(counts));
+    this.#unknown = postingsOf(new Map());
+    this.#sums = new Float64Array(documents.length);
+
+    const squares = new Float64Array(documents.length);
+    for (const { documents: holders, weights } of this.#postings.values())
+      holders.forEach((document, index) => (squares[document]! += weights[index]! ** 2));
+    for (const { documents: holders, weights } of this.#postings.values())
+      holders.forEach((document, index) => (weights[index]! /= Math.sqrt(squares[document]!)));
   }
 
   documentsWith(term: string): number {
@@ -32,29 +42,24 @@ export class TermIndex {
   }
 
   rarityOf(term: string): number {
-    return this.#rarity(this.documentsWith(term));
+    return (this.#postings.get(term) ?? this.#unknown).rarity;
   }
 
-  /** One for each document. */
-  cosines(terms: readonly string[]): number[] {
-    const sums = new Array<number>(this.#lengths.length).fill(0);
+  /** One for each document. The next call overwrites them. */
+  cosines(terms: readonly string[]): Float64Array {
+    const found: Postings[] = [];
     let square = 0;
     for (const term of new Set(terms)) {
-      const postings = this.#postings.get(term);
-      const rarity = this.#rarity(postings?.documents.length ?? 0);
-      square += rarity ** 2;
-      if (!postings) continue;
-      const { documents, weights } = postings;
-      for (let index = 0; index < documents.length; index++)
-        sums[documents[index]!]! += rarity * weights[index]!;
+      const postings = this.#postings.get(term) ?? this.#unknown;
+      square += postings.rarity ** 2;
+      found.push(postings);
     }
-    const length = Math.sqrt(square) || 1;
-    return sums.map((sum, document) => sum / length / this.#lengths[document]!);
-  }
-
-  /** Smoothed, so that it means much the same for one document as for a thousand. */
-  #rarity(documents: number): number {
-    const total = this.#lengths.length + 3;
-    return Math.log(total / Math.max(documents, 1)) / Math.log(total);
+    const sums = this.#sums.fill(0);
+    for (const { rarity, documents, weights } of found) {
+      const share = rarity / Math.sqrt(square);
+      for (let index = 0; index < documents.length; index++)
+        sums[documents[index]!]! += share * weights[index]!;
+    }
+    return sums;
   }
 }

@@ -28,6 +28,8 @@ interface Spelling {
 
 export interface Token extends Word, Spelling {
   readonly operations: readonly Operation[];
+  /** The stem before it, and its own. */
+  readonly pair: string;
 }
 
 /** How far after a verb its particle may stand. */
@@ -35,7 +37,14 @@ const PARTICLE_REACH = 5;
 const MAX_SPELLED_LETTERS = 100;
 
 /** With a capital in mid-sentence, such a word is a name or part of one: `Will`, `May`, `Van An`, `The Hague`. */
-const ALSO_NAMES = new Set<WordClass | undefined>(['modal', 'doubt', 'article', 'foreign', 'auxiliary', 'to']);
+const ALSO_NAMES = new Set<WordClass | undefined>([
+  'modal',
+  'doubt',
+  'article',
+  'foreign',
+  'auxiliary',
+  'to',
+]);
 
 const SHAPES: readonly (readonly [Shape, RegExp])[] = [
   ['url', /^(?:\w+:\/\/|www\.)/],
@@ -99,11 +108,15 @@ export function tokenise(text: string): Token[] {
   return found.map(({ text, start, end, wordLike }, index) => {
     const { lower, bare, stem, parts, shape, inflection, kinds, trigrams } = spelled[index]!;
     let { wordClass, isContent } = spelled[index]!;
-    const isNameAfterAll = hasCase && shape === 'Capital' && found[index - 1]?.wordLike && ALSO_NAMES.has(wordClass);
+    const isNameAfterAll =
+      hasCase && shape === 'Capital' && found[index - 1]?.wordLike && ALSO_NAMES.has(wordClass);
     if (isNameAfterAll) [wordClass, isContent] = [undefined, true];
-    const operations = isContent ? operationsOf(stem, lowers.slice(index + 1, index + 1 + PARTICLE_REACH)) : [];
+    const operations = isContent
+      ? operationsOf(stem, lowers.slice(index + 1, index + 1 + PARTICLE_REACH))
+      : [];
+    const pair = `${spelled[index - 1]?.stem ?? '^'} ${stem}`;
     // Spelled out, since spreading two objects costs ten times as much.
-    return { text, start, end, wordLike, lower, bare, stem, parts, shape, inflection, wordClass, isContent, kinds, trigrams, operations }; // prettier-ignore
+    return { text, start, end, wordLike, lower, bare, stem, parts, shape, inflection, wordClass, isContent, kinds, trigrams, operations, pair }; // prettier-ignore
   });
 }
 
@@ -117,9 +130,4 @@ export function spellOut(identifier: string): string {
 
 export function stemsOf(tokens: readonly Token[]): string[] {
   return tokens.flatMap(({ stem, parts, wordLike }) => (wordLike ? [stem, ...parts] : []));
-}
-
-/** The stems of a token and of the one before it. */
-export function pairAt(tokens: readonly Token[], index: number): string {
-  return `${tokens[index - 1]?.stem ?? '^'} ${tokens[index]!.stem}`;
 }

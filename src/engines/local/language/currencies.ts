@@ -5,7 +5,11 @@ export function currencyWordings(names: readonly string[]): string[][] {
   const known = new Intl.DisplayNames('en', { type: 'currency', fallback: 'none' });
   if (!codes.every((code) => known.of(code))) return [];
   return codes.map((currency) => {
-    const format = new Intl.NumberFormat('en', { style: 'currency', currency, currencyDisplay: 'narrowSymbol' });
+    const format = new Intl.NumberFormat('en', {
+      style: 'currency',
+      currency,
+      currencyDisplay: 'narrowSymbol',
+    });
     const sign = format.formatToParts(0).find(({ type }) => type === 'currency')!.value;
     return [sign, known.of(currency)!.split(' ').at(-1)!];
   });

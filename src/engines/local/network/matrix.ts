@@ -34,7 +34,8 @@ export function rowOf({ data, columns }: Matrix, row: number): Float32Array {
 export function transpose({ rows, columns, data }: Matrix): Matrix {
   const turned = zeros(columns, rows);
   for (let row = 0; row < rows; row++) {
-    for (let column = 0; column < columns; column++) turned.data[column * rows + row] = data[row * columns + column]!;
+    for (let column = 0; column < columns; column++)
+      turned.data[column * rows + row] = data[row * columns + column]!;
   }
   return turned;
 }

@@ -35,7 +35,16 @@ export function addProductOf(sum: Matrix, left: Matrix, right: Matrix, transpose
     memory.set(data);
     memory.set(left.data, leftAt);
     memory.set(right.data, rightAt);
-    kernel.multiply(0, BYTES * leftAt, BYTES * rightAt, rows, right.rows, BYTES * columns, BYTES * rowStep, BYTES * depthStep);
+    kernel.multiply(
+      0,
+      BYTES * leftAt,
+      BYTES * rightAt,
+      rows,
+      right.rows,
+      BYTES * columns,
+      BYTES * rowStep,
+      BYTES * depthStep,
+    );
     data.set(memory.subarray(0, data.length));
     return;
   }
@@ -43,7 +52,8 @@ export function addProductOf(sum: Matrix, left: Matrix, right: Matrix, transpose
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++) {
       let total = 0;
-      for (let term = 0; term < depth; term++) total += a[row * rowStep + term * depthStep]! * b[term * columns + column]!;
+      for (let term = 0; term < depth; term++)
+        total += a[row * rowStep + term * depthStep]! * b[term * columns + column]!;
       data[row * columns + column]! += total;
     }
   }

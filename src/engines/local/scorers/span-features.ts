@@ -3,7 +3,7 @@ import { findNamings } from '../analysis/namings';
 import { namesKey, type ParameterProfile } from '../analysis/parameter-profile';
 import { covers, type Place, type Sentence } from '../analysis/sentence';
 import { candidatesFor, takesSpan } from '../analysis/span-candidates';
-import { pairAt, type Token } from '../analysis/tokens';
+import type { Token } from '../analysis/tokens';
 import { Features } from '../network/features';
 import type { Matrix } from '../network/matrix';
 
@@ -72,7 +72,7 @@ function tokenFeatures({ sentence, profile, offer, echoes, likeness }: Match): F
         constant: naming?.strength ?? 0,
         afterConstant: index > lastConstant,
         joined: tokens[index - 1]?.end === token.start,
-        knownPair: profile.pairs.has(pairAt(tokens, index)),
+        knownPair: profile.pairs.has(token.pair),
         likeness: 2 * likeness[index]!,
       });
     if (token.isContent) {
@@ -80,7 +80,12 @@ function tokenFeatures({ sentence, profile, offer, echoes, likeness }: Match): F
       features
         .tag('ending', token.lower.slice(-2))
         .tag('inflection', token.inflection)
-        .addAll({ verb: token.operations.length > 0, compound: token.parts.length > 0, inOffer: offerShare > 0, offerShare });
+        .addAll({
+          verb: token.operations.length > 0,
+          compound: token.parts.length > 0,
+          inOffer: offerShare > 0,
+          offerShare,
+        });
     }
     features.endRow();
   });
@@ -155,7 +160,11 @@ function pairFeatures(
     else if (description.has(token.stem)) features.tag('described', strength, describesRival ? 'shared' : '');
     if (suits[index]) {
       if (!suits[index - 1]) suitingRuns++;
-      features.addAll({ suits: true, onlyOne: candidates.length === 1, inOrder: orderAmongTwins === suitingRuns });
+      features.addAll({
+        suits: true,
+        onlyOne: candidates.length === 1,
+        inOrder: orderAmongTwins === suitingRuns,
+      });
     }
     features.addAll(meanings[index] ?? {}).addAll({
       rivalKey: namesRival && !keyAt[index],
@@ -172,7 +181,11 @@ function pairFeatures(
 }
 
 /** How like the argument's key and description each token is. Empty without the encoder. */
-function meaningsByToken(sentence: Sentence, { vectors }: ParameterProfile, rivals: readonly ParameterProfile[]): Record<string, number>[] {
+function meaningsByToken(
+  sentence: Sentence,
+  { vectors }: ParameterProfile,
+  rivals: readonly ParameterProfile[],
+): Record<string, number>[] {
   const toKey = sentence.similarityTo(vectors?.key);
   const toWhole = sentence.similarityTo(vectors?.whole);
   if (!toKey || !toWhole) return [];

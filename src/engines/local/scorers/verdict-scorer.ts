@@ -80,7 +80,9 @@ function leftovers({ match, holders, wanted }: Draft): Record<string, number> {
     noStrangeWord: Number(strange.length === 0),
     strangeShare: strange.length / (content.length || 1),
     strangeVerbs: count(strange.filter((index) => sentence.tokens[index]!.operations.length > 0)),
-    contraryVerb: Number(strange.includes(sentence.lead) && sentence.tokens[sentence.lead]!.operations.length > 0),
+    contraryVerb: Number(
+      strange.includes(sentence.lead) && sentence.tokens[sentence.lead]!.operations.length > 0,
+    ),
     besideValue: Number(strange.some((index) => holders[index - 1]?.claims ?? holders[index + 1]?.claims)),
     strangeLead: Number(strange.includes(sentence.lead)),
     strangest: sentence.vectors ? 2 * largest(strange.map((index) => 1 - likeness[index]!)) : 0,

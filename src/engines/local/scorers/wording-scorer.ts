@@ -1,6 +1,5 @@
 import { findNamings } from '../analysis/namings';
 import { covers } from '../analysis/sentence';
-import { pairAt } from '../analysis/tokens';
 import type { Answer, Draft } from '../draft';
 import { Features } from '../network/features';
 import type { Matrix } from '../network/matrix';
@@ -70,7 +69,7 @@ export function wordingInput(draft: Draft): WordingInput {
           'spareConstant',
           namings.some((naming) => naming.strength > 0.5 && covers(naming, index)),
         )
-        .add('knownPair', profile.pairs.has(pairAt(tokens, index)));
+        .add('knownPair', profile.pairs.has(token.pair));
       if (holder) features.tag('hintOf', holder.profile.parameter.type);
       if (token.isContent) {
         const role = token.operations.length > 0 ? 'verb' : 'other';
