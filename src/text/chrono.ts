@@ -8,6 +8,8 @@ import { type Span, spanOf } from './span';
 const CHRONO_LANGUAGES = 'ar de en es fi fr id it ja nl pt ru sv uk vi zh'.split(' ');
 /** What chrono takes into a date wrongly: the number of "ticket 15 on Friday", the length of "Friday for an hour". */
 const NOT_PART_OF_A_DATE = { before: /^\d[\d.]* (?=on )/i, after: /(?<=\S) for .*$|[\s,]+$/i };
+/** Nor is the count in "12 May, 30 minutes" a year. */
+const COUNT_AFTER_A_DAY = /(?<=\p{L}|\p{L} \d\d?), \d\d$/u;
 /** No date has as many numerals in a row, and chrono takes quadratic time over them. */
 const LONG_HAN_NUMERAL = /[〇零一二两兩三四五六七八九十廿卅]{12,}/g;
 
@@ -50,7 +52,9 @@ export function findDatePhrases(input: string, conventions: Conventions): Span[]
     .flatMap((language) => parseAt(now, searched, language))
     .map(({ index, text }) => {
       const start = index + (NOT_PART_OF_A_DATE.before.exec(text)?.[0].length ?? 0);
-      return spanOf(input, start, index + text.replace(NOT_PART_OF_A_DATE.after, '').length);
+      const date = text.replace(NOT_PART_OF_A_DATE.after, '');
+      const hasUnit = /^(?: (?!at |and |or |for |to |in )\p{L}|%)/u.test(input.slice(index + date.length));
+      return spanOf(input, start, index + (hasUnit ? date.replace(COUNT_AFTER_A_DAY, '') : date).length);
     });
 }
 

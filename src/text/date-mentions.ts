@@ -58,7 +58,7 @@ const TRAILS = [
 
 /** Words such as `Sun`, `sat` and `May`, which alone are more often a name or a verb. */
 const MORE_OFTEN_NOT_A_DATE = new RegExp(
-  `^(?:sun|sat|wed|${MONTH}|(?:an?|the) (?:second|minute|hour|day|week|month|year))$`,
+  `^(?:sun|sat|wed|${MONTH}|last day|(?:an?|the) (?:second|minute|hour|day|week|month|year))$`,
   'i',
 );
 
@@ -80,7 +80,11 @@ export function dateMentions(input: string, conventions: Conventions): Span[] {
     .replace(/[０-９／：－]/g, (character) => character.normalize('NFKC'))
     .replace(/[^\S\n]/g, ' ');
   const missed = MISSED_BY_CHRONO.flatMap((pattern) => matchesOf(pattern, folded));
-  return wholeMentions(folded, [...findDatePhrases(folded, conventions), ...missed], MODIFIERS)
+  // chrono takes the middle of "2027-01-10 through 2027-01-31" for a range of times.
+  const phrases = findDatePhrases(folded, conventions).filter(
+    ({ text }) => !/^\d\d \w+ \d{4}-\d\d$/.test(text),
+  );
+  return wholeMentions(folded, [...phrases, ...missed], MODIFIERS)
     .filter(({ text }) => !MORE_OFTEN_NOT_A_DATE.test(text))
     .map(({ start, end }) => spanOf(input, start, end));
 }

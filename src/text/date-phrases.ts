@@ -16,6 +16,8 @@ const VAGUE =
   /\b(?:few|couple|several|weekend|(?:start|beginning|middle|end) of (?:\w+ )?week)\b|(?:\d\.\d+|half an?) (?:day|week|month|year)/i;
 /** Without one of these, the number in "Friday 19" is more likely a day or an amount than an hour. */
 const MARKS_A_TIME = /\bat |@|:|\d ?[ap]\.?m?\b|o'?clock|noon|morning|evening|night|midday/i;
+const TWO_DIGIT_YEAR =
+  /\p{L}\.? \d\d?(?:st|nd|rd|th)?[, ]+\d\d(?![\d:.]| ?[ap]\.?m)|\b\d\d?(?:\.|st|nd|rd|th)? (?:of |de )?\p{L}+\.?[, ]+\d\d(?![\d:.]| ?[ap]\.?m| uhr)/iu;
 const YEARS_IN_WORDS = { first: 1900, last: 2199 };
 /** No word for a single day, in any language, reaches further than "three days hence". */
 const FURTHEST_NAMED_DAY_MS = 3 * DAY_MS;
@@ -73,8 +75,7 @@ function dayIn(result: ParsedResult, now: number, language: string, direction: D
     return start.isCertain('hour') && !start.isCertain('month') ? { ok: true, value: parsed } : NO_DAY;
   }
   // chrono takes the amount in "March 15 40 dollars" for a year.
-  if (start.isCertain('year') && /\p{L}.*(?<!:)\b\d\d?\b[, ]+\d\d$|^\d\d? \p{L}+ \d\d$/u.test(text))
-    return NO_DAY;
+  if (start.isCertain('year') && TWO_DIGIT_YEAR.test(text)) return NO_DAY;
   const year = start.get('year') ?? NaN;
   if (year < YEARS_IN_WORDS.first || year > YEARS_IN_WORDS.last) return NO_DAY;
   const day: Parsed<number> = start.isCertain('year')

@@ -63,7 +63,7 @@ describe('on Wednesday 10 March 2027', () => {
   test.each(
     list(`03/04/2027 | 3.4.27 | 2027-13-01 | 2027-02-30 | February 30 | March 1 | Wednesday | Friday March 15 | Friday 19 | the 15th
       | next week | next month | March 2027 | this weekend | end of next week | in a few days | in 1.5 days | in 2 business days
-      | March 15-20 | March 15 or 16 | Friday or Monday | March 15 next year | March 15 '28 | March 15 1500 | every Friday
+      | March 15-20 | March 15 or 16 | Friday or Monday | March 15 next year | March 15 '28 | 12 May, 30 at noon | May 12th 30 at 3pm | March 15 1500 | every Friday
       | a week on Friday | a month from tomorrow | the Friday after March 15 | last Friday of March | Black Friday
       | tomorrow at 9 | tomorrow at nine | tomorrow at 5:30 | tomorrow 13pm | Friday at midnight | at 9am | quarter to 5pm | ten to 5pm
       | the eve of March 20 | days before Friday | the night before March 20 | 2 days prior to Friday
@@ -72,13 +72,19 @@ describe('on Wednesday 10 March 2027', () => {
     expect(await datesIn(text)).toEqual([]);
   });
 
-  test.each(['from March 15 to March 29', '2027-03-15 2027-03-29'])('%s is two dates', async (text) => {
-    expect(await datesIn(text)).toEqual(['2027-03-15', '2027-03-29']);
-  });
+  test.each(['from March 15 to March 29', '2027-03-15 2027-03-29', '2027-03-15 through 2027-03-29'])(
+    '%s is two dates',
+    async (text) => {
+      expect(await datesIn(text)).toEqual(['2027-03-15', '2027-03-29']);
+    },
+  );
 
-  test('a length of time is no part of the day before it', async () => {
-    expect(await datesIn('Friday for 45 min')).toContain('2027-03-12');
-  });
+  test.each(['Friday for 45 min', '12 March, 30 min', 'March 12, 25 seats', 'last day Friday'])(
+    'the words around the day in %s are no part of it',
+    async (text) => {
+      expect(await datesIn(text)).toContain('2027-03-12');
+    },
+  );
 
   test.each([
     ['03/04/2027', 'en-US', ['2027-03-04']],
