@@ -27,10 +27,20 @@ import {
 } from './lessons';
 import type { Outcome } from './report';
 
-/** A wrong run costs more than a needless question, and most where the actions change a business's records. */
-const COST_OF_A_WRONG_CALL = { commands: 1.5, invented: 2, assistant: 2 };
-/** Invented catalogs resemble each other, so one that is held out is easier than a user's will be. */
-const TRUST = { commands: 1, invented: 0.5, assistant: 1 };
+/**
+ * A wrong run costs more than a needless question. The written commands need least of that, since they already hold
+ * far more sentences that are made to mislead than users type.
+ */
+const COST_OF_A_WRONG_CALL = { commands: 1.2, invented: 2, assistant: 2.5 };
+/** Without the encoder a wrong call is harder to see coming, as the held-out figures show. */
+const CAUTION_OF_LEXICAL = 1.4;
+/** The catalogs hold few sentences about other things altogether. */
+const WEIGHT_OF_OFF_TOPIC = 3;
+
+/** Invented catalogs resemble each other, so a held-out one is easier than a user's will be. Likewise a variation. */
+function trustIn({ style, isOriginal }: Sample): number {
+  return style === 'invented' ? 0.5 : isOriginal ? 2 : 1;
+}
 
 export interface FitOptions {
   readonly encoder: Encoder | undefined;
@@ -91,7 +101,6 @@ export async function fitVariant(
     return {
       sample,
       draft,
-
       wording: wordingInput(draft),
       ...truthsOf(sample, draft),
     };
@@ -111,9 +120,10 @@ export async function fitVariant(
       sample,
       input: verdictInput(draft, scoreWording(strangerTo(sample), wording).data),
       truths: [fits, complete],
-      weights: [1, complete ? 1 : COST_OF_A_WRONG_CALL[sample.style]].map(
-        (weight) => weight * TRUST[sample.style],
-      ),
+      weights: [
+        sample.labelled.kind === 'off-topic' ? WEIGHT_OF_OFF_TOPIC : 1,
+        complete ? 1 : COST_OF_A_WRONG_CALL[sample.style] * (encoder ? 1 : CAUTION_OF_LEXICAL),
+      ].map((weight) => weight * trustIn(sample)),
     })),
   );
 

@@ -22,7 +22,6 @@ async function main(): Promise<void> {
       only: { type: 'string' },
       folds: { type: 'string', default: '3' },
       native: { type: 'boolean', default: false },
-      dump: { type: 'string' },
     },
   });
   const [corpus] = positionals;
@@ -52,17 +51,6 @@ async function main(): Promise<void> {
     await encoder?.close();
     log(`wrote ${file.length} bytes. On catalogs held out from the fit:`);
     console.table(report(heldOut));
-    if (values.dump)
-      writeFileSync(
-        `${values.dump}-${variant}.json`,
-        JSON.stringify(
-          heldOut.map(({ sample, reading }) => ({
-            ...sample,
-            actions: sample.actions.filter(({ name }) => name === reading.action),
-            reading,
-          })),
-        ),
-      );
   }
 }
 

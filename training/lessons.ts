@@ -39,7 +39,7 @@ export const ACTIONS: Lesson<ActionExample, Matrix> = {
   epochs: 2,
   rate: 0.006,
   decay: 0.05,
-  dropout: { features: 0, vectors: 0 },
+  dropout: { features: 0, vectors: 0, units: 0 },
   leastCatalogs: 4,
   score: (network, { input }) => scoreActions(network, input),
   blame: (scores, { isRight }, slopes) => slopes(scores).set(choiceSlopes(scores.data, isRight)),
@@ -68,7 +68,7 @@ export const SPANS: Lesson<SpanExample, SpanScores[]> = {
   epochs: 4,
   rate: 0.005,
   decay: 0.05,
-  dropout: { features: 0.1, vectors: 0.2 },
+  dropout: { features: 0.2, vectors: 0.4, units: 0.05 },
   leastCatalogs: 3,
   score: (network, { input }) => scoreSpans(network, input),
   blame(all, { input, isRight }, slopes) {
@@ -106,11 +106,11 @@ export function choiceExamples(sample: Sample, match: Match): ChoiceExample[] {
 
 export const CHOICES: Lesson<ChoiceExample, Matrix> = {
   name: 'choices',
-  epochs: 4,
+  epochs: 3,
   rate: 0.008,
   decay: 0.1,
-  dropout: { features: 0.05, vectors: 0 },
-  leastCatalogs: 3,
+  dropout: { features: 0.15, vectors: 0, units: 0.15 },
+  leastCatalogs: 6,
   score: (network, { question }) => scoreChoices(network, question),
   blame(scores, { question, isRight }, slopes) {
     const byChoice = takesMany(question.profile)
@@ -140,18 +140,18 @@ export const WORDING: Lesson<JudgedExample<WordingInput>, Matrix> = {
   epochs: 3,
   rate: 0.005,
   decay: 0.05,
-  dropout: { features: 0.1, vectors: 0 },
-  leastCatalogs: 4,
+  dropout: { features: 0.2, vectors: 0, units: 0.05 },
+  leastCatalogs: 10,
   score: (network, { input }) => scoreWording(network, input),
   blame: blameAnswers,
 };
 
 export const VERDICT: Lesson<JudgedExample<Features>, Matrix> = {
   name: 'verdict',
-  epochs: 5,
+  epochs: 6,
   rate: 0.004,
   decay: 0.05,
-  dropout: { features: 0, vectors: 0 },
+  dropout: { features: 0, vectors: 0, units: 0.05 },
   leastCatalogs: 2,
   score: (network, { input }) => scoreVerdict(network, input),
   blame: blameAnswers,

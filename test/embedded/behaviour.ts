@@ -45,6 +45,7 @@ export function behavesAsAnEmbeddedEngine(start: () => Promise<Engine>) {
     ['who deleted Bob?', 'NOT_A_REQUEST'],
     ['I closed ticket 42 yesterday', 'NOT_A_REQUEST'],
     ['close ticket 42 if Ann agrees', 'NOT_A_REQUEST'],
+    ['if Omar has left, deactivate his account', 'NOT_A_REQUEST'],
     ['delete Bob and Alice', 'MULTIPLE_REQUESTS'],
     ['close ticket 4 and escalate ticket 5', 'MULTIPLE_REQUESTS'],
     ['bake me a lemon cake', 'NO_MATCH'],
@@ -123,6 +124,32 @@ export function behavesAsAnEmbeddedEngine(start: () => Promise<Engine>) {
     for (const input of ['remove potter Omar', 'call Omar', 'what time is it in Lima']) {
       expect((await single.interpret(input)).decision).toBe('REJECT');
     }
+  });
+
+  test.each([
+    ['skipDrying', 'Leave out the drying.', 'fire kiln 2, skipping the drying', true],
+    ['skipDrying', 'Leave out the drying.', 'fire kiln 2 with no drying', true],
+    ['skipDrying', 'Leave out the drying.', "fire kiln 2 but don't skip the drying", false],
+    ['now', 'Start at once rather than overnight.', 'fire kiln 2 right away', true],
+    ['now', 'Start at once rather than overnight.', 'fire kiln 2 overnight', false],
+  ])('reads the boolean %s ("%s") in "%s" as %s', async (key, description, input, value) => {
+    const kiln = { key: 'kiln', description: "The kiln's number.", type: 'integer' } as const;
+    const flag = { key, description, type: 'boolean', optional: true } as const;
+    const kilns = await over([{ name: 'fire-kiln', description: 'Fire a kiln.', arguments: [kiln, flag] }]);
+    expect((await kilns.interpret(input)).arguments).toEqual({ kiln: 2, [key]: value });
+  });
+
+  test("does not take the action's own verb for a constant", async () => {
+    const stage = {
+      key: 'stage',
+      description: 'The stage.',
+      type: 'enum',
+      values: ['DRYING', 'LISTED'],
+      optional: true,
+    } as const;
+    const pieces = await over([{ name: 'list-pieces', description: 'List the pieces.', arguments: [stage] }]);
+    expect((await pieces.interpret('list my pieces')).arguments).toEqual({});
+    expect((await pieces.interpret('show the listed pieces')).arguments).toEqual({ stage: 'LISTED' });
   });
 
   test('picks one of thousands of constants by its spelling', async () => {

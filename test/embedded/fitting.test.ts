@@ -33,7 +33,7 @@ function randomLayers() {
 
 test("fitting follows the slope of the engine's own arithmetic", () => {
   const layers = randomLayers();
-  const learner = new LearningNetwork(layers, new Random('dropout'), { features: 0, vectors: 0 });
+  const learner = new LearningNetwork(layers, new Random('dropout'), { features: 0, vectors: 0, units: 0 });
   learner.gradientOf(score(learner)).data[0] = 1;
   learner.backward();
 

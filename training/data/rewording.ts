@@ -14,9 +14,12 @@ const OPENINGS = [
 ]; // prettier-ignore
 
 const CLOSINGS = [
-  '.', '.', '!', ' please', ', please', ' please.', ', thanks', '. Thanks!', ' thx', ' now', ' right away', ' asap', ' for me',
-  ' immediately', ' when you get a moment', " if you don't mind", ', thank you', ' pls', ', no rush', ' for us', ', would you?',
+  '.', '.', '!', ' please', ', please', ' please.', ', thanks', '. Thanks!', ' thx', ' for me',
+  ' when you get a moment', " if you don't mind", ', thank you', ' pls', ' for us', ', would you?',
 ]; // prettier-ignore
+
+/** Mere courtesy, unless the action has a boolean that they could state. */
+const HASTY_CLOSINGS = [' now', ' right away', ' asap', ' immediately', ', no rush'];
 
 /** The values of all suites by their sort, so that one may stand in for another. */
 export class ValuePool {
@@ -87,11 +90,13 @@ export function reword(original: Case, action: Signature, pool: ValuePool, rando
   const command = commandOf(labelled, action);
   if (command) {
     const opening = random.chance(0.4) ? random.pick(OPENINGS) : '';
+    const hasFlag = action.parameters.some(({ type }) => type === 'boolean');
+    const closings = hasFlag ? CLOSINGS : [...CLOSINGS, ...HASTY_CLOSINGS];
     const closing =
       /^(?:can|could|would|will)/i.test(opening) && random.chance(0.6)
         ? '?'
         : random.chance(0.3)
-          ? random.pick(CLOSINGS)
+          ? random.pick(closings)
           : '';
     const input = random.chance(0.02)
       ? `Would you mind ${gerundOf(command.verb.lower)}${command.rest}?`

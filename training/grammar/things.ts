@@ -204,6 +204,18 @@ export const FLAGS: readonly Field[] = [
     '(, not recurring|, one-off|, non-recurring|just once)',
   ),
   flag(
+    'skip checks',
+    '(to skip the checks|it goes through without checks)',
+    "(without checks|, skip the checks|, no checks|skipping the checks|, don't run the checks)",
+    "(with the checks|and run the checks|, don't skip the checks)",
+  ),
+  flag(
+    'expedite',
+    '(it is done at once rather than overnight|to rush it|it is urgent)',
+    '(right away|urgently|asap|immediately|, expedite it|now)',
+    "(, no rush|, not urgent|, don't expedite it|but not right away)",
+  ),
+  flag(
     'keep backup',
     '(a backup is kept|to keep a copy)',
     '(and keep a backup|but keep a copy|, keeping the backup)',

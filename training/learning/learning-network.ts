@@ -1,4 +1,4 @@
-import type { Features } from '../../src/engines/local/network/features';
+import type { FeatureRows } from '../../src/engines/local/network/features';
 import { addScaled, type Matrix, scratch } from '../../src/engines/local/network/matrix';
 import { addProductOf } from '../../src/engines/local/network/multiply';
 import { type Layer, Network } from '../../src/engines/local/network/network';
@@ -10,6 +10,8 @@ export interface Dropout {
   readonly features: number;
   /** The same for the dimensions of the encoder's vectors. */
   readonly vectors: number;
+  /** The same for hidden units. */
+  readonly units: number;
 }
 
 /** Records each step, so that a loss's gradient can flow back through them to the layers. */
@@ -40,30 +42,17 @@ export class LearningNetwork extends Network {
   }
 
   /** Loses some features at random. Quantities stay, since without one the rest of its row would mislead. */
-  protected override rowsOf(layer: Layer, features: Features): number[] {
-    const rows = super.rowsOf(layer, features);
-    if (this.dropout.features === 0) return rows;
-    return rows.map((row, index) =>
-      features.values[index] === 1 && this.random.chance(this.dropout.features) ? -1 : row,
-    );
-  }
-
-  protected override sumRows(
-    layer: Layer,
-    features: Features,
-    rows: readonly number[],
-    width: number,
-  ): Matrix {
-    return this.#record(super.sumRows(layer, features, rows, width), (gradient) => {
-      const { values, ends } = features;
+  override embed(name: string, { ids, values: whole, ends }: FeatureRows, width: number): Matrix {
+    const layer = this.layer(name);
+    const values = whole.map((value) => (value === 1 ? this.#thinned(this.dropout.features) : value));
+    return this.#record(super.embed(name, { ids, values, ends }, width), (gradient) => {
       const state = this.optimiser.stateOf(layer);
       const sums = state.gradient.data;
       for (let row = 0, feature = 0; row < ends.length; row++) {
         for (; feature < ends[row]!; feature++) {
-          const found = rows[feature]!;
-          if (found < 0) continue;
+          const [found, value] = [layer.rowByFeature!.get(ids[feature]!), values[feature]!];
+          if (found === undefined || value === 0) continue;
           state.touched[found] = 1;
-          const value = values[feature]!;
           for (let index = 0; index < width; index++)
             sums[found * width + index]! += value * gradient[row * width + index]!;
         }
@@ -80,8 +69,7 @@ export class LearningNetwork extends Network {
   }
 
   override project(name: string, vectors: Matrix, width: number): Matrix {
-    const kept = 1 - this.dropout.vectors;
-    const mask = Array.from({ length: vectors.columns }, () => (this.random.chance(kept) ? 1 / kept : 0));
+    const mask = Array.from({ length: vectors.columns }, () => this.#thinned(this.dropout.vectors));
     const input = scratch(vectors.rows, vectors.columns);
     for (let start = 0; start < input.data.length; start += mask.length) {
       for (let index = 0; index < mask.length; index++)
@@ -120,10 +108,16 @@ export class LearningNetwork extends Network {
   }
 
   override relu(input: Matrix): Matrix {
-    return this.#record(super.relu(input), (gradient) => {
+    const output = super.relu(input);
+    const { data, columns } = output;
+    const mask = Array.from({ length: columns }, () => this.#thinned(this.dropout.units));
+    for (let start = 0; start < data.length; start += columns) {
+      for (let index = 0; index < columns; index++) data[start + index]! *= mask[index]!;
+    }
+    return this.#record(output, (gradient) => {
       const toInput = this.gradientOf(input).data;
       for (let index = 0; index < gradient.length; index++)
-        if (input.data[index]! > 0) toInput[index]! += gradient[index]!;
+        if (data[index]! > 0) toInput[index]! += gradient[index]! * mask[index % columns]!;
     });
   }
 
@@ -150,6 +144,12 @@ export class LearningNetwork extends Network {
         toInput[index]! += gradient[column]!;
       });
     });
+  }
+
+  /** A factor that is 0 at the given rate, and 1 on average. */
+  #thinned(rate: number): number {
+    if (rate === 0) return 1;
+    return this.random.chance(rate) ? 0 : 1 / (1 - rate);
   }
 
   #record(output: Matrix, step: (gradient: Float32Array) => void): Matrix {

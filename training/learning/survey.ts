@@ -1,4 +1,4 @@
-import type { Features } from '../../src/engines/local/network/features';
+import type { FeatureRows } from '../../src/engines/local/network/features';
 import { type Matrix, scratch } from '../../src/engines/local/network/matrix';
 import { type Layer, Network } from '../../src/engines/local/network/network';
 import type { Random } from '../random';
@@ -14,7 +14,7 @@ export class Survey extends Network {
     super(new Map());
   }
 
-  override embed(name: string, { ids, ends }: Features, width: number): Matrix {
+  override embed(name: string, { ids, ends }: FeatureRows, width: number): Matrix {
     const table = this.#embeddings.get(name) ?? { width, catalogs: new Map<number, Set<string>>() };
     this.#embeddings.set(name, table);
     for (const id of ids) {

@@ -51,7 +51,12 @@ export function echoOf(token: Token, profile: Profile): Echo {
     word.charCodeAt(0) === token.bare.charCodeAt(0) &&
     (isTypo(word, token.bare) || isClipping(word, token.bare));
   // A verb that is spelled rightly is no typo: `resend` does not mean `rescind`.
-  return token.operations.length === 0 && profile.spellings.some(isNear) ? 'near' : 'none';
+  if (token.operations.length > 0) return 'none';
+  return profile.spellings.some(isNear) || abbreviatesVerb(token, profile) ? 'near' : 'none';
+}
+
+function abbreviatesVerb({ bare, shape }: Token, { verbs }: Profile): boolean {
+  return bare.length === 3 && shape === 'lower' && verbs.some(({ token }) => token.bare.startsWith(bare));
 }
 
 function reversesVerb({ stem }: Token, { verbs }: Profile): boolean {

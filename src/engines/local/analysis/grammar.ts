@@ -1,3 +1,4 @@
+import { stem } from '../language/stem';
 import type { Token } from './tokens';
 
 /** How many tokens back a `not` or a `without` is looked for. */
@@ -21,16 +22,21 @@ export function isQuestion(tokens: readonly Token[]): boolean {
   return ['question', 'be', 'wasBe', 'auxiliary', 'doubt'].includes(opening?.wordClass ?? '');
 }
 
-export function isDenial({ wordClass, lower }: Token): boolean {
-  return wordClass === 'negation' || wordClass === 'exception' || lower === 'skip';
+/** Verbs that do without their object, so that `skip the tests` says what `no tests` does. */
+const FORGOING = new Set('skip waive ignore omit bypass suppress exclude hide'.split(' ').map(stem));
+
+function isDenial({ wordClass, stem: root }: Token): boolean {
+  return wordClass === 'negation' || wordClass === 'exception' || FORGOING.has(root);
 }
 
-export function isNegated(tokens: readonly Token[], at: number): boolean {
-  for (const token of tokens.slice(Math.max(0, at - NEGATION_REACH), at).reverse()) {
-    if (/^(?:[,;.]|but|with)$/.test(token.lower)) return false;
-    if (isDenial(token)) return true;
+/** Two denials cancel, as in `don't skip the tests`. */
+export function isNegated(tokens: readonly Token[], at: number, reach = NEGATION_REACH): boolean {
+  let negated = false;
+  for (const token of tokens.slice(Math.max(0, at - reach), at).reverse()) {
+    if (/^(?:[,;."”]|but|with|mind|forget)$/.test(token.lower)) break;
+    if (isDenial(token)) negated = !negated;
   }
-  return false;
+  return negated;
 }
 
 /** By token: whether its shape marks it as a name, a number or the like. */
@@ -53,4 +59,19 @@ export function negatedScopes(tokens: readonly Token[], quoted: readonly boolean
     if (wordClass === 'negation' || lower === 'without') isOpen = true;
     return isInside;
   });
+}
+
+/** By token: how many clauses have ended before it. */
+export function clausesOf(tokens: readonly Token[], quoted: readonly boolean[]): number[] {
+  let ended = 0;
+  return tokens.map(({ text, wordClass }, index) => {
+    const isBreak = !quoted[index] && (/^[,;:.!?()–—-]$/.test(text) || wordClass === 'reason');
+    return isBreak ? ended++ : ended;
+  });
+}
+
+/** A capital elsewhere than at the start marks a name, which may be in any language. */
+export function isForeignWord({ shape, wordClass, lower }: Token, index: number): boolean {
+  if (shape === 'script') return true;
+  return (shape === 'lower' || index === 0) && (wordClass === 'foreign' || /\P{ASCII}/u.test(lower));
 }

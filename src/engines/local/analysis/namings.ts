@@ -1,5 +1,5 @@
 import { isClipping, isTypo } from '../language/near-spellings';
-import type { ConstantProfile, ParameterProfile } from './parameter-profile';
+import { type ConstantProfile, namesAction, type ParameterProfile } from './parameter-profile';
 import { meet, type Place, type Sentence } from './sentence';
 import type { Token } from './tokens';
 
@@ -31,7 +31,11 @@ export function findNamings(sentence: Sentence, parameter: ParameterProfile): re
   const byParameter = found.get(sentence) ?? new Map<ParameterProfile, Naming[]>();
   let namings = byParameter.get(parameter);
   if (!namings) {
-    const all = parameter.constants.flatMap((constant) => namingsOf(constant, sentence.tokens));
+    const isOwnWord = ({ manner, first, last }: Naming): boolean =>
+      manner !== 'exact' && first === last && namesAction(sentence.tokens[first]!, parameter);
+    const all = parameter.constants
+      .flatMap((constant) => namingsOf(constant, sentence.tokens))
+      .filter((naming) => !isOwnWord(naming));
     namings = all.sort((a, b) => b.strength - a.strength).slice(0, MAX_NAMINGS);
     found.set(sentence, byParameter.set(parameter, namings));
   }

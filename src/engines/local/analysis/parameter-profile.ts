@@ -3,6 +3,7 @@ import type { Encoder } from '../encoder/encoder';
 import { currencyWordings } from '../language/currencies';
 import { isClipping } from '../language/near-spellings';
 import { kindsNamedBy, type ValueKind } from '../language/value-kinds';
+import { isNegated } from './grammar';
 import { spellOut, stemsOf, type Token, tokenise } from './tokens';
 
 /** A longer list holds names, such as a database's rows, and those are matched by their spelling alone. */
@@ -22,8 +23,11 @@ export interface ConstantProfile {
 /** What an argument's own texts say of it. Sets hold stems. */
 export interface ParameterProfile {
   readonly parameter: Parameter;
+  readonly actionName: readonly Token[];
   readonly key: ReadonlySet<string>;
   readonly description: ReadonlySet<string>;
+  /** What it is said to go without: `fee` in `waiveFee`, and `queueing` in `Send now rather than queueing`. */
+  readonly denied: ReadonlySet<string>;
   /** The key's and the description's first words. */
   readonly defining: readonly Token[];
   readonly keyKinds: readonly ValueKind[];
@@ -33,7 +37,11 @@ export interface ParameterProfile {
   readonly vectors: { readonly key: Float32Array; readonly whole: Float32Array } | undefined;
 }
 
-export async function profileParameter(parameter: Parameter, encoder?: Encoder): Promise<ParameterProfile> {
+export async function profileParameter(
+  parameter: Parameter,
+  actionName: readonly Token[],
+  encoder?: Encoder,
+): Promise<ParameterProfile> {
   const keyText = spellOut(parameter.key);
   const key = tokenise(keyText);
   const description = tokenise(parameter.description);
@@ -49,8 +57,10 @@ export async function profileParameter(parameter: Parameter, encoder?: Encoder):
   const currencies = currencyWordings(parameter.constants.map(({ name }) => name));
   return {
     parameter,
+    actionName,
     key: new Set(stemsOf(key)),
     description: new Set(stemsOf(description)),
+    denied: deniedIn(description, key),
     defining: [...key, ...opening],
     keyKinds,
     kinds: [...new Set([...keyKinds, ...describedKinds])],
@@ -68,6 +78,19 @@ export async function profileParameter(parameter: Parameter, encoder?: Encoder):
   };
 }
 
+/** Where the two disagree about a word, the key decides. */
+function deniedIn(description: readonly Token[], key: readonly Token[]): Set<string> {
+  const isDenied = new Map<string, boolean>();
+  for (const text of [key, description]) {
+    const otherwise = text.findIndex(({ lower }, index) => index > 0 && /^(?:false|otherwise)$/.test(lower));
+    text.forEach(({ stem }, index) => {
+      const isOtherwise = otherwise > 0 && index > otherwise;
+      if (!isDenied.has(stem)) isDenied.set(stem, isOtherwise !== isNegated(text, index, index));
+    });
+  }
+  return new Set([...isDenied.keys()].filter((stem) => isDenied.get(stem)));
+}
+
 function describe({ name, description }: Constant): string {
   return description ? `${spellOut(name)}: ${description}` : spellOut(name);
 }
@@ -79,4 +102,11 @@ export function takesMany({ parameter }: ParameterProfile): boolean {
 export function namesKey({ stem, parts, bare }: Token, { key }: ParameterProfile): boolean {
   if (key.has(stem) || parts.some((part) => key.has(part))) return true;
   return bare.length > 3 && [...key].some((word) => isClipping(word, stem));
+}
+
+/** The `check` in `check my balance` asks for the action, and is no loose way to say `CHECKING`. */
+export function namesAction({ stem, operations }: Token, { actionName }: ParameterProfile): boolean {
+  return actionName.some(
+    (word) => word.stem === stem || word.operations.some((one) => operations.includes(one)),
+  );
 }

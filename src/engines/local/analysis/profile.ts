@@ -2,7 +2,7 @@ import type { Signature } from '../../../actions/signature';
 import type { Encoder } from '../encoder/encoder';
 import { onlyReads, type Operation, oppositesOf } from '../language/operations';
 import { addScaled, normalise } from '../network/matrix';
-import { isQuestion, leadOf, shapedLikeValues } from './grammar';
+import { isForeignWord, isQuestion, leadOf, shapedLikeValues } from './grammar';
 import { type ParameterProfile, profileParameter } from './parameter-profile';
 import { spellOut, stemsOf, type Token, tokenise } from './tokens';
 
@@ -48,6 +48,8 @@ export interface Profile {
   readonly opposites: ReadonlySet<Operation>;
   readonly onlyReads: boolean;
   readonly questionShare: number;
+  /** Its description and examples are mostly not in English. */
+  readonly isForeign: boolean;
   readonly parameters: readonly ParameterProfile[];
   readonly vectors: ActionVectors | undefined;
 }
@@ -57,7 +59,8 @@ export async function profileAction(signature: Signature, encoder?: Encoder): Pr
   const { stated, excluded } = splitAtNegations(tokenise(signature.description));
   const examples = signature.examples.map((example) => blankValues(tokenise(example)));
   const parameters: ParameterProfile[] = [];
-  for (const parameter of signature.parameters) parameters.push(await profileParameter(parameter, encoder));
+  for (const parameter of signature.parameters)
+    parameters.push(await profileParameter(parameter, name, encoder));
 
   const exampleWords = new Map<string, number>();
   for (const word of examples.flatMap((example) => [...new Set(stemsOf(example))])) {
@@ -81,6 +84,7 @@ export async function profileAction(signature: Signature, encoder?: Encoder): Pr
   const soundsLikeReading = ownVerbs.some(
     (verb) => verb.operations.length > 0 && verb.operations.every(onlyReads),
   );
+  const foreignTexts = [stated, ...examples].filter((text) => text.some(isForeignWord));
   const content = [...name, ...stated].filter(({ isContent }) => isContent);
 
   return {
@@ -102,6 +106,7 @@ export async function profileAction(signature: Signature, encoder?: Encoder): Pr
     // `write` is the default effect, so it says nothing.
     onlyReads: signature.effect === 'write' ? soundsLikeReading : signature.effect === 'read',
     questionShare,
+    isForeign: foreignTexts.length > (examples.length + 1) / 2,
     parameters,
     vectors: encoder && (await encodeAction(signature, encoder)),
   };

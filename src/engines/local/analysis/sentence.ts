@@ -5,7 +5,7 @@ import { type Span, spanOf } from '../../../text/span';
 import { quotedSpans } from '../../../text/quotes';
 import type { EncodedText } from '../encoder/encoder';
 import { addScaled, type Matrix, normalise, rowOf, similarities, zeros } from '../network/matrix';
-import { isQuestion, leadOf, negatedScopes, shapedLikeValues } from './grammar';
+import { clausesOf, isQuestion, leadOf, negatedScopes, shapedLikeValues } from './grammar';
 import { type Token, tokenise } from './tokens';
 
 /** A run of tokens, by index, with both ends included. */
@@ -48,6 +48,8 @@ export class Sentence {
   readonly negated: readonly boolean[];
   /** The same where another clause has a verb, as in `don't move it, cancel it`: it names what is not wanted. */
   readonly ruledOut: readonly boolean[];
+  /** By token: the number of its clause. */
+  readonly clauses: readonly number[];
   readonly lead: number;
   readonly isQuestion: boolean;
   readonly vectors: SentenceVectors | undefined;
@@ -71,6 +73,7 @@ export class Sentence {
     const negated = (this.negated = negatedScopes(tokens, quoted));
     const asksElsewhere = tokens.some(({ operations }, index) => operations.length > 0 && !negated[index]);
     this.ruledOut = asksElsewhere ? negated : [];
+    this.clauses = clausesOf(tokens, quoted);
     this.lead = leadOf(tokens, this.ruledOut);
     this.isQuestion = isQuestion(tokens);
     this.looksLikeValue = shapedLikeValues(tokens).map((isValue, index) => isValue || quoted[index]!);

@@ -1,9 +1,13 @@
 import type { Parameter } from '../../../actions/signature';
 import { matchesFormat } from '../../../text/formats';
+import type { WordClass } from '../language/word-classes';
 import type { Place, Sentence } from './sentence';
 
 /** A longer value is still found in quotes, or where it runs to the end of the input. */
 const MAX_TOKENS = 32;
+
+/** A value that took in such a word at the start of the input would hide it from the gates. */
+const SETS_THE_MOOD = new Set<WordClass | undefined>(['condition', 'negation', 'question']);
 
 const runs = new WeakMap<Sentence, readonly Place[]>();
 
@@ -44,6 +48,7 @@ function runsOf({ tokens, quotes, quoted }: Sentence): Place[] {
   const places: Place[] = quotes.map(({ first, last }) => ({ first, last }));
   const closings = new Map(quotes.map(({ first, last }) => [first, last]));
   tokens.forEach((opening, first) => {
+    if (first === 0 && SETS_THE_MOOD.has(opening.wordClass)) return;
     // A sign may open a value only by touching it, as in `#general`, `@ann` and `/tmp`.
     if (
       !opening.wordLike &&

@@ -75,7 +75,8 @@ function spell({ text, wordLike }: Word): Spelling {
   return {
     lower,
     bare,
-    stem: stem(bare),
+    // `called` introduces a name, and is no form of the verb in `call Omar`.
+    stem: wordClass === 'naming' ? bare : stem(bare),
     parts,
     shape,
     inflection: inflectionOf(lower),
@@ -111,6 +112,8 @@ export function tokenise(text: string): Token[] {
     const isNameAfterAll =
       hasCase && shape === 'Capital' && found[index - 1]?.wordLike && ALSO_NAMES.has(wordClass);
     if (isNameAfterAll) [wordClass, isContent] = [undefined, true];
+    if (/^(?:right|straight) (?:now|away)$/.test(`${lower} ${lowers[index + 1]}`))
+      [wordClass, isContent] = ['haste', false];
     const operations = isContent
       ? operationsOf(stem, lowers.slice(index + 1, index + 1 + PARTICLE_REACH))
       : [];

@@ -2,10 +2,12 @@ import { distance } from 'fastest-levenshtein';
 
 /** One is a slip of the keyboard for the other. */
 export function isTypo(a: string, b: string): boolean {
-  if (a.length < 4 || b.length < 4 || a.length + b.length < 9) return false;
+  if (a.length < 4 || b.length < 4) return false;
   if (!a.startsWith(b[0]!) || Math.abs(a.length - b.length) > 1) return false;
   const edits = distance(a, b);
-  return edits === 1 || (edits === 2 && Array.from(a).sort().join() === Array.from(b).sort().join());
+  // In four letters, one changed makes another word too easily.
+  if (edits === 1) return a.length + b.length > 8;
+  return edits === 2 && Array.from(a).sort().join() === Array.from(b).sort().join();
 }
 
 /** One is the other cut short, as `admin` is `administrator`. */

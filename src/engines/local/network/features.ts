@@ -9,6 +9,8 @@ function mix(hash: number, text: string): number {
   return Math.imul(hash ^ 0xff, FNV_PRIME);
 }
 
+export type FeatureRows = Pick<Features, 'ids' | 'values' | 'ends'>;
+
 /** Rows of named features. A name is kept as its hash, and one that the weights lack is ignored. */
 export class Features {
   readonly ids: number[] = [];

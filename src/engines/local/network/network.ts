@@ -1,4 +1,4 @@
-import type { Features } from './features';
+import type { FeatureRows } from './features';
 import { type Matrix, scratch, transpose } from './matrix';
 import { addProductOf } from './multiply';
 
@@ -16,28 +16,14 @@ export class Network {
   constructor(readonly layers: Layers) {}
 
   /** For each row of features, the weighted sum of their embeddings. */
-  embed(name: string, features: Features, width: number): Matrix {
-    const layer = this.layer(name);
-    return this.sumRows(layer, features, this.rowsOf(layer, features), width);
-  }
-
-  /** Each feature's row in a layer of embeddings, or -1. */
-  protected rowsOf({ rowByFeature }: Layer, { ids }: Features): number[] {
-    return ids.map((id) => rowByFeature!.get(id) ?? -1);
-  }
-
-  protected sumRows(
-    { data }: Layer,
-    { values, ends }: Features,
-    rows: readonly number[],
-    width: number,
-  ): Matrix {
+  embed(name: string, { ids, values, ends }: FeatureRows, width: number): Matrix {
+    const { data, rowByFeature } = this.layer(name);
     const output = scratch(ends.length, width);
     const sums = output.data;
     for (let row = 0, feature = 0; row < ends.length; row++) {
       for (; feature < ends[row]!; feature++) {
-        const found = rows[feature]!;
-        if (found < 0) continue;
+        const found = rowByFeature!.get(ids[feature]!);
+        if (found === undefined) continue;
         const value = values[feature]!;
         for (let to = row * width, from = found * width; to < (row + 1) * width; to++, from++) {
           sums[to]! += value * data[from]!;
@@ -133,7 +119,7 @@ export class Network {
   }
 
   /** One hidden layer, beside a direct path from each feature to the outputs. */
-  perceptron(name: string, features: Features, hidden: number, outputs: number): Matrix {
+  perceptron(name: string, features: FeatureRows, hidden: number, outputs: number): Matrix {
     const units = this.relu(this.embed(`${name}.hidden`, features, hidden));
     return this.add(
       this.linear(`${name}.output`, units, outputs),

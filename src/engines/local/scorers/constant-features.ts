@@ -4,6 +4,7 @@ import { findNamings, type Naming } from '../analysis/namings';
 import {
   type ConstantProfile,
   MAX_CONSTANTS_BY_MEANING,
+  namesAction,
   namesKey,
   type ParameterProfile,
   takesMany,
@@ -33,7 +34,10 @@ export function askConstant(match: Match, profile: ParameterProfile): ChoiceQues
       ? []
       : profile.constants.filter((constant) => !named.has(constant));
   const meanings = new Map(
-    [...named, ...unnamed].map((constant) => [constant, meaningOf(sentence, constant, otherNamings)]),
+    [...named, ...unnamed].map((constant) => [
+      constant,
+      meaningOf(sentence, profile, constant, otherNamings),
+    ]),
   );
   const best = {
     token: largest(Array.from(meanings.values(), ({ token }) => token)),
@@ -85,11 +89,17 @@ export function askConstant(match: Match, profile: ParameterProfile): ChoiceQues
   return { profile, features, choices: [...namings.map(offerNamed), ...unnamed.map(offerUnnamed)] };
 }
 
-function meaningOf(sentence: Sentence, { vector }: ConstantProfile, taken: readonly Place[]): Meaning {
+function meaningOf(
+  sentence: Sentence,
+  profile: ParameterProfile,
+  { vector }: ConstantProfile,
+  taken: readonly Place[],
+): Meaning {
   let token = 0;
   let at: number | undefined;
   sentence.similarityTo(vector)?.forEach((cosine, index) => {
-    if (cosine <= token || !sentence.tokens[index]!.isContent) return;
+    const word = sentence.tokens[index]!;
+    if (cosine <= token || !word.isContent || namesAction(word, profile)) return;
     if (!taken.some((place) => covers(place, index))) [token, at] = [cosine, index];
   });
   return { token, at, whole: vector && sentence.vectors ? dot(vector, sentence.vectors.whole) : 0 };

@@ -1,8 +1,9 @@
-import { isDenial, isNegated } from '../analysis/grammar';
+import { isNegated } from '../analysis/grammar';
 import type { Match } from '../analysis/match';
 import { namesKey, type ParameterProfile } from '../analysis/parameter-profile';
 import type { Token } from '../analysis/tokens';
 import { isClipping } from '../language/near-spellings';
+import type { WordClass } from '../language/word-classes';
 import { Features } from '../network/features';
 import type { ChoiceQuestion } from './choice';
 
@@ -10,6 +11,9 @@ const NEGATING_PREFIX = /^(?:un|non|dis|in|no)(?=.{4})/;
 /** As in `notifications off` and `insured: no`. */
 const DENIALS_AFTER = new Set(['off', 'false', 'no', 'not', 'disabled']);
 const DENIAL_REACH = 3;
+const ENDS_A_SETTING = new Set<WordClass | undefined>(['pronoun', 'and', 'exception']);
+/** An argument with one of these in its key or description is stated by any word of haste. */
+const URGENT = /^(?:rush|urgent|expedit|express)/;
 
 /** The word that most likely speaks of the boolean. */
 interface Cue {
@@ -26,14 +30,14 @@ export function askFlag(match: Match, profile: ParameterProfile): ChoiceQuestion
   const cue = findCue(match, profile);
   const strength = cue?.strength ?? 0;
   const isDenied = cue !== undefined && denies(tokens, cue);
-  const keyIsDenial = profile.defining.slice(0, profile.key.size).some(isDenial);
+  const isDeniedByKey = cue !== undefined && profile.denied.has(tokens[cue.index]!.stem);
   const keyWords = [...profile.key].filter((stem) => tokens.some((token) => token.stem === stem));
   const cosineTo = (vector?: Float32Array): number => sentence.similarityTo(vector)?.[cue?.index ?? -1] ?? 0;
   const features = new Features();
 
   const choices = [true, false].map((value) => {
     const side = String(value);
-    const agrees = String(value === (isDenied === keyIsDenial));
+    const agrees = String(value === (isDenied === isDeniedByKey));
     features
       .tag('value', side, profile.parameter.optional ? '' : 'required')
       .tag('agrees', agrees)
@@ -80,8 +84,9 @@ function isOppositeOfKey(token: Token, profile: ParameterProfile): boolean {
 }
 
 /** Words of haste are mere courtesy, unless haste is what the argument is about. */
-function isLikeKey({ wordClass }: Token, { defining }: ParameterProfile): boolean {
-  return wordClass === 'haste' && defining.some((word) => word.wordClass === wordClass);
+function isLikeKey(token: Token, { defining }: ParameterProfile): boolean {
+  const isHasty = ({ wordClass, lower }: Token): boolean => wordClass === 'haste' || URGENT.test(lower);
+  return isHasty(token) && defining.some(isHasty);
 }
 
 function tieOf(token: Token, profile: ParameterProfile): number {
@@ -94,5 +99,12 @@ function tieOf(token: Token, profile: ParameterProfile): number {
 
 function denies(tokens: readonly Token[], { index, isOpposite }: Cue): boolean {
   const following = tokens.slice(index + 1, index + 1 + DENIAL_REACH);
-  return isOpposite || isNegated(tokens, index) || following.some(({ lower }) => DENIALS_AFTER.has(lower));
+  // A denial past one of these is about something else: `force it off`, `insured, not signed for`.
+  const end = following.findIndex(
+    ({ text, wordClass }) => /^[,;.]$/.test(text) || ENDS_A_SETTING.has(wordClass),
+  );
+  const isSwitchedOff = following
+    .slice(0, end < 0 ? undefined : end)
+    .some(({ lower }) => DENIALS_AFTER.has(lower));
+  return isSwitchedOff || isOpposite !== isNegated(tokens, index);
 }

@@ -1,10 +1,11 @@
+import { findGaps, type Gaps } from '../analysis/gaps';
 import type { Match } from '../analysis/match';
 import { findNamings } from '../analysis/namings';
 import { namesKey, type ParameterProfile } from '../analysis/parameter-profile';
 import { covers, type Place, type Sentence } from '../analysis/sentence';
 import { candidatesFor, takesSpan } from '../analysis/span-candidates';
 import type { Token } from '../analysis/tokens';
-import { Features } from '../network/features';
+import { countClass, Features } from '../network/features';
 import type { Matrix } from '../network/matrix';
 
 /** A pattern that more places match than this says nothing of where the value is. */
@@ -29,8 +30,10 @@ export interface SpanInput {
 
 export function spanInput(match: Match): SpanInput {
   const profiles = match.profile.parameters.filter(({ parameter }) => takesSpan(parameter));
+  if (profiles.length === 0) return { tokens: new Features(), vectors: undefined, questions: [] };
+  const gaps = findGaps(match);
   return {
-    tokens: profiles.length > 0 ? tokenFeatures(match) : new Features(),
+    tokens: tokenFeatures(match, gaps),
     vectors: match.sentence.vectors?.tokens,
     questions: profiles.map((profile) => {
       const candidates = candidatesFor(match.sentence, profile.parameter);
@@ -39,14 +42,27 @@ export function spanInput(match: Match): SpanInput {
         profile,
         candidates,
         parameter: parameterFeatures(match, profile, rivals),
-        pairs: pairFeatures(match, profile, rivals, candidates),
+        pairs: pairFeatures(match, gaps, profile, rivals, candidates),
       };
     }),
   };
 }
 
-function tokenFeatures({ sentence, profile, offer, echoes, likeness }: Match): Features {
-  const { tokens, quoted, looksLikeValue } = sentence;
+/** A token's neighbours cannot tell it these, since they depend on the whole sentence. */
+function addPlaceAmongGaps(features: Features, name: string, gaps: readonly Place[], index: number): void {
+  const order = gaps.findIndex((gap) => covers(gap, index));
+  if (order < 0) return;
+  const { first, last } = gaps[order]!;
+  const isLongest = gaps.every((other) => other.last - other.first <= last - first);
+  features
+    .tag(name, `${String(index === first)} ${String(index === last)}`)
+    .tag(name, 'length', String(countClass(last - first)))
+    .tag(name, `${String(order === 0)} ${String(order === gaps.length - 1)}`, 'order')
+    .tagged(name, 'longest', Number(isLongest));
+}
+
+function tokenFeatures({ sentence, profile, offer, echoes, likeness }: Match, gaps: Gaps): Features {
+  const { tokens, quoted, looksLikeValue, clauses } = sentence;
   const features = new Features();
   const namings = profile.parameters.flatMap((parameter) => findNamings(sentence, parameter));
   const casing = looksLikeValue.some((isValue, index) => isValue && tokens[index]!.shape === 'Capital')
@@ -54,7 +70,13 @@ function tokenFeatures({ sentence, profile, offer, echoes, likeness }: Match): F
     : '';
   const lastConstant = namings.length > 0 ? Math.max(...namings.map(({ last }) => last)) : Infinity;
   const hasExamples = profile.examples.length > 0 ? 'examples' : '';
+  const colon = tokens.findIndex(({ text }, index) => text === ':' && !quoted[index]);
+  const lastOfName = echoes.lastIndexOf('name');
+  const lastClause = clauses[tokens.findLastIndex(({ isContent }) => isContent)];
   tokens.forEach((token, index) => {
+    const gap = gaps.loose.find((place) => covers(place, index));
+    addPlaceAmongGaps(features, 'tightGap', gaps.tight, index);
+    addPlaceAmongGaps(features, 'looseGap', gaps.loose, index);
     const naming = namings.find((place) => covers(place, index));
     const sort = token.wordClass ?? token.shape;
     features
@@ -71,6 +93,13 @@ function tokenFeatures({ sentence, profile, offer, echoes, likeness }: Match): F
         negated: sentence.negated[index]!,
         constant: naming?.strength ?? 0,
         afterConstant: index > lastConstant,
+        afterColon: colon >= 0 && index > colon,
+        beforeColon: index < colon,
+        afterName: lastOfName >= 0 && index > lastOfName,
+        inLeadClause: clauses[index] === clauses[sentence.lead],
+        inLastClause: clauses[index] === lastClause,
+        nameFollows: gap !== undefined && looksLikeValue.slice(index + 1, gap.last + 1).includes(true),
+        namePrecedes: gap !== undefined && looksLikeValue.slice(gap.first, index).includes(true),
         joined: tokens[index - 1]?.end === token.start,
         knownPair: profile.pairs.has(token.pair),
         likeness: 2 * likeness[index]!,
@@ -129,6 +158,7 @@ function parameterFeatures(
 
 function pairFeatures(
   { sentence, profile: action }: Match,
+  gaps: Gaps,
   profile: ParameterProfile,
   rivals: ParameterProfile[],
   candidates: readonly Place[],
@@ -149,6 +179,11 @@ function pairFeatures(
   const meanings = meaningsByToken(sentence, profile, rivals);
   const orderAmongTwins = action.parameters.filter((other) => sortOf(other) === sort).indexOf(profile) + 1;
   const features = new Features();
+  const required = action.parameters.filter(
+    (other) => takesSpan(other.parameter) && !other.parameter.optional,
+  );
+  const spareGaps = Math.max(-1, Math.min(2, gaps.tight.length - required.length));
+  const ownGap = gaps.tight[required.indexOf(profile)];
   let [cue, sinceKey, suitingRuns] = ['^', Infinity, 0];
   tokens.forEach((token, index) => {
     const strength = token.isContent ? 'content' : 'small';
@@ -156,6 +191,11 @@ function pairFeatures(
     const describesRival = rivals.some((rival) => rival.description.has(token.stem));
     features.tag('shape', token.wordClass ?? token.shape, sort).tag('cue', cue, sort);
     if (direction) features.tag('cue', cue, direction);
+    if (gaps.tight.some((gap) => covers(gap, index))) {
+      features
+        .tag('spareGaps', spareGaps, parameter.optional ? '' : 'required')
+        .add('ownGap', ownGap !== undefined && covers(ownGap, index));
+    }
     if (keyAt[index]) features.tag('key', strength, namesRival ? 'shared' : '');
     else if (description.has(token.stem)) features.tag('described', strength, describesRival ? 'shared' : '');
     if (suits[index]) {

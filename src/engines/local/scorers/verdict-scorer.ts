@@ -1,14 +1,14 @@
-import { ECHO_STRENGTH } from '../analysis/echo';
-import { findNamings } from '../analysis/namings';
+import { namesKey } from '../analysis/parameter-profile';
 import type { Sentence } from '../analysis/sentence';
 import type { Answer, Draft } from '../draft';
 import { Features } from '../network/features';
 import { largest, logit, type Matrix } from '../network/matrix';
 import type { Network } from '../network/network';
 import { describeAction } from './action-scorer';
+import { framing, leftovers } from './leftovers';
 import { WORDING_QUESTIONS } from './wording-scorer';
 
-const HIDDEN_UNITS = 16;
+const HIDDEN_UNITS = 48;
 /** Log-odds past this are all the same certainty. */
 const CERTAINTY = 7;
 
@@ -54,45 +54,39 @@ export function verdictInput(draft: Draft, wording: ArrayLike<number>): Features
     optional: Math.log1p(profile.parameters.length - required.length),
     missing: required.some((parameter) => !stated.some((answer) => answer.profile === parameter)),
     misshapen: texts.some((answer) => isMisshapen(answer, sentence)),
+    mayBeSwapped: stated.some((answer) => mayBeSwapped(answer, stated, sentence)),
     openTexts: Math.log1p(openTexts),
     openTextsAndWords: Math.log1p(openTexts) * left.strangeWords!,
     optionalTexts: Math.log1p(texts.filter((answer) => answer.profile.parameter.optional).length),
     asksWriter: sentence.isQuestion && !profile.onlyReads,
   });
+  // A stray word says more against a command with arguments than against a bare wish.
+  for (const name in left)
+    features.tagged(required.length > 0 ? 'withArguments' : 'without', name, left[name]!);
+  const kind = profile.onlyReads ? 'reads' : texts.length === required.length ? 'texts' : 'writes';
+  features.addAll(framing(draft)).tag('leadEcho', match.echoes[sentence.lead] ?? '', kind);
   return features.endRow();
+}
+
+/** Two values look alike, and no `from`, `to` or the like stands before either to tell which is which. */
+function mayBeSwapped(answer: Answer, stated: readonly Answer[], { tokens }: Sentence): boolean {
+  const isUncued = ({ place, profile }: Answer): boolean =>
+    !tokens
+      .slice(Math.max(0, place!.first - 2), place!.first)
+      .some((token) => token.wordClass === 'from' || token.wordClass === 'to' || namesKey(token, profile));
+  const isTwin = (other: Answer): boolean =>
+    other !== answer &&
+    other.claims === true &&
+    other.profile.parameter.type === answer.profile.parameter.type &&
+    other.profile.kinds.some((kind) => answer.profile.kinds.includes(kind)) &&
+    tokens[other.place!.first]!.shape === tokens[answer.place!.first]!.shape;
+  return (
+    answer.claims === true && isUncued(answer) && stated.some((other) => isTwin(other) && isUncued(other))
+  );
 }
 
 function isMisshapen({ profile, place }: Answer, { tokens }: Sentence): boolean {
   return profile.keyKinds.join() === 'email' && tokens[place!.first]!.shape !== 'email';
-}
-
-function leftovers({ match, holders, wanted }: Draft): Record<string, number> {
-  const { sentence, profile, echoes, likeness } = match;
-  const free = sentence.tokens.flatMap((token, index) => (holders[index] || !token.wordLike ? [] : [index]));
-  const content = free.filter((index) => sentence.tokens[index]!.isContent);
-  const strange = content.filter((index) => ECHO_STRENGTH[echoes[index]!] === 0);
-  const spare = profile.parameters
-    .flatMap((parameter) => findNamings(sentence, parameter))
-    .filter(({ first }) => !holders[first]);
-  const count = (indexes: readonly number[]): number => Math.log1p(Math.min(indexes.length, 8));
-  return {
-    strangeWords: count(strange),
-    noStrangeWord: Number(strange.length === 0),
-    strangeShare: strange.length / (content.length || 1),
-    strangeVerbs: count(strange.filter((index) => sentence.tokens[index]!.operations.length > 0)),
-    contraryVerb: Number(
-      strange.includes(sentence.lead) && sentence.tokens[sentence.lead]!.operations.length > 0,
-    ),
-    besideValue: Number(strange.some((index) => holders[index - 1]?.claims ?? holders[index + 1]?.claims)),
-    strangeLead: Number(strange.includes(sentence.lead)),
-    strangest: sentence.vectors ? 2 * largest(strange.map((index) => 1 - likeness[index]!)) : 0,
-    noEcho: Number(strange.length === content.length),
-    spareValues: count(strange.filter((index) => sentence.looksLikeValue[index])),
-    spareTimes: count(free.filter((index) => sentence.tokens[index]!.wordClass === 'time')),
-    spareConstant: largest(spare.map(({ strength }) => strength)),
-    spareWanted: largest(free.map((index) => wanted[index]!)),
-    foreign: count(free.filter((index) => sentence.tokens[index]!.wordClass === 'foreign')),
-  };
 }
 
 /** One row, with a score for each of `VERDICT_QUESTIONS`. */

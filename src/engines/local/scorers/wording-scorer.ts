@@ -62,6 +62,7 @@ export function wordingInput(draft: Draft): WordingInput {
         .tag('word', token.lower)
         .tag('sort', sort, stage)
         .tag('sort', sort, reads)
+        .add('aside', sentence.clauses[index] !== sentence.clauses[Math.max(verb, 0)])
         .add('hint', holder !== undefined)
         .add('wanted', 2 * wanted[index]!)
         .add('looksLikeValue', looksLikeValue[index])

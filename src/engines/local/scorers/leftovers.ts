@@ -1,0 +1,72 @@
+import { ECHO_STRENGTH } from '../analysis/echo';
+import { findGaps } from '../analysis/gaps';
+import { findNamings } from '../analysis/namings';
+import type { Draft } from '../draft';
+import { largest } from '../network/matrix';
+
+/** What the draft leaves unexplained. A word is strange if it is no value and the action's texts do not echo it. */
+export function leftovers({ match, holders, wanted }: Draft): Record<string, number> {
+  const { sentence, profile, echoes, likeness } = match;
+  const free = sentence.tokens.flatMap((token, index) => (holders[index] || !token.wordLike ? [] : [index]));
+  const content = free.filter((index) => sentence.tokens[index]!.isContent);
+  const strange = content.filter((index) => ECHO_STRENGTH[echoes[index]!] === 0);
+  const spare = profile.parameters
+    .flatMap((parameter) => findNamings(sentence, parameter))
+    .filter(({ first }) => !holders[first]);
+  const count = (indexes: readonly number[]): number => Math.log1p(Math.min(indexes.length, 8));
+  return {
+    strangeWords: count(strange),
+    noStrangeWord: Number(strange.length === 0),
+    strangeShare: strange.length / (content.length || 1),
+    strangeVerbs: count(strange.filter((index) => sentence.tokens[index]!.operations.length > 0)),
+    contraryVerb: Number(
+      strange.includes(sentence.lead) && sentence.tokens[sentence.lead]!.operations.length > 0,
+    ),
+    besideValue: Number(strange.some((index) => holders[index - 1]?.claims ?? holders[index + 1]?.claims)),
+    strangeLead: Number(strange.includes(sentence.lead)),
+    strangest: sentence.vectors ? 2 * largest(strange.map((index) => 1 - likeness[index]!)) : 0,
+    noEcho: Number(strange.length === content.length),
+    spareValues: count(strange.filter((index) => sentence.looksLikeValue[index])),
+    spareTimes: count(free.filter((index) => sentence.tokens[index]!.wordClass === 'time')),
+    spareConstant: largest(spare.map(({ strength }) => strength)),
+    spareWanted: largest(free.map((index) => wanted[index]!)),
+    foreign: count(free.filter((index) => sentence.tokens[index]!.wordClass === 'foreign')),
+  };
+}
+
+/** Whether the words that ask for the action are its own, leaving aside values and remarks in other clauses. */
+export function framing({ match, holders, answers }: Draft): Record<string, number | boolean> {
+  const { sentence, profile, echoes, offer } = match;
+  const { tokens, clauses, lead, ruledOut } = sentence;
+  const frame = tokens.flatMap(({ isContent }, index) =>
+    isContent && !holders[index]?.claims && !ruledOut[index] ? index : [],
+  );
+  const strength = (index: number): number => ECHO_STRENGTH[echoes[index]!];
+  const verb = frame.find((index) => strength(index) > 0 && tokens[index]!.operations.length > 0) ?? lead;
+  const asking = frame.filter((index) => clauses[index] === clauses[verb]);
+  const strange = asking.filter((index) => strength(index) === 0 && !holders[index]);
+  const isOwnVerb = (index: number): boolean =>
+    profile.verbs.some(({ token }) => token.stem === tokens[index]!.stem) ||
+    tokens[index]!.operations.some((operation) => profile.operations.has(operation));
+  const gaps = findGaps(match).tight;
+  const isHeld = (index: number): boolean => holders[index] !== undefined;
+  const required = answers.filter(
+    ({ value, profile: { parameter } }) => value !== undefined && !parameter.optional,
+  );
+  return {
+    strangeInClause: Math.log1p(Math.min(strange.length, 8)),
+    clearClause: strange.length === 0,
+    strangeObject: strange.some((index) => index > verb && holders[index + 1]?.place?.first === index + 1),
+    othersWord: strange.some((index) => offer.shareUsing(tokens[index]!.stem) > 0),
+    ownVerb: frame.some(isOwnVerb),
+    ownLead: frame.includes(lead) && isOwnVerb(lead),
+    writesWithoutVerb: !profile.onlyReads && !frame.some(isOwnVerb),
+    leadIsValue: isHeld(lead),
+    frameNames: frame.filter((index) => echoes[index] === 'name').length / (profile.name.size || 1),
+    frameOpposes: frame.some((index) => echoes[index] === 'opposite' || echoes[index] === 'excluded'),
+    splitGap: gaps.some(({ first, last }) => isHeld(first) !== isHeld(last)),
+    openGaps: Math.log1p(gaps.filter(({ first, last }) => !isHeld(first) && !isHeld(last)).length),
+    required: Math.log1p(required.length),
+    typed: Math.log1p(required.filter(({ profile: { parameter } }) => parameter.type !== 'string').length),
+  };
+}
