@@ -17,7 +17,7 @@ export function jevMemory(): AsyncIterable<Figure> {
   return withStandIn(({ properties }) => memory('A Jev server', properties, SENTENCES, 100));
 }
 
-/** All the sentences take a quarter of an hour with an encoder, so that is asked for. */
+/** All the sentences take half an hour with an encoder, so that is asked for. */
 export function localMemory(isFull: boolean): AsyncIterable<Figure> {
   return memory('A `local` server', { 'typesafe.provider': 'local' }, isFull ? SENTENCES : 2000, 450);
 }
