@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { TypesafeClient } from 'tinystruct-typesafe';
 
+import { corpusPart } from '../support/corpus';
 import { choice, throughServer } from './setup';
 
 const JOHN = 'create an admin account for John';
@@ -79,9 +80,7 @@ test.each([
   expect(await dispatcher.interpret(JOHN)).toMatchObject({ action: 'create-user', confidence });
 });
 
-// The recordings are not part of the project, so even a strict run may lack them.
-const RECORDINGS = join(__dirname, '../../../shared/corpus/jev');
-const describeWithRecordings = existsSync(RECORDINGS) ? describe : describe.skip;
+const { folder: RECORDINGS, describeWithIt: describeWithRecordings } = corpusPart('jev');
 
 describeWithRecordings('exchanges recorded with the live service', () => {
   const recorded = (file: string) => JSON.parse(readFileSync(join(RECORDINGS, file), 'utf8'));
