@@ -18,4 +18,5 @@ const config: Config = {
   coverageThreshold: { global: { lines: 90 } },
 };
 
-export default config;
+// From Node 22 on, jest loads this file as it stands, and `export default` would bring a warning.
+module.exports = config;
