@@ -1,6 +1,6 @@
 import { ECHO_STRENGTH } from './echo';
 import type { Match } from './match';
-import { findNamings } from './namings';
+import { findAllNamings } from './namings';
 import { covers, type Place } from './sentence';
 
 /** A constant that is named less surely than this explains none of its words. */
@@ -16,9 +16,9 @@ export interface Gaps {
 
 export function findGaps({ sentence, profile, echoes }: Match): Gaps {
   const { tokens, looksLikeValue, lead } = sentence;
-  const namings = profile.parameters
-    .flatMap((parameter) => findNamings(sentence, parameter))
-    .filter(({ strength }) => strength >= EXPLAINING_STRENGTH);
+  const namings = findAllNamings(sentence, profile.parameters).filter(
+    ({ strength }) => strength >= EXPLAINING_STRENGTH,
+  );
   const unexplained = tokens.flatMap(({ isContent, operations }, index) => {
     if (!isContent || namings.some((naming) => covers(naming, index))) return [];
     const isVerb = index === lead && operations.length > 0;

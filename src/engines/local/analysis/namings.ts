@@ -42,6 +42,11 @@ export function findNamings(sentence: Sentence, parameter: ParameterProfile): re
   return namings;
 }
 
+/** Those of every argument of an action. */
+export function findAllNamings(sentence: Sentence, parameters: readonly ParameterProfile[]): Naming[] {
+  return parameters.flatMap((parameter) => findNamings(sentence, parameter));
+}
+
 function namingsOf(constant: ConstantProfile, tokens: readonly Token[]): Naming[] {
   const namings: Naming[] = [];
   const add = (first: number, last: number, manner: Naming['manner']): void => {

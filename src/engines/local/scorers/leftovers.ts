@@ -1,6 +1,6 @@
 import { ECHO_STRENGTH } from '../analysis/echo';
 import { findGaps } from '../analysis/gaps';
-import { findNamings } from '../analysis/namings';
+import { findAllNamings } from '../analysis/namings';
 import type { Draft } from '../draft';
 import { largest } from '../network/matrix';
 
@@ -10,9 +10,7 @@ export function leftovers({ match, holders, wanted }: Draft): Record<string, num
   const free = sentence.tokens.flatMap((token, index) => (holders[index] || !token.wordLike ? [] : [index]));
   const content = free.filter((index) => sentence.tokens[index]!.isContent);
   const strange = content.filter((index) => ECHO_STRENGTH[echoes[index]!] === 0);
-  const spare = profile.parameters
-    .flatMap((parameter) => findNamings(sentence, parameter))
-    .filter(({ first }) => !holders[first]);
+  const spare = findAllNamings(sentence, profile.parameters).filter(({ first }) => !holders[first]);
   const count = (indexes: readonly number[]): number => Math.log1p(Math.min(indexes.length, 8));
   return {
     strangeWords: count(strange),

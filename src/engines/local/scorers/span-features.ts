@@ -1,6 +1,6 @@
 import { findGaps, type Gaps } from '../analysis/gaps';
 import type { Match } from '../analysis/match';
-import { findNamings } from '../analysis/namings';
+import { findAllNamings } from '../analysis/namings';
 import { namesKey, type ParameterProfile } from '../analysis/parameter-profile';
 import { covers, type Place, type Sentence } from '../analysis/sentence';
 import { candidatesFor, takesSpan } from '../analysis/span-candidates';
@@ -64,7 +64,7 @@ function addPlaceAmongGaps(features: Features, name: string, gaps: readonly Plac
 function tokenFeatures({ sentence, profile, offer, echoes, likeness }: Match, gaps: Gaps): Features {
   const { tokens, quoted, looksLikeValue, clauses } = sentence;
   const features = new Features();
-  const namings = profile.parameters.flatMap((parameter) => findNamings(sentence, parameter));
+  const namings = findAllNamings(sentence, profile.parameters);
   const casing = looksLikeValue.some((isValue, index) => isValue && tokens[index]!.shape === 'Capital')
     ? 'cased'
     : '';

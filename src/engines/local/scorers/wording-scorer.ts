@@ -1,4 +1,4 @@
-import { findNamings } from '../analysis/namings';
+import { findAllNamings } from '../analysis/namings';
 import { covers } from '../analysis/sentence';
 import type { Answer, Draft } from '../draft';
 import { Features } from '../network/features';
@@ -31,7 +31,7 @@ export function wordingInput(draft: Draft): WordingInput {
   const { sentence, profile, offer, echoes, likeness } = match;
   const { tokens, looksLikeValue, quoted } = sentence;
   const reads = profile.onlyReads || profile.questionShare > 0.3 ? 'reads' : 'writes';
-  const namings = profile.parameters.flatMap((parameter) => findNamings(sentence, parameter));
+  const namings = findAllNamings(sentence, profile.parameters);
   const verb = tokens.findIndex(
     (token, index) => token.isContent && !holders[index]?.claims && echoes[index] !== 'none',
   );
