@@ -10,6 +10,9 @@ const CHRONO_LANGUAGES = 'ar de en es fi fr id it ja nl pt ru sv uk vi zh'.split
 const NOT_PART_OF_A_DATE = { before: /^\d[\d.]* (?=on )/i, after: /(?<=\S) for .*$|[\s,]+$/i };
 /** Nor is the count in "12 May, 30 minutes" a year. */
 const COUNT_AFTER_A_DAY = /(?<=\p{L}|\p{L} \d\d?), \d\d$/u;
+/** Only a unit or a plural shows that it is a count. Before any other word it may be a year, and is refused. */
+const COUNTED_THING =
+  /^(?:%| (?:h|hr|hour|min|minute|day|week|people|(?!thanks|cheers|regards)\p{L}{2,}[^\P{L}isu]s)\b)/iu;
 /** No date has as many numerals in a row, and chrono takes quadratic time over them. */
 const LONG_HAN_NUMERAL = /[〇零一二两兩三四五六七八九十廿卅]{12,}/g;
 
@@ -53,8 +56,8 @@ export function findDatePhrases(input: string, conventions: Conventions): Span[]
     .map(({ index, text }) => {
       const start = index + (NOT_PART_OF_A_DATE.before.exec(text)?.[0].length ?? 0);
       const date = text.replace(NOT_PART_OF_A_DATE.after, '');
-      const hasUnit = /^(?: (?!at |and |or |for |to |in )\p{L}|%)/u.test(input.slice(index + date.length));
-      return spanOf(input, start, index + (hasUnit ? date.replace(COUNT_AFTER_A_DAY, '') : date).length);
+      const isCount = COUNTED_THING.test(input.slice(index + date.length));
+      return spanOf(input, start, index + (isCount ? date.replace(COUNT_AFTER_A_DAY, '') : date).length);
     });
 }
 

@@ -64,6 +64,7 @@ describe('on Wednesday 10 March 2027', () => {
     list(`03/04/2027 | 3.4.27 | 2027-13-01 | 2027-02-30 | February 30 | March 1 | Wednesday | Friday March 15 | Friday 19 | the 15th
       | next week | next month | March 2027 | this weekend | end of next week | in a few days | in 1.5 days | in 2 business days
       | March 15-20 | March 15 or 16 | Friday or Monday | March 15 next year | March 15 '28 | 12 May, 30 at noon | May 12th 30 at 3pm | March 15 1500 | every Friday
+      | 12 May, 30 | May 12, 28 | 12 May, 28 thanks | 12 May, 28 unless it rains | 12 May, 28 is fine | 12 May, 28 with Ann
       | a week on Friday | a month from tomorrow | the Friday after March 15 | last Friday of March | Black Friday
       | tomorrow at 9 | tomorrow at nine | tomorrow at 5:30 | tomorrow 13pm | Friday at midnight | at 9am | quarter to 5pm | ten to 5pm
       | the eve of March 20 | days before Friday | the night before March 20 | 2 days prior to Friday
