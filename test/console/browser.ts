@@ -44,6 +44,12 @@ export async function visit(url: string, options: BrowserContextOptions = {}) {
   return person(page);
 }
 
+export const PHONE = { viewport: { width: 320, height: 640 } };
+
+/** How many pixels the page scrolls sideways. */
+export const overflow = (page: Page) =>
+  page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
+
 export const ANN = { principal: 'ann' };
 
 /** The office of the HTTP tests, with Ann at its console. */

@@ -1,4 +1,4 @@
-import { describeInBrowser, openConsole } from './browser';
+import { ANN, describeInBrowser, openConsole, overflow, PHONE } from './browser';
 
 describeInBrowser('browsing in the console', () => {
   test('pages and searches hundreds of actions, and tries an example', async () => {
@@ -49,6 +49,22 @@ describeInBrowser('browsing in the console', () => {
     expect(await chart('Confidence')).toEqual(['Under 50% 0', '50–80% 1', '80–90% 0', '90% and up 2']);
     const timed = (await chart('Time to answer')).map((text) => Number(text.split(' ').at(-1)));
     expect(timed.reduce((sum, count) => sum + count)).toBe(4);
+  });
+
+  test('fits the narrowest phone with enlarged text', async () => {
+    const { page, goTo, see, dispatcher } = await openConsole({}, PHONE);
+    await dispatcher.call('delete-user', { name: 'Bob' }, { ...ANN, agent: true });
+    await page.evaluate(() => (document.documentElement.style.fontSize = '150%'));
+    for (const [view, text] of [
+      ['Approvals', 'Bob'],
+      ['Actions', '3 actions'],
+      ['Metrics', 'Time to answer'],
+      ['Ask', 'What should be done?'],
+    ]) {
+      await goTo(view);
+      await see(text);
+      expect([view, await overflow(page)]).toEqual([view, 0]);
+    }
   });
 
   test('is dark where the system is', async () => {

@@ -1,8 +1,5 @@
-import type { Page } from 'playwright-core';
+import { ANN, describeInBrowser, openConsole, overflow, PHONE } from './browser';
 
-import { ANN, describeInBrowser, openConsole } from './browser';
-
-const PHONE = { viewport: { width: 320, height: 640 } };
 const MARKUP = '<img src=x onerror=alert(1)></div><script>alert(1)</script>';
 const HIDDEN = 'Holds hidden characters, shown by their codes.';
 
@@ -23,9 +20,6 @@ const VALUES: [value: string, shown?: string, ...warnings: string[]][] = [
   ['José Nguyễn Иван 张三 हिन्दी שלום'],
   ['W'.repeat(200)],
 ];
-
-const overflow = (page: Page) =>
-  page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
 
 describeInBrowser('hostile text in the console', () => {
   test("shows a held call's arguments whole and as they are, on the narrowest phone", async () => {
