@@ -24,6 +24,7 @@ const VETOES: Record<keyof Gates, Refusal | undefined> = {
   fits: refusals.NO_MATCH,
   request: refusals.NOT_A_REQUEST,
   single: refusals.MULTIPLE_REQUESTS,
+  exact: undefined,
   complete: undefined,
 };
 

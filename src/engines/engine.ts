@@ -35,6 +35,8 @@ export interface Reading {
   readonly gates: Gates;
   /** The chosen action's arguments, by key. One that is left out counts as not stated. */
   readonly arguments: Readonly<Record<string, ArgumentReading>>;
+  /** The words that change what is asked, and that the call as read does not honour. */
+  readonly unhonoured?: readonly Span[];
 }
 
 export interface RankedAction {
@@ -50,6 +52,8 @@ export interface Gates {
   readonly request?: number;
   /** It asks for one call, not for two actions or for several targets. */
   readonly single?: number;
+  /** Nothing else in the input narrows, widens, reverses or takes back the call as read. */
+  readonly exact?: number;
   /** The call as read is what was meant, with no value left doubtful and nothing important left out. */
   readonly complete?: number;
 }

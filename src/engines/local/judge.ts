@@ -9,7 +9,7 @@ import { scoreWording, wordingInput } from './scorers/wording-scorer';
 /** Scales the confidence in a sentence that the weights cannot vouch for. */
 const UNVOUCHED = 0.45;
 
-export function judge(network: Network, draft: Draft): Required<Gates> {
+export function judge(network: Network, draft: Draft): Gates {
   const wording = scoreWording(network, wordingInput(draft)).data;
   const [, request, single] = Array.from(wording, sigmoid);
   const [fits, complete] = Array.from(scoreVerdict(network, verdictInput(draft, wording)).data, sigmoid);
