@@ -18,6 +18,8 @@ export interface LedgerOptions {
   readonly keepCompleted: boolean;
   readonly sealer?: Sealer | undefined;
   readonly logger: Logger;
+  /** Called once for each call that expires, on the instance whose sweep or late request ended it. */
+  readonly onExpired?: (call: HeldCall) => void;
 }
 
 /** Reads held calls from a store and makes their state changes. A change that loses its race does nothing. */
@@ -46,8 +48,10 @@ export class Ledger {
     return store.replace(record, next);
   }
 
-  expire(entry: Entry): Promise<boolean> {
-    return this.finish(entry, { outcome: 'EXPIRED', finishedAt: entry.call.expiresAt });
+  async expire(entry: Entry): Promise<boolean> {
+    const isWon = await this.finish(entry, { outcome: 'EXPIRED', finishedAt: entry.call.expiresAt });
+    if (isWon) this.options.onExpired?.(entry.call);
+    return isWon;
   }
 
   async find(id: string): Promise<Entry | undefined> {
