@@ -8,7 +8,7 @@ const tseslint = require('typescript-eslint');
 /** The rows of docs/architecture.md, top first. Nothing imports from a row above its own. */
 const layers = [
   ['cli'],
-  ['http', 'mcp', 'tools', 'nest', 'evaluation', 'testing'],
+  ['http', 'console', 'mcp', 'tools', 'nest', 'evaluation', 'testing'],
   ['index.ts', 'create-dispatcher.ts'],
   ['dispatch'],
   ['engines', 'confirmation', 'metrics'],

@@ -13,7 +13,7 @@ const config: Config = {
     '^tinystruct-typesafe/(\\w+)$': '<rootDir>/src/$1/index.ts',
   },
   // The console's page runs in Chromium, where its suite drives it and jest cannot count lines.
-  collectCoverageFrom: ['src/**/*.ts', '!src/http/console/page/**'],
+  collectCoverageFrom: ['src/**/*.ts', '!src/console/page/**'],
   coverageReporters: ['text'],
   coverageThreshold: { global: { lines: 90 } },
 };

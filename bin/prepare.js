@@ -72,7 +72,7 @@ function build() {
   const compiler = at('node_modules', 'typescript', 'bin', 'tsc');
   run('Building', process.execPath, [compiler, '--project', 'tsconfig.build.json', '--noCheck']);
   // The console's scripts are modules for a browser. They take only types from the rest, hence --noResolve.
-  const page = '--project src/http/console/page --noCheck --noResolve --noEmit false'.split(' ');
+  const page = '--project src/console/page --noCheck --noResolve --noEmit false'.split(' ');
   run('Building the console', process.execPath, [compiler, ...page]);
   const isAsset = (file) => !/(?:\.ts|tsconfig\.json)$/.test(file);
   fs.cpSync(at('src'), at('dist'), { recursive: true, filter: isAsset });

@@ -1,5 +1,5 @@
-import { consoleRoutes } from '../console/routes';
 import type { Route, RouteContext } from '../route';
+import { consoleRoutes } from './console';
 import { directCallRoutes } from './direct-calls';
 import { heldCallRoutes } from './held-calls';
 import { mcpRoute } from './mcp';

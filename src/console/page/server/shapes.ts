@@ -1,11 +1,11 @@
 /** The server's types as JSON delivers them. Only types cross from there into the page. */
-import type { Constant, Effect, JsonArguments, Parameter } from '../../../../actions/signature';
-import type * as results from '../../../../dispatch/results';
+import type { Constant, Effect, JsonArguments, Parameter } from '../../../actions/signature';
+import type * as results from '../../../dispatch/results';
 
-export type { JsonArgument, JsonArguments, Problem } from '../../../../actions/signature';
-export type { FinishedCall, Outcome, PendingCall } from '../../../../confirmation/held-call';
-export type { Judgement, RejectionCode, Thresholds } from '../../../../dispatch/results';
-export type { MetricsSnapshot } from '../../../../metrics/snapshot';
+export type { JsonArgument, JsonArguments, Problem } from '../../../actions/signature';
+export type { FinishedCall, Outcome, PendingCall } from '../../../confirmation/held-call';
+export type { Judgement, RejectionCode, Thresholds } from '../../../dispatch/results';
+export type { MetricsSnapshot } from '../../../metrics/snapshot';
 
 type AsJson<Shape> = { [Key in keyof Shape]: Key extends 'arguments' ? JsonArguments : Shape[Key] };
 
