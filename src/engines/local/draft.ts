@@ -1,7 +1,7 @@
 import type { Match } from './analysis/match';
 import { type ParameterProfile, takesMany } from './analysis/parameter-profile';
 import type { Sentence } from './analysis/sentence';
-import { assignJointly, type Option } from './assignment';
+import { assignJointly, type Option } from '../assignment';
 import { sigmoid, softmax } from './network/matrix';
 import type { Network } from './network/network';
 import type { Ranked } from './scorers/action-scorer';

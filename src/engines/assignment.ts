@@ -1,5 +1,3 @@
-import { meet, type Place } from './analysis/sentence';
-
 const BEAM = 48;
 
 /** One answer to one question. */
@@ -7,7 +5,8 @@ export interface Option {
   /** Options with the same value are the same answer. Undefined means "not stated". */
   readonly value: string | boolean | undefined;
   readonly probability: number;
-  readonly place?: Place | undefined;
+  /** A run of tokens or characters, with both ends included. */
+  readonly place?: { readonly first: number; readonly last: number } | undefined;
   /** No other answer may use the words at its place. */
   readonly claims?: boolean;
 }
@@ -18,7 +17,8 @@ interface Assignment<T> {
 }
 
 function collide(a: Option, b: Option): boolean {
-  return Boolean(a.claims && b.claims && a.place && b.place && meet(a.place, b.place));
+  if (!a.claims || !b.claims || !a.place || !b.place) return false;
+  return a.place.first <= b.place.last && b.place.first <= a.place.last;
 }
 
 /**
