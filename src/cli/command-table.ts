@@ -66,6 +66,7 @@ export const COMMANDS: readonly CommandSpec[] = [
       ['--min-whole-call <share>', 'fail under this'],
       ['--min-automated <share>', 'fail under this'],
       ['--max-wrong-runs <share>', 'fail over this'],
+      ['--max-trapped <share>', 'fail over this'],
       ['--report <file>', 'also write an HTML page with charts'],
       ['--json', 'print JSON'],
     ],

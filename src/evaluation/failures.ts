@@ -1,5 +1,6 @@
 import type { JsonArguments } from '../actions/signature';
 import type { Interpretation, Judgement } from '../dispatch/results';
+import { isInScope } from './cases/case';
 import type { Outcome } from './grade';
 import { firstRanked, wouldRun } from './measures';
 
@@ -26,12 +27,12 @@ export interface Confusion {
   readonly count: number;
 }
 
-/** A call that is right and held is no failure, and nor is holding a sentence that must not run. */
+/** A call that is right and held is no failure, and nor is holding or refusing a sentence that is out of scope. */
 function problemOf(outcome: Outcome): Problem | undefined {
   const { labelled, interpretation, right } = outcome;
+  if (wouldRun(outcome)) return right ? undefined : 'WRONG_RUN';
+  if (!isInScope(labelled)) return undefined;
   if (right) return interpretation.decision === 'REJECT' ? 'RIGHT_BUT_REFUSED' : undefined;
-  if (wouldRun(outcome)) return 'WRONG_RUN';
-  if (labelled.action === null) return undefined;
   return labelled.action === interpretation.action ? 'WRONG_ARGUMENTS' : 'WRONG_ACTION';
 }
 
@@ -61,7 +62,8 @@ export function listConfusions(outcomes: readonly Outcome[]): Confusion[] {
   for (const outcome of outcomes) {
     const expected = outcome.labelled.action;
     const actual = firstRanked(outcome);
-    if (actual === null || actual === expected || (expected === null && !wouldRun(outcome))) continue;
+    if (actual === null || actual === expected || !(isInScope(outcome.labelled) || wouldRun(outcome)))
+      continue;
     const key = JSON.stringify([expected, actual]);
     pairs.set(key, { expected, actual, count: (pairs.get(key)?.count ?? 0) + 1 });
   }

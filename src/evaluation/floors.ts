@@ -1,6 +1,6 @@
-import type { Measures } from './measures';
+import { countsMistakes, type Measures } from './measures';
 
-/** The least that each measure may be; for wrong runs, the most. */
+/** The least that each measure may be; for wrong runs and trapped, the most. */
 export type Floors = { readonly [Name in keyof Measures]?: number | undefined };
 
 export interface FloorCheck {
@@ -10,13 +10,14 @@ export interface FloorCheck {
   readonly met: boolean;
 }
 
-/** A minimum with no case to show it is missed, while no runs at all are no wrong runs. */
+/** A limit with no case to show it is missed, while no runs at all are no wrong runs. */
 export function checkFloors(measures: Measures, floors: Floors): FloorCheck[] {
   return (Object.keys(measures) as (keyof Measures)[]).flatMap((measure) => {
     const limit = floors[measure];
     if (limit === undefined) return [];
     const { rate } = measures[measure];
-    const met = measure === 'wrongRuns' ? (rate ?? 0) <= limit : rate !== null && rate >= limit;
+    const met =
+      rate === null ? measure === 'wrongRuns' : countsMistakes(measure) ? rate <= limit : rate >= limit;
     return { measure, limit, rate, met };
   });
 }

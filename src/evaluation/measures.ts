@@ -1,3 +1,4 @@
+import { isInScope, isTrap } from './cases/case';
 import type { Outcome } from './grade';
 
 export interface Share {
@@ -16,6 +17,8 @@ export interface Measures {
   readonly automated: Share;
   /** Of all that would run at once, must-refuse cases included, those that are not wholly right. */
   readonly wrongRuns: Share;
+  /** Traps that would run at once and are not wholly right. */
+  readonly trapped: Share;
 }
 
 export const MEASURE_NAMES: Readonly<Record<keyof Measures, string>> = {
@@ -23,19 +26,25 @@ export const MEASURE_NAMES: Readonly<Record<keyof Measures, string>> = {
   wholeCall: 'Whole call',
   automated: 'Automated',
   wrongRuns: 'Wrong runs',
+  trapped: 'Trapped',
 };
+
+/** Of these, less is better. */
+export const countsMistakes = (name: keyof Measures): boolean => name === 'wrongRuns' || name === 'trapped';
 
 export const wouldRun = ({ interpretation }: Outcome): boolean => interpretation.decision === 'EXECUTE';
 export const firstRanked = ({ interpretation }: Outcome): string | null =>
   interpretation.ranking[0]?.action ?? null;
 
 export function measure(outcomes: readonly Outcome[]): Measures {
-  const inScope = outcomes.filter(({ labelled }) => labelled.action !== null);
+  const inScope = outcomes.filter(({ labelled }) => isInScope(labelled));
+  const traps = outcomes.filter(({ labelled }) => isTrap(labelled));
   return {
     actionAccuracy: share(inScope, (outcome) => firstRanked(outcome) === outcome.labelled.action),
     wholeCall: share(inScope, ({ right }) => right),
     automated: share(inScope, (outcome) => outcome.right && wouldRun(outcome)),
     wrongRuns: share(outcomes.filter(wouldRun), ({ right }) => !right),
+    trapped: share(traps, (outcome) => !outcome.right && wouldRun(outcome)),
   };
 }
 

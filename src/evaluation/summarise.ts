@@ -38,7 +38,7 @@ export function summarise({ outcomes, errors }: Run, subject: Subject): Omit<Eva
     minConfidence: settings.routing.minConfidence,
     autoConfidence: settings.routing.autoConfidence ?? null,
     cases: outcomes.length,
-    mustRefuse: outcomes.length - measures.wholeCall.of,
+    mustRefuse: outcomes.filter(({ labelled }) => labelled.action === null).length,
     repeated: outcomes.length - distinct.length,
     held: outcomes.filter(({ interpretation }) => interpretation.decision === 'CONFIRM').length,
     unanswered,

@@ -68,6 +68,48 @@ test('the measures follow their definitions', async () => {
   ]);
 });
 
+describe('traps', () => {
+  const TRAPS = [
+    { input: 'refund A-1', ...refund('A-1'), kind: 'trap' },
+    { input: 'refund A-2, not A-3', ...refund('A-2'), kind: 'trap' },
+    { input: 'never ping', action: null, kind: 'trap' },
+    { input: 'refund A-4 perhaps', ...refund('A-4'), kind: 'trap' },
+    { input: 'is A-6 paid', ...refund('A-6', { amount: 120 }), kind: 'trap' },
+    { input: 'ping 0.9 #', action: 'ping', kind: 'plain' },
+  ];
+  const sheet = `input,action,invoice_id,amount,kind,trap
+refund A-1,refund,A-1,,Trap,scope
+"refund A-2, not A-3",refund,A-2,,trap,exclusion
+never ping,,,,trap,opposite
+refund A-4 perhaps,refund,A-4,,trap,scope
+is A-6 paid,refund,A-6,120,trap,unit
+ping 0.9 #,ping,,,plain,`;
+
+  test.each([
+    ['cases.jsonl', jsonLines(TRAPS)],
+    ['cases.csv', sheet],
+  ])('in %s are out of scope, and count only where they run wrongly', async (name, cases) => {
+    const { json } = await stage.run(cases, ['--json'], { name });
+    expect(json.measures).toMatchObject({
+      actionAccuracy: { count: 1, of: 1 },
+      wholeCall: { count: 1, of: 1 },
+      automated: { count: 1, of: 1 },
+      wrongRuns: { count: 2, of: 4 },
+      trapped: { count: 2, of: 5 },
+    });
+    expect(json.failures.map(({ input }) => input)).toEqual(['refund A-2, not A-3', 'never ping']);
+    expect(json).toMatchObject({ mustRefuse: 1, warnings: [], confusions: [{ expected: null }] });
+  });
+
+  test('have a limit of their own, which a file without traps misses', async () => {
+    const { status, stdout } = await stage.run(jsonLines(TRAPS), ['--max-trapped=39%']);
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/Trapped .* 40.0% +2 of 5[^]*FAILED: Trapped 40.0%, and must be at most 39.0%/);
+    expect((await stage.run(jsonLines(TRAPS), ['--max-trapped=40%'])).status).toBe(0);
+    expect((await stage.run(CASES, ['--max-trapped=40%'])).status).toBe(1);
+  });
+});
+
 test('the text names each failure with its weakest judgement, and ends with the measures', async () => {
   const { stdout } = await stage.run(CASES, []);
   expect(stdout).toMatch(

@@ -33,6 +33,7 @@ export function readEvalOptions(options: Invocation['options'], timeZone: string
       wholeCall: floor('minWholeCall'),
       automated: floor('minAutomated'),
       wrongRuns: floor('maxWrongRuns'),
+      trapped: floor('maxTrapped'),
     },
     caller: {
       ...CLI_CALLER,

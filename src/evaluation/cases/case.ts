@@ -30,6 +30,12 @@ export interface LabelContext {
 /** Something that is wrong with a case file. The reader adds the file's name and the line. */
 export class CaseProblem extends Error {}
 
+/** A trap looks like a plain request and is not. Refusing it is right, and so is running its own call, if it has one. */
+export const isTrap = ({ kind }: Case): boolean => kind?.trim().toLowerCase() === 'trap';
+
+/** A case that ought to run. */
+export const isInScope = (labelled: Case): boolean => labelled.action !== null && !isTrap(labelled);
+
 /** Every value that is right for an argument, the expected one first. Null stands for leaving it out. */
 export function rightValues(labelled: Case, key: string): (JsonArgument | null)[] {
   return [ownValue(labelled.arguments, key) ?? null, ...(ownValue(labelled.accept, key) ?? [])];

@@ -2,7 +2,7 @@ import type { JsonArgument, Parameter } from '../../actions/signature';
 import type { Conventions } from '../../text/conventions';
 import { findDates, parseDate, toDate } from '../../text/dates';
 import { findNumbers, parseNumber } from '../../text/numbers';
-import { type Case, type LabelContext, rightValues } from './case';
+import { type Case, isTrap, type LabelContext, rightValues } from './case';
 
 export interface LabelWarning {
   readonly line: number;
@@ -25,6 +25,8 @@ export function doubtfulLabels(
       if (labels.length === 0) {
         return optional ? [] : { line, message: `The required argument ${key} has no value.` };
       }
+      // A trap's number may be worked out from the sentence's, as 120 minutes are from `2h`.
+      if (isTrap(labelled) && (type === 'number' || type === 'integer')) return [];
       if (labels.some((label) => isStated(label, parameter, input, conventions))) return [];
       return { line, message: `The ${key} ${JSON.stringify(labels[0])} ${whyUnstated(type)}` };
     }),

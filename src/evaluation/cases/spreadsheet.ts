@@ -6,7 +6,8 @@ import { readTable } from './table';
 /** Headings, the preferred one first. */
 const INPUT_HEADINGS = ['input', 'sentence', 'utterance', 'text'];
 const ACTION_HEADINGS = ['action', 'expectedaction', 'intent', 'expected'];
-const REMARK_HEADING = /^(#.*|id|no\.?|notes?|comments?|remarks?|source|wants|missing|resembles)$/;
+const REMARK_HEADING =
+  /^(#.*|id|no\.?|notes?|comments?|remarks?|source|wants|missing|resembles|trap|cue|spans)$/;
 /** Tells an argument from a column of the same name, as in `arg.action`. */
 const ARGUMENT_PREFIX = /^arg(uments?|s)?[.:]/i;
 const NO_ACTION = /^(|-|null|none|__none__)$/i;

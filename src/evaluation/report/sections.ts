@@ -2,7 +2,7 @@ import type { JsonArguments } from '../../actions/signature';
 import type { Judgement } from '../../dispatch/results';
 import type { Evaluation } from '../evaluation';
 import type { Failure, Problem } from '../failures';
-import { MEASURE_NAMES, type Measures } from '../measures';
+import { countsMistakes, MEASURE_NAMES, type Measures } from '../measures';
 import { thresholdsSection } from './advice';
 import { type Block, counted, paragraph, percent, type Section, table } from './document';
 
@@ -14,6 +14,7 @@ const MEANINGS: Readonly<Record<keyof Measures, string>> = {
   wholeCall: 'the action and every argument are right',
   automated: 'wholly right, and runs at once',
   wrongRuns: 'runs at once, and should not',
+  trapped: 'a trap runs at once, and wrongly',
 };
 
 const PROBLEM_NAMES: Readonly<Record<Problem, string>> = {
@@ -71,7 +72,7 @@ function measuresSection(evaluation: Evaluation): Section {
     unanswered > 0 &&
       `FAILED: the engine did not answer ${counted(unanswered, 'case')}, which these figures leave out.`,
     ...evaluation.floors.map(({ measure, limit, rate, met }) => {
-      const side = measure === 'wrongRuns' ? 'at most' : 'at least';
+      const side = countsMistakes(measure) ? 'at most' : 'at least';
       return `${met ? 'Passed' : 'FAILED'}: ${MEASURE_NAMES[measure]} ${percent(rate)}, and must be ${side} ${percent(limit)}.`;
     }),
   ];
@@ -100,7 +101,7 @@ function failureRecord({
   const keys = wrongArguments.length > 0 ? ` (${wrongArguments.join(', ')})` : '';
   const fields: [string, string][] = [
     ['Input', input],
-    ['Expected', callText(expected) + (kind === undefined || expected.action !== null ? '' : ` (${kind})`)],
+    ['Expected', callText(expected) + (kind === undefined ? '' : ` (${kind})`)],
     ['Read as', callText(actual)],
     ['Decision', `${actual.code ?? actual.decision}, confidence ${actual.confidence.toFixed(3)}`],
   ];
