@@ -1,8 +1,7 @@
 import type { Chrono, ParsedResult } from 'chrono-node';
 
 import { dayOf, MINUTE_MS, wallTimeOf } from './calendar';
-import type { Conventions } from './conventions';
-import { localeHabits } from './locale-habits';
+import { type Conventions, localeHabits } from './conventions';
 import { type Span, spanOf } from './span';
 
 const CHRONO_LANGUAGES = 'ar de en es fi fr id it ja nl pt ru sv uk vi zh'.split(' ');

@@ -1,11 +1,9 @@
 import { ISO_TIME } from './calendar';
 import { findDatePhrases } from './chrono';
 import type { Conventions } from './conventions';
-import { DAY_IDIOMS } from './day-idioms';
 import { ENGLISH_NUMERAL } from './english-numerals';
-import { type Modifiers, wholeMentions } from './mentions';
-import { matchesOf, type Span, spanOf } from './span';
-import { DAY_IN_DIGITS } from './written-days';
+import { matchesOf, type Modifiers, type Span, spanOf, wholeMentions } from './span';
+import { DAY_IDIOMS, DAY_IN_DIGITS } from './written-days';
 
 const MONTH = String.raw`(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`;
 const COUNT = String.raw`(?:\d{1,3}|${ENGLISH_NUMERAL})`;
@@ -74,7 +72,11 @@ const MODIFIERS: Modifiers = {
   },
 };
 
-export function dateMentions(input: string, conventions: Conventions): Span[] {
+/**
+ * Every mention of a date or a time, each as long as it runs, in order. One that `parseDate` refuses, such
+ * as `03/04/2027`, `February 30` or `next month`, is a mention too.
+ */
+export function findDates(input: string, conventions: Conventions): Span[] {
   // Each of these keeps its length, so offsets in the one are offsets in the other.
   const folded = input
     .replace(/[０-９／：－]/g, (character) => character.normalize('NFKC'))

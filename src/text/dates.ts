@@ -1,12 +1,11 @@
 import { DAY_MS, dayOf, instantOf, ISO_TIME, isoDay, startOfDay, wallTimeOf } from './calendar';
-import type { Conventions, Parsed } from './conventions';
+import { type Conventions, localeHabits, type Parsed } from './conventions';
 import { readDatePhrase } from './date-phrases';
-import { DAY_IDIOMS } from './day-idioms';
 import { ENGLISH_NUMERAL } from './english-numerals';
-import { localeHabits } from './locale-habits';
 import { parseNumber } from './numbers';
-import type { Span } from './span';
-import { DAY_IN_DIGITS, type Direction, IMPOSSIBLE_DATE, readDayInDigits } from './written-days';
+import { DAY_IDIOMS, DAY_IN_DIGITS, type Direction, IMPOSSIBLE_DATE, readDayInDigits } from './written-days';
+
+export { findDates } from './date-mentions';
 
 const MAX_DATE_LENGTH = 100;
 /** In days or weeks. */
@@ -31,14 +30,6 @@ const COUNT = String.raw`(\d{1,3}|${ENGLISH_NUMERAL})`;
 const SHIFT = new RegExp(String.raw`^(?:the|a|${COUNT}) (day|week)s? (from|after|before) `, 'i');
 const SINCE = /^since /i;
 const DAYS_AHEAD = new RegExp(String.raw`^in (${COUNT} (?:day|week)s?)$`, 'i');
-
-/**
- * Every mention of a date or a time, each as long as it runs, in order. One that `parseDate` refuses, such
- * as `03/04/2027`, `February 30` or `next month`, is a mention too.
- */
-export function findDates(input: string, conventions: Conventions): Span[] {
-  return (require('./date-mentions') as typeof import('./date-mentions')).dateMentions(input, conventions);
-}
 
 /** Reads the whole text as `YYYY-MM-DD`, or as an ISO time in UTC where it states a time, or says why not. */
 export function parseDate(text: string, conventions: Conventions): Parsed<string> {

@@ -26,7 +26,6 @@ const BEFORE_SCALE = String.raw`(?:(?:a|half|quarter|(?<=(?:half|quarter)\s)of|c
 const GAP = String.raw`(?:\s{1,3}|-)`;
 const LINK = String.raw`(?:(?<=${SCALE}),?\s(?:and\s)?|${GAP}(?:(?:point|oh)${GAP})?)`;
 
-export const ENGLISH_NUMBER_WORD = new RegExp(String.raw`\b(?:${CARDINAL}|${ORDINAL})`, 'i');
 /** What may follow digits or words and change their value: `2 million`, `two and a half`. */
 export const ENGLISH_TAIL = String.raw`(?:${GAP}(?:${SCALE}|grand\b|and\sa\s${FRACTION}))*`;
 /** A whole run of number words, whether or not it makes a number, so that no part is taken for the whole. */

@@ -1,4 +1,5 @@
-import type { TextFormat } from '../actions/signature';
+export const TEXT_FORMATS = ['email', 'url', 'uuid'] as const;
+export type TextFormat = (typeof TEXT_FORMATS)[number];
 
 const EMAIL =
   /^[\p{L}\p{M}\p{N}!#$%&'*+/=?^_`{|}~-]+(?:\.[\p{L}\p{M}\p{N}!#$%&'*+/=?^_`{|}~-]+)*@(?:[\p{L}\p{M}\p{N}-]+\.)+\p{L}[\p{L}\p{M}\p{N}-]+$/u;

@@ -1,9 +1,7 @@
-import type { Conventions } from './conventions';
-import { ENGLISH_NUMBER_WORD, ENGLISH_NUMERAL, ENGLISH_TAIL } from './english-numerals';
+import { type Conventions, localeHabits } from './conventions';
+import { ENGLISH_NUMERAL, ENGLISH_TAIL } from './english-numerals';
 import { HAN_NUMERAL, HAN_TAIL } from './han-numerals';
-import { localeHabits } from './locale-habits';
-import { type Modifiers, wholeMentions } from './mentions';
-import { matchesOf, type Span } from './span';
+import { matchesOf, type Modifiers, type Span, wholeMentions } from './span';
 import { words } from './words';
 
 const SIGN = String.raw`(?:(?<![\w-])[-+−－–]\p{Sc}?|(?:minus|negative)\s\p{Sc}?)`;
@@ -54,14 +52,9 @@ const IS_CENTS = new RegExp(`${MINOR_UNIT}$`, 'iu');
  * Digits inside an identifier, a date or a time are not.
  */
 export function findNumbers(input: string, conventions: Conventions): Span[] {
-  // A pattern is compiled when it is first used, and that is most of what a command line run spends here.
-  const patterns = [
-    /\p{Nd}/u.test(input) && (localeHabits(conventions.locale)?.group === ',' ? IN_DIGITS : IN_SPACED_DIGITS),
-    ENGLISH_NUMBER_WORD.test(input) && IN_ENGLISH,
-    IN_HAN,
-  ];
-  const pieces = patterns.flatMap((pattern) =>
-    pattern ? standingAlone(input, matchesOf(pattern, input)) : [],
+  const digits = localeHabits(conventions.locale)?.group === ',' ? IN_DIGITS : IN_SPACED_DIGITS;
+  const pieces = [digits, IN_ENGLISH, IN_HAN].flatMap((pattern) =>
+    standingAlone(input, matchesOf(pattern, input)),
   );
   return wholeMentions(input, pieces, MODIFIERS);
 }

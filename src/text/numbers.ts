@@ -1,7 +1,6 @@
-import type { Conventions, Parsed } from './conventions';
+import { type Conventions, localeHabits, type LocaleHabits, type Parsed } from './conventions';
 import { ENGLISH_SCALES, readEnglishNumeral } from './english-numerals';
 import { readHanNumeral } from './han-numerals';
-import { localeHabits, type LocaleHabits } from './locale-habits';
 
 export { findNumbers } from './number-mentions';
 

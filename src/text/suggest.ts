@@ -1,6 +1,7 @@
+import { distance } from 'fastest-levenshtein';
+
 /** The known name that `typed` is most likely a slip for. */
 export function nearest(typed: string, known: Iterable<string>, maxDistance?: number): string | undefined {
-  const { distance } = require('fastest-levenshtein') as typeof import('fastest-levenshtein');
   let limit = maxDistance ?? Math.max(2, Math.floor(typed.length / 3));
   let best: string | undefined;
   for (const name of known) {

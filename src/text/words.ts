@@ -13,49 +13,17 @@ export const UNSPACED_LETTER = String.raw`[[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{s
 /** Any other letter or digit, likewise. */
 export const SPACED_LETTER = String.raw`[[\p{L}\p{M}\p{N}_]--${UNSPACED_LETTER}]`;
 
-/** The classes that tokens are made of. */
-interface Alphabet {
-  readonly spaced: string;
-  readonly unspaced: string;
-  readonly digit: string;
-  readonly symbol: string;
-}
-
-const UNICODE: Alphabet = {
-  spaced: SPACED_LETTER,
-  unspaced: UNSPACED_LETTER,
-  digit: String.raw`\p{Nd}`,
-  symbol: String.raw`\p{RI}{2}|\S(?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{Extended_Pictographic})*`,
-};
-/** The same classes cut down to ASCII. Compiling the whole ones takes half as long as Node takes to start. */
-const ASCII: Alphabet = {
-  spaced: String.raw`\w`,
-  unspaced: '[]',
-  digit: String.raw`\d`,
-  symbol: String.raw`\S`,
-};
-
-const tokenPatterns = new Map<Alphabet, RegExp>();
-
-function tokenPatternFor(input: string): RegExp {
-  const alphabet = /^[ -~\t\r\n]*$/.test(input) ? ASCII : UNICODE;
-  const pattern = tokenPatterns.get(alphabet) ?? tokenPattern(alphabet);
-  tokenPatterns.set(alphabet, pattern);
-  return pattern;
-}
-
-function tokenPattern({ spaced, unspaced, digit, symbol }: Alphabet): RegExp {
-  const possessive = `['’][sS](?!${spaced})`;
-  const urlCharacter = String.raw`[[!-~]--[<>"]]|${spaced}|(?<=[\/=#])${unspaced}+`;
-  const url = String.raw`(?:[a-zA-Z]{2,10}:\/\/|www\.)(?:${urlCharacter})+`;
-  const joiner = String.raw`[\-.\/&@+\u00ad\u200c\u200d．]|(?!${possessive})['’]|(?<=${digit})[,:](?=${digit})`;
-  const numberStart = String.raw`(?<!${spaced}|[\-.])[\-+−]?\.?(?=${digit})`;
-  const compound = `(?:${numberStart})?${spaced}+(?:(?:${joiner})${spaced}+)*`;
-  return new RegExp(
-    `(${url})|(${compound})|(${unspaced}{1,${SEGMENTER_CHUNK}})|(?<=\\S)${possessive}|${symbol}`,
-    'gv',
-  );
-}
+const POSSESSIVE = `['’][sS](?!${SPACED_LETTER})`;
+const URL_CHARACTER = String.raw`[[!-~]--[<>"]]|${SPACED_LETTER}|(?<=[\/=#])${UNSPACED_LETTER}+`;
+const ADDRESS = String.raw`(?:[a-zA-Z]{2,10}:\/\/|www\.)(?:${URL_CHARACTER})+`;
+const JOINER = String.raw`[\-.\/&@+\u00ad\u200c\u200d．]|(?!${POSSESSIVE})['’]|(?<=\p{Nd})[,:](?=\p{Nd})`;
+const NUMBER_START = String.raw`(?<!${SPACED_LETTER}|[\-.])[\-+−]?\.?(?=\p{Nd})`;
+const COMPOUND = `(?:${NUMBER_START})?${SPACED_LETTER}+(?:(?:${JOINER})${SPACED_LETTER}+)*`;
+const SYMBOL = String.raw`\p{RI}{2}|\S(?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{Extended_Pictographic})*`;
+const TOKEN = new RegExp(
+  `(${ADDRESS})|(${COMPOUND})|(${UNSPACED_LETTER}{1,${SEGMENTER_CHUNK}})|(?<=\\S)${POSSESSIVE}|${SYMBOL}`,
+  'gv',
+);
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -68,13 +36,12 @@ export function words(input: string): Word[] {
   const add = (text: string, start: number, wordLike: boolean): void => {
     found.push({ text, start, end: start + text.length, wordLike });
   };
-  const token = tokenPatternFor(input);
-  for (let match = token.exec(input); match; match = token.exec(input)) {
+  for (let match = TOKEN.exec(input); match; match = TOKEN.exec(input)) {
     const [text, url, compound, unspaced] = match;
     if (url) {
       const address = withoutTrailingPunctuation(url);
       add(address, match.index, true);
-      token.lastIndex = match.index + address.length;
+      TOKEN.lastIndex = match.index + address.length;
     } else if (unspaced) {
       // Only these scripts need the segmenter's dictionary, which costs more than all the rest.
       segmenter ??= new Intl.Segmenter('und', { granularity: 'word' });
