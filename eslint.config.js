@@ -11,10 +11,10 @@ const layers = [
   ['http', 'console', 'mcp', 'tools', 'nest', 'evaluation', 'testing'],
   ['index.ts', 'create-dispatcher.ts'],
   ['dispatch'],
-  ['engines', 'confirmation', 'metrics'],
+  ['engines', 'confirmation', 'events'],
   ['stores', 'extract'],
   ['actions', 'text', 'config', 'net'],
-  ['errors.ts', 'logger.ts'],
+  ['errors.ts', 'logger.ts', 'lazy.ts'],
 ].map((row) => row.map((entry) => `./src/${entry}`));
 
 const zones = layers.slice(1).map((target, above) => ({ target, from: layers.slice(0, above + 1).flat() }));

@@ -1,19 +1,35 @@
-/** The one place that turns settings into objects. Each part is loaded only if the settings ask for it. */
+/** The one place that turns settings into objects. */
 import type { Authorize } from './actions/authorize';
 import type { ActionRegistry } from './actions/registry';
 import { loadApplication } from './config/application';
 import { loadModule } from './config/load-module';
 import { invalidSettings, loadSettings, type Settings, type SettingsSources } from './config/settings';
-import type { HeldCalls } from './confirmation/held-calls';
-import { assembleDispatcher } from './dispatch/assemble';
-import type { Dispatcher } from './dispatch/dispatcher';
+import { type HeldCall, HeldCalls } from './confirmation/held-calls';
+import { Access } from './dispatch/access';
+import { factsOf } from './dispatch/approvals';
+import { type Dispatcher, openDispatcher } from './dispatch/dispatcher';
+import { Pipeline } from './dispatch/pipeline';
 import { Policy } from './dispatch/policy';
 import type { Engine } from './engines/engine';
+import { createJevEngine } from './engines/jev/jev-engine';
 import type { SystemOneClient } from './engines/jev/system-one';
+import { TypesafeClient } from './engines/jev/typesafe-client';
+import { createLlmEngine } from './engines/llm/llm-engine';
+import { createEmbeddedEngine } from './engines/local/embedded-engine';
+import { loadEncoder } from './engines/local/encoder/load-encoder';
 import { DispatcherError, isDispatcherError } from './errors';
+import { Events } from './events/events';
+import { logOutcomes } from './events/log';
+import { Metrics } from './events/metrics';
+import { transportFromSettings } from './extract/transports/from-settings';
 import { createLogger, type Logger } from './logger';
-import { Metrics } from './metrics/metrics';
 import type { Cache } from './stores/cache';
+import { createFileStore } from './stores/file-store';
+import { createMemoryCache } from './stores/memory-cache';
+import { createMemoryStore } from './stores/memory-store';
+import { createPostgresStore } from './stores/postgres-store';
+import { createRedisCache } from './stores/redis-cache';
+import { createRedisStore } from './stores/redis-store';
 import { createSealer, type Sealer } from './stores/sealer';
 import type { Store } from './stores/store';
 import { didYouMean } from './text/suggest';
@@ -82,18 +98,24 @@ export async function createDispatcher(options: DispatcherOptions = {}): Promise
 
     const store = options.store ?? context.own(await openStore(context));
     const metrics = context.own(new Metrics({ store, logger }));
+    const events = new Events(logger);
+    events.subscribe((event) => metrics.count(event));
+    events.subscribe(logOutcomes(logger, settings.logArguments));
     const heldCalls =
-      (options.store ?? settings.confirmation.enabled) ? openHeldCalls(store, context) : undefined;
-    let started = options.engine && Promise.resolve(options.engine);
-    const engine = (): Promise<Engine> =>
-      (started ??= startEngine(options.client, metrics, context).then(context.own));
-    if (options.preload ?? true) await engine();
+      (options.store ?? settings.confirmation.enabled) ? openHeldCalls(store, events, context) : undefined;
 
-    return assembleDispatcher({
-      ...{ settings, actions, policy, engine, heldCalls, metrics, logger, release },
-      authorizers: [...authorizers, ...[options.authorize ?? []].flat()],
-      ping: () => store.ping(),
-    });
+    const engine = startOnce(
+      async () => options.engine ?? context.own(await startEngine(options.client, metrics, context)),
+    );
+    if (options.preload ?? true) await engine.get();
+    const ping = async (): Promise<void> => {
+      await store.ping();
+      if (engine.hasEverFailed) await engine.get();
+    };
+
+    const access = new Access(actions, policy, [...authorizers, ...[options.authorize ?? []].flat()], logger);
+    const pipeline = new Pipeline(settings, access, policy, engine.get);
+    return openDispatcher({ settings, logger, access, pipeline, heldCalls, events, metrics, ping, release });
   } catch (error) {
     await release().catch(() => undefined);
     throw error;
@@ -127,25 +149,35 @@ async function openStore({ settings }: Context): Promise<Store> {
   }
   switch (repository) {
     case 'memory':
-      return (require('./stores/memory-store') as typeof import('./stores/memory-store')).createMemoryStore();
+      return createMemoryStore();
     case 'file':
-      return (require('./stores/file-store') as typeof import('./stores/file-store')).createFileStore({
-        directory,
-      });
+      return createFileStore({ directory });
     case 'redis':
-      return (require('./stores/redis-store') as typeof import('./stores/redis-store')).createRedisStore(
-        redis,
-      );
+      return createRedisStore(redis);
     case 'database':
-      return (
-        require('./stores/postgres-store') as typeof import('./stores/postgres-store')
-      ).createPostgresStore(database);
+      return createPostgresStore(database);
   }
 }
 
-function openHeldCalls(store: Store, { settings, sealer, logger, own }: Context): HeldCalls {
-  const held = require('./confirmation/held-calls') as typeof import('./confirmation/held-calls');
-  return own(new held.HeldCalls({ ...settings.confirmation, store, sealer, logger }));
+function openHeldCalls(store: Store, events: Events, { settings, sealer, logger, own }: Context): HeldCalls {
+  const onExpired = (call: HeldCall): void => events.emit({ ...factsOf(call), type: 'expired' });
+  return own(new HeldCalls({ ...settings.confirmation, store, sealer, logger, onExpired }));
+}
+
+/** A start that fails is tried again on the next use, since its cause, such as a download, may pass. */
+function startOnce(start: () => Promise<Engine>): { get: () => Promise<Engine>; hasEverFailed: boolean } {
+  let starting: Promise<Engine> | undefined;
+  const attempt = async (): Promise<Engine> => {
+    try {
+      return await start();
+    } catch (error) {
+      starting = undefined;
+      engine.hasEverFailed = true;
+      throw error;
+    }
+  };
+  const engine = { hasEverFailed: false, get: () => (starting ??= attempt()) };
+  return engine;
 }
 
 async function startEngine(
@@ -159,7 +191,7 @@ async function startEngine(
     case 'local':
       return startLocal(context);
     case 'lexical':
-      return startEmbedded();
+      return createEmbeddedEngine();
     case 'llm':
       return startLlm(meter, context);
     case 'auto':
@@ -182,15 +214,11 @@ async function startBestAvailable(meter: Metrics, context: Context): Promise<Eng
     logger.warn(
       `Using the lexical engine, because there is no TypeSafe API key and no encoder. ${error.message}`,
     );
-    return startEmbedded();
+    return createEmbeddedEngine();
   }
 }
 
 function startJev(given: SystemOneClient | undefined, meter: Metrics, context: Context): Engine {
-  const { TypesafeClient } =
-    require('./engines/jev/typesafe-client') as typeof import('./engines/jev/typesafe-client');
-  const { createJevEngine } =
-    require('./engines/jev/jev-engine') as typeof import('./engines/jev/jev-engine');
   const { strategy, maxQuestions, maxOptions, ...connection } = context.settings.jev;
   const client = given ?? new TypesafeClient(connection);
   return createJevEngine({ client, strategy, maxQuestions, maxOptions, meter, cache: openCache(context) });
@@ -199,30 +227,15 @@ function startJev(given: SystemOneClient | undefined, meter: Metrics, context: C
 function openCache({ settings, sealer, logger, own }: Context): Cache | undefined {
   const { cache, cacheTtlSeconds: ttlSeconds, redis } = settings.storage;
   if (cache === 'none') return undefined;
-  if (cache === 'memory') {
-    const { createMemoryCache } = require('./stores/memory-cache') as typeof import('./stores/memory-cache');
-    return own(createMemoryCache({ ttlSeconds }));
-  }
-  const { createRedisCache } = require('./stores/redis-cache') as typeof import('./stores/redis-cache');
+  if (cache === 'memory') return own(createMemoryCache({ ttlSeconds }));
   return own(createRedisCache({ ...redis, ttlSeconds, sealer, logger }));
 }
 
 function startLlm(meter: Metrics, { settings: { llm } }: Context): Engine {
-  const { transportFromSettings } = require('./extract') as typeof import('./extract');
-  const { createLlmEngine } =
-    require('./engines/llm/llm-engine') as typeof import('./engines/llm/llm-engine');
   const { model, maxAttempts, maxTokens } = llm;
   return createLlmEngine({ transport: transportFromSettings(llm), model, maxAttempts, maxTokens, meter });
 }
 
 async function startLocal({ settings, logger }: Context): Promise<Engine> {
-  const { loadEncoder } =
-    require('./engines/local/encoder/load-encoder') as typeof import('./engines/local/encoder/load-encoder');
-  return startEmbedded({ encoder: await loadEncoder({ ...settings.local, logger }) });
-}
-
-type EmbeddedModule = typeof import('./engines/local/embedded-engine');
-
-function startEmbedded(options: Parameters<EmbeddedModule['createEmbeddedEngine']>[0] = {}): Engine {
-  return (require('./engines/local/embedded-engine') as EmbeddedModule).createEmbeddedEngine(options);
+  return createEmbeddedEngine({ encoder: await loadEncoder({ ...settings.local, logger }) });
 }

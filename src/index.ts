@@ -17,7 +17,7 @@ export type { ActionSpec, Arguments, ArgumentSpec, ArgumentValue, Choice, Choice
 export type { SetupContext, SetupResult } from './config/application';
 export { loadSettings, type Settings } from './config/settings';
 export type { FinishedCall, PendingCall } from './confirmation/held-call';
-export type { DispatcherOptions } from './create-dispatcher';
+export { createDispatcher, type DispatcherOptions } from './create-dispatcher';
 export type { History, PendingList } from './dispatch/approvals';
 export type { Dispatcher } from './dispatch/dispatcher';
 export type {
@@ -35,12 +35,9 @@ export type { ArgumentReading, Engine, Gates, RankedAction, Reading, ReadRequest
 export type { SystemOneClient, SystemOneReply, SystemOneRequest } from './engines/jev/system-one';
 export { TypesafeClient, type TypesafeClientOptions } from './engines/jev/typesafe-client';
 export { DispatcherError, type ErrorCode, isDispatcherError } from './errors';
+export type { MetricsSnapshot } from './events/counters';
+export type { CallEvent, EventType } from './events/events';
 export type { Logger } from './logger';
-export type { MetricsSnapshot } from './metrics/snapshot';
 export { createMemoryStore } from './stores/memory-store';
 export type { CountBatch, Store, StoredRecord } from './stores/store';
 export type { Span } from './text/span';
-
-/** Loads the pipeline only when it is called, so that a module that just declares actions starts quickly. */
-export const createDispatcher: typeof import('./create-dispatcher').createDispatcher = (options) =>
-  (require('./create-dispatcher') as typeof import('./create-dispatcher')).createDispatcher(options);

@@ -1,5 +1,6 @@
 import { DispatcherError } from '../errors';
 import { LOG_LEVELS, type LogLevel } from '../logger';
+import type { Conventions } from '../text/conventions';
 import { type Properties, readProperties, readPropertiesFile } from './properties';
 import { type ConfirmationSettings, readConfirmation } from './sections/confirmation';
 import { type HttpSettings, readHttp } from './sections/http';
@@ -41,6 +42,18 @@ export interface Settings {
   readonly warnings: readonly string[];
   /** The text of any key, your own included, with `$_ENV` read. */
   get(key: string): string | undefined;
+}
+
+/** How the settings say to read and check values. */
+export interface ValueContext extends Conventions {
+  readonly maxArgumentLength: number;
+}
+
+let systemZone: string | undefined;
+
+export function valueContext({ locale, timeZone, routing }: Settings, now = new Date()): ValueContext {
+  timeZone ??= systemZone ??= new Intl.DateTimeFormat().resolvedOptions().timeZone;
+  return { locale, timeZone, now, maxArgumentLength: routing.maxArgumentLength };
 }
 
 /** Fails with `INVALID_SETTINGS`, naming every key that is wrong. */

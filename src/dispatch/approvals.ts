@@ -1,15 +1,14 @@
 import type { Caller } from '../actions/caller';
 import { meaningOf } from '../actions/typed-arguments';
 import type { FinishedCall, HeldCall, HeldCalls, PendingCall } from '../confirmation/held-calls';
-import { codeOf, DispatcherError, throwIfAborted } from '../errors';
-import type { CountedEvent, Metrics } from '../metrics/metrics';
+import { DispatcherError, throwIfAborted } from '../errors';
+import type { CallFacts } from '../events/events';
 import type { Access } from './access';
-import { provenanceOf, toRejected } from './describe';
-import { execute } from './execute';
-import type { Pipeline, Verdict } from './pipeline';
+import { type Accepted, type Pipeline, provenanceOf, toRejected } from './pipeline';
 import type { Runnable } from './prepare';
 import * as refusals from './refusals';
 import type { Cancelled, Executed, NeedsConfirmation, Refusal, Rejected } from './results';
+import { run } from './run';
 
 export interface PendingList {
   readonly count: number;
@@ -21,73 +20,51 @@ export interface History {
   readonly history: readonly FinishedCall[];
 }
 
-export interface ApprovalsParts {
-  /** Undefined where confirmation is not configured. */
+interface ApprovalsParts {
   readonly heldCalls: HeldCalls | undefined;
   readonly pipeline: Pipeline;
   readonly access: Access;
-  readonly metrics: Metrics;
 }
-
-const COUNTED_FAILURES = new Map<unknown, CountedEvent>([
-  ['PENDING_EXPIRED', 'expired'],
-  ['WRONG_PRINCIPAL', 'wrongPrincipal'],
-  ['PENDING_CONFLICT', 'conflicts'],
-  ['ACTION_FAILED', 'actionFailures'],
-]);
 
 /** Holds calls for a person, and carries out what that person decides. */
 export class Approvals {
   constructor(private readonly parts: ApprovalsParts) {}
 
   /** A call that cannot be held is refused, never run. */
-  async hold(
-    verdict: Verdict,
-    { signature, json, shown }: Runnable,
-    caller: Caller,
-  ): Promise<NeedsConfirmation | Rejected> {
+  async hold(accepted: Accepted, { principal, mode, agent }: Caller): Promise<NeedsConfirmation | Rejected> {
     const { heldCalls } = this.parts;
-    const { principal, mode, agent } = caller;
-    if (!heldCalls) return toRejected(verdict, refusals.NO_CONFIRMATION_SERVICE);
-    if (principal === undefined) return toRejected(verdict, refusals.NO_PRINCIPAL);
+    if (!heldCalls) return toRejected(accepted, refusals.NO_CONFIRMATION_SERVICE);
+    if (principal === undefined) return toRejected(accepted, refusals.NO_PRINCIPAL);
 
-    const { input, scored } = verdict;
-    const call = { action: signature.name, ...provenanceOf(scored) };
-    const origin = {
+    const { call, input, reading } = accepted;
+    const read = { action: call.signature.name, arguments: call.shown, ...provenanceOf(reading) };
+    const { id, expiresAt } = await heldCalls.hold({
+      ...read,
+      arguments: call.json,
+      meaning: meaningOf(call.shown),
       principal,
       ...(mode && { mode }),
       ...(agent && { agent: true }),
       ...(input && { input }),
-    };
-    const { id, expiresAt } = await heldCalls.hold({
-      ...call,
-      arguments: json,
-      meaning: meaningOf(shown),
-      ...origin,
     });
-    return {
-      status: 'NEEDS_CONFIRMATION',
-      action: call.action,
-      arguments: shown,
-      ...provenanceOf(scored),
-      pendingId: id,
-      expiresAt,
-    };
+    return { status: 'NEEDS_CONFIRMATION', ...read, pendingId: id, expiresAt };
   }
 
-  async confirm(pendingId: string, caller: Caller): Promise<Executed> {
+  async confirm(pendingId: string, caller: Caller, onFound: (held: HeldCall) => void): Promise<Executed> {
     if (caller.agent)
       throw new DispatcherError('FORBIDDEN', 'An agent cannot confirm a held call. A person has to.');
     const [heldCalls, principal] = this.#openFor(caller);
-    return this.#counted(
-      'confirmed',
-      heldCalls.confirm(pendingId, principal, (held) => this.#checkAgain(held, caller)),
-    );
+    return heldCalls.confirm(pendingId, principal, async (held) => {
+      onFound(held);
+      const call = await this.#checkAgain(held, caller);
+      throwIfAborted(caller.signal);
+      return () => run(call, { ...caller, action: held.action, pendingId: held.id }, held);
+    });
   }
 
-  async reject(pendingId: string, caller: Caller): Promise<Cancelled> {
+  async reject(pendingId: string, caller: Caller, onFound: (held: HeldCall) => void): Promise<Cancelled> {
     const [heldCalls, principal] = this.#openFor(caller);
-    await this.#counted('userRejections', heldCalls.reject(pendingId, principal, { agent: caller.agent }));
+    onFound(await heldCalls.reject(pendingId, principal, { agent: caller.agent }));
     return { status: 'CANCELLED' };
   }
 
@@ -104,25 +81,22 @@ export class Approvals {
   }
 
   /** The settings, the code and the person's rights may all have changed since the call was held. */
-  async #checkAgain(held: HeldCall, caller: Caller): Promise<() => Promise<Executed>> {
+  async #checkAgain(held: HeldCall, caller: Caller): Promise<Runnable> {
     const { access, pipeline } = this.parts;
     const { confidence, input, agent, mode } = held;
     // It may be confirmed through another door than it came in by, and is still the same method.
     const action = access.find(held.action, { actions: caller.actions, mode, agent }, input === undefined);
     const certainty = confidence === undefined ? undefined : { confidence, uncalibrated: false };
-    const verdict = await pipeline.judgeCall(
+    const again = await pipeline.call(
       action,
       () => ({ values: held.arguments, problems: [] }),
       caller,
       certainty,
     );
-    if (verdict.decision === 'REJECT') throw noLongerAllowed(held, verdict.refusal);
-    if (held.meaning !== undefined && held.meaning !== meaningOf(verdict.call.shown)) {
+    if (again.decision === 'REJECT') throw noLongerAllowed(held, again.refusal);
+    if (held.meaning !== undefined && held.meaning !== meaningOf(again.call.shown))
       throw noLongerAllowed(held, refusals.CHANGED_MEANING);
-    }
-    throwIfAborted(caller.signal);
-    return () =>
-      execute(verdict.call, { ...caller, action: held.action, pendingId: held.id }, provenanceOf(held));
+    return again.call;
   }
 
   #openFor({ principal }: Caller): [HeldCalls, string] {
@@ -133,19 +107,19 @@ export class Approvals {
       : 'Confirmation is not configured. Set typesafe.confirmation.service=workflow.';
     throw new DispatcherError('CONFIRMATION_UNAVAILABLE', message);
   }
+}
 
-  async #counted<T>(success: CountedEvent, attempt: Promise<T>): Promise<T> {
-    const { metrics } = this.parts;
-    try {
-      const outcome = await attempt;
-      metrics.count(success);
-      return outcome;
-    } catch (error) {
-      const failure = COUNTED_FAILURES.get(codeOf(error));
-      if (failure) metrics.count(failure);
-      throw error;
-    }
-  }
+/** What an event says about a held call. */
+export function factsOf(held: HeldCall): CallFacts {
+  const { id: pendingId, action, principal } = held;
+  return {
+    stage: 'decision',
+    pendingId,
+    action,
+    arguments: held.arguments,
+    principal,
+    ...provenanceOf(held),
+  };
 }
 
 function noLongerAllowed({ id }: HeldCall, { code, reason }: Refusal): DispatcherError {

@@ -1,10 +1,22 @@
+/**
+ *     sentence, or call by name → pipeline → run │ hold │ refuse → event
+ *     confirm, or reject → approvals → run │ cancel │ refuse ──────┘
+ */
 import type { Caller } from '../actions/caller';
 import type { Signature } from '../actions/signature';
 import type { Settings } from '../config/settings';
+import type { HeldCall, HeldCalls } from '../confirmation/held-calls';
+import { DispatcherError, type ErrorCode, isDispatcherError, messageOf, throwIfAborted } from '../errors';
+import type { MetricsSnapshot } from '../events/counters';
+import { type CallFacts, type Events, type EventType, type Listener, type Outcome } from '../events/events';
+import type { Metrics } from '../events/metrics';
 import type { Logger } from '../logger';
-import type { MetricsSnapshot } from '../metrics/metrics';
-import type { History, PendingList } from './approvals';
+import type { Access } from './access';
+import { Approvals, factsOf, type History, type PendingList } from './approvals';
+import { checkCaller } from './check-caller';
+import { type Assessment, type Pipeline, provenanceOf, toRejected } from './pipeline';
 import type { Cancelled, Executed, Interpretation, Proposal, Result } from './results';
+import { run } from './run';
 
 /** Every way in ends here. A refusal is a `REJECTED` result; a failure is a thrown `DispatcherError`. */
 export interface Dispatcher {
@@ -37,9 +49,158 @@ export interface Dispatcher {
   /** The caller's finished held calls, with `typesafe.workflow.keep-completed`. */
   history(caller?: Caller): Promise<History>;
 
+  /** Calls the listener after each outcome of that type, in this process. Returns the function that unsubscribes. */
+  on<Type extends EventType>(type: Type, listener: Listener<Type>): () => void;
   metrics(): Promise<MetricsSnapshot>;
-  /** Resolves if the store can be used now. */
+  /** Resolves if the store can be used now, and the engine has not failed to start. */
   ping(): Promise<void>;
   /** Waits for the calls under way, then releases what the dispatcher opened. Instances passed to it stay open. */
   close(): Promise<void>;
+}
+
+export interface DispatcherParts extends Pick<Dispatcher, 'settings' | 'logger' | 'ping'> {
+  readonly access: Access;
+  readonly pipeline: Pipeline;
+  /** Undefined where confirmation is not configured. */
+  readonly heldCalls: HeldCalls | undefined;
+  readonly events: Events;
+  readonly metrics: Metrics;
+  readonly release: () => Promise<void>;
+}
+
+/** Adds to what the event will say about a call. */
+type Note = (facts: Partial<CallFacts>) => void;
+
+export function openDispatcher(parts: DispatcherParts): Dispatcher {
+  const { access, pipeline, events } = parts;
+  const approvals = new Approvals(parts);
+  const underWay = new Set<Promise<unknown>>();
+  let closing: Promise<void> | undefined;
+
+  /** The one entrance: it checks the caller, and keeps `close` waiting for the work. */
+  async function serve<T>(given: Caller | undefined, work: (caller: Caller) => Promise<T>): Promise<T> {
+    if (closing)
+      throw new DispatcherError('INVALID_USAGE', 'The dispatcher has been closed. Create another.');
+    const caller = checkCaller(given);
+    throwIfAborted(caller.signal);
+    const working = work(caller);
+    underWay.add(working);
+    return working.finally(() => underWay.delete(working));
+  }
+
+  /** Runs, holds or refuses a new call, as the pipeline has assessed it. */
+  function settle(caller: Caller, assess: () => Promise<Assessment>): Promise<Result> {
+    return report({ stage: 'request', principal: caller.principal }, async (note) => {
+      const assessment = await assess();
+      const { decision, call, reading } = assessment;
+      if (call && assessment.refusal?.code !== 'NO_MATCH')
+        note({ action: call.signature.name, arguments: call.json, ...provenanceOf(reading) });
+      if (decision === 'REJECT') return toRejected(assessment, assessment.refusal);
+
+      throwIfAborted(caller.signal);
+      if (decision === 'EXECUTE') return run(call, { ...caller, action: call.signature.name }, reading);
+      const held = await approvals.hold(assessment, caller);
+      if (held.status === 'NEEDS_CONFIRMATION') note({ pendingId: held.pendingId });
+      return held;
+    });
+  }
+
+  /** Confirms or rejects a held call. */
+  function decide<R extends Executed | Cancelled>(
+    caller: Caller,
+    carryOut: (onFound: (held: HeldCall) => void) => Promise<R>,
+  ): Promise<R> {
+    return report({ stage: 'decision', decidedBy: caller.principal }, (note) =>
+      carryOut((held) => note(factsOf(held))),
+    );
+  }
+
+  /** The one exit: however the work ends, that is one event. */
+  async function report<R extends Result | Cancelled>(
+    facts: CallFacts,
+    work: (note: Note) => Promise<R>,
+  ): Promise<R> {
+    const started = performance.now();
+    const emit = (outcome: Outcome): void =>
+      events.emit({ ...facts, ...outcome, durationMs: performance.now() - started });
+    try {
+      const result = await work((more) => (facts = { ...facts, ...more }));
+      emit(outcomeOfResult(result));
+      return result;
+    } catch (error) {
+      emit(outcomeOfError(error));
+      throw error;
+    }
+  }
+
+  return {
+    settings: parts.settings,
+    logger: parts.logger,
+
+    dispatch: (input, given) =>
+      serve(given, (caller) => settle(caller, () => pipeline.sentence(input, caller))),
+    interpret: (input, given) =>
+      serve(given, async (caller) => pipeline.explain(await pipeline.sentence(input, caller))),
+    propose: (input, given) =>
+      serve(given, async (caller) => {
+        const assessing = pipeline.sentence(input, caller);
+        const result = await settle(caller, async () => alwaysHeld(await assessing));
+        return { interpretation: pipeline.explain(await assessing), result: result as Proposal['result'] };
+      }),
+
+    call: (name, args, given) =>
+      serve(given, (caller) => settle(caller, () => pipeline.callByName(name, args, caller))),
+    callPath: (path, fields, given) =>
+      serve(given, (caller) => settle(caller, () => pipeline.callByPath(path, fields, caller))),
+    actions: (given) => serve(given, async (caller) => (await access.offer(caller)).signatures),
+    routes: (given) => serve(given, (caller) => access.signaturesOf(access.routes(caller), caller)),
+
+    confirm: (id, given) =>
+      serve(given, (caller) => decide(caller, (onFound) => approvals.confirm(id, caller, onFound))),
+    reject: (id, given) =>
+      serve(given, (caller) => decide(caller, (onFound) => approvals.reject(id, caller, onFound))),
+    pending: (given) => serve(given, (caller) => approvals.pending(caller)),
+    history: (given) => serve(given, (caller) => approvals.history(caller)),
+
+    on: (type, listener) => events.on(type, listener),
+    metrics: () => serve(undefined, () => parts.metrics.snapshot()),
+    ping: () => serve(undefined, parts.ping),
+    close: () => (closing ??= Promise.allSettled(underWay).then(parts.release)),
+  };
+}
+
+function alwaysHeld(assessment: Assessment): Assessment {
+  return assessment.decision === 'EXECUTE' ? { ...assessment, decision: 'CONFIRM' } : assessment;
+}
+
+function outcomeOfResult(result: Result | Cancelled): Outcome {
+  switch (result.status) {
+    case 'EXECUTED':
+      return { type: 'executed' };
+    case 'NEEDS_CONFIRMATION':
+      return { type: 'held', expiresAt: result.expiresAt };
+    case 'REJECTED':
+      return { type: 'refused', code: result.code, reason: result.reason };
+    case 'CANCELLED':
+      return { type: 'cancelled' };
+  }
+}
+
+/** A confirm or a reject has no result for a refusal, so it throws one of these. */
+const REFUSING_ERRORS: readonly ErrorCode[] = [
+  'CONFIRMATION_UNAVAILABLE',
+  'PENDING_NOT_FOUND',
+  'PENDING_EXPIRED',
+  'PENDING_CONFLICT',
+  'WRONG_PRINCIPAL',
+  'NO_LONGER_ALLOWED',
+  'FORBIDDEN',
+];
+
+function outcomeOfError(error: unknown): Outcome {
+  const code = isDispatcherError(error) ? error.code : 'INTERNAL';
+  const reason = messageOf(error);
+  return REFUSING_ERRORS.includes(code)
+    ? { type: 'refused', code, reason }
+    : { type: 'failed', code, reason };
 }

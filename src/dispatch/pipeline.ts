@@ -1,105 +1,161 @@
 /**
- *     input → offer → engine.read → score → prepare → authorize → decide
+ *     sentence → offer → engine.read → check → prepare → decide
+ *     call by name ────────────────────────────┘
  *
  * Everything up to the decision. Nothing here runs an action or stores a call.
  */
 import type { RegisteredAction } from '../actions/action';
 import type { Caller } from '../actions/caller';
-import type { Draft } from '../actions/from-text';
+import { type Draft, parseValues } from '../actions/from-text';
+import { matchPath, mergeTexts } from '../actions/paths';
 import type { Signature } from '../actions/signature';
 import { toTyped } from '../actions/typed-arguments';
-import type { RoutingSettings } from '../config/sections/routing';
+import { type Settings, valueContext } from '../config/settings';
 import type { Engine } from '../engines/engine';
 import { DispatcherError, throwIfAborted } from '../errors';
 import type { Access } from './access';
-import type { Locality } from './locality';
+import { type CheckedReading, checkReading } from './check';
 import type { Certainty, Policy } from './policy';
 import { prepare, type Prepared, type Runnable } from './prepare';
 import * as refusals from './refusals';
-import type { Refusal } from './results';
-import { score, type Scored } from './score';
+import type { Executed, Interpretation, Refusal, Rejected } from './results';
 import { requireWellFormed } from './well-formed';
 
-export type Verdict = (
-  | { readonly decision: 'EXECUTE' | 'CONFIRM'; readonly call: Runnable; readonly refusal?: undefined }
-  | { readonly decision: 'REJECT'; readonly call?: Prepared; readonly refusal: Refusal }
-) & { readonly scored?: Scored; readonly input?: string };
-
-export interface PipelineParts {
-  readonly access: Access;
-  readonly policy: Policy;
-  readonly locality: Locality;
-  readonly routing: RoutingSettings;
-  readonly engine: () => Promise<Engine>;
+/** Both are absent from a call by name. */
+interface FromSentence {
+  readonly input?: string;
+  readonly reading?: CheckedReading;
 }
 
-export class Pipeline {
-  constructor(private readonly parts: PipelineParts) {}
+export interface Accepted extends FromSentence {
+  readonly decision: 'EXECUTE' | 'CONFIRM';
+  readonly call: Runnable;
+  readonly refusal?: undefined;
+}
 
-  async judgeSentence(input: string, caller: Caller): Promise<Verdict> {
-    const { access, locality, routing } = this.parts;
+interface Refused extends FromSentence {
+  readonly decision: 'REJECT';
+  readonly call?: Prepared;
+  readonly refusal: Refusal;
+}
+
+export type Assessment = Accepted | Refused;
+
+export class Pipeline {
+  constructor(
+    private readonly settings: Settings,
+    private readonly access: Access,
+    private readonly policy: Policy,
+    private readonly engine: () => Promise<Engine>,
+  ) {}
+
+  async sentence(input: string, caller: Caller): Promise<Assessment> {
+    const { maxInputLength, setThreshold } = this.settings.routing;
     if (typeof input !== 'string') throw new DispatcherError('INVALID_INPUT', 'The input must be text.');
-    if (input.length > routing.maxInputLength) return rejected(refusals.inputTooLong(routing.maxInputLength));
+    if (input.length > maxInputLength) return refused(refusals.inputTooLong(maxInputLength));
     if (input.trim() === '')
       throw new DispatcherError('INVALID_INPUT', 'The input is blank. Say what should be done.');
 
-    const { signatures, byName } = await access.offer(caller);
-    if (signatures.length === 0) return rejected(access.whyNoOffer(caller));
+    const { signatures: actions, byName } = await this.access.offer(caller);
+    if (actions.length === 0) return refused(this.access.whyNoOffer(caller));
 
-    const engine = await this.parts.engine();
-    const conventions = locality.conventionsAt(caller.now);
-    const reading: unknown = await engine.read({
-      input,
-      actions: signatures,
-      conventions,
-      signal: caller.signal,
-    });
+    const engine = await this.engine();
+    const conventions = valueContext(this.settings, caller.now);
+    const answer: unknown = await engine.read({ input, actions, conventions, signal: caller.signal });
     throwIfAborted(caller.signal);
-    requireWellFormed(reading, engine.name);
+    requireWellFormed(answer, engine.name);
 
-    const scored = score(reading, (name) => byName.get(name), {
-      input,
-      conventions,
-      setThreshold: routing.setThreshold,
-    });
-    const { signature, draft, confidence, veto } = scored;
-    const action = signature && access.find(signature.name, caller);
-    if (!action) return { ...rejected(veto ?? refusals.NOT_ALLOWLISTED), scored };
+    const reading = checkReading(answer, (name) => byName.get(name), { input, conventions, setThreshold });
+    const { signature, draft, confidence, veto } = reading;
+    const action = signature && this.access.find(signature.name, caller);
+    if (!action) return { ...refused(veto ?? refusals.NOT_ALLOWLISTED), reading };
 
-    const call = await prepare(action, signature, draft, locality);
+    const call = await prepare(action, signature, draft, conventions);
     const certainty = { confidence, uncalibrated: engine.uncalibrated ?? false };
-    return { ...(veto ? rejected(veto, call) : await this.#decide(call, caller, certainty)), scored, input };
+    return { ...(veto ? refused(veto, call) : await this.#decide(call, caller, certainty)), reading, input };
   }
 
-  /** A call by name. `draftFor` gives its values once the signature, with this caller's choices, is known. */
-  async judgeCall(
+  callByName(name: string, args: unknown, caller: Caller): Promise<Assessment> {
+    const values = recordOf(args);
+    return this.call(this.access.find(name, caller), () => ({ values, problems: [] }), caller);
+  }
+
+  callByPath(path: string, fields: unknown, caller: Caller): Promise<Assessment> {
+    const match = matchPath(path, this.access.routes(caller));
+    const context = valueContext(this.settings, caller.now);
+    return this.call(
+      match?.action,
+      (signature) => parseValues(signature, mergeTexts(match?.texts ?? {}, recordOf(fields)), context),
+      caller,
+    );
+  }
+
+  /** `valuesFor` is asked once the signature, with this caller's choices, is known. */
+  async call(
     action: RegisteredAction | undefined,
-    draftFor: (signature: Signature) => Draft,
+    valuesFor: (signature: Signature) => Draft,
     caller: Caller,
     certainty?: Certainty,
-  ): Promise<Verdict> {
-    const { access, locality } = this.parts;
-    if (!action) return rejected(refusals.NOT_ALLOWLISTED);
-    if (!(await access.permits(action, caller))) return rejected(refusals.FORBIDDEN);
+  ): Promise<Assessment> {
+    if (!action) return refused(refusals.NOT_ALLOWLISTED);
+    if (!(await this.access.permits(action, caller))) return refused(refusals.FORBIDDEN);
     const signature = await action.signatureFor({ ...caller, action: action.name });
-    return this.#decide(await prepare(action, signature, draftFor(signature), locality), caller, certainty);
+    const call = await prepare(action, signature, valuesFor(signature), valueContext(this.settings));
+    return this.#decide(call, caller, certainty);
   }
 
-  async #decide(call: Prepared, caller: Caller, certainty: Certainty | undefined): Promise<Verdict> {
-    const { access, policy, locality } = this.parts;
+  explain({ decision, call, refusal, reading }: Assessment): Interpretation {
+    const action = call?.signature.name;
+    return {
+      decision,
+      action: action ?? null,
+      arguments: call?.shown ?? {},
+      confidence: 0,
+      ...provenanceOf(reading),
+      ...refusal,
+      ranking: reading?.ranking ?? [],
+      judgements: reading?.judgements ?? [],
+      thresholds: this.policy.thresholdsFor(action),
+    };
+  }
+
+  async #decide(call: Prepared, caller: Caller, certainty: Certainty | undefined): Promise<Assessment> {
     const { signature, json } = call;
-    if (call.refusal) return rejected(call.refusal, call);
+    if (call.refusal) return refused(call.refusal, call);
 
-    const { minimum } = policy.thresholdsFor(signature.name);
+    const { minimum } = this.policy.thresholdsFor(signature.name);
     if (certainty && certainty.confidence < minimum)
-      return rejected(refusals.ambiguous(certainty.confidence, minimum), call);
+      return refused(refusals.ambiguous(certainty.confidence, minimum), call);
 
-    const isPermitted = await access.permits(signature, caller, toTyped(signature, json, locality));
-    if (!isPermitted) return rejected(refusals.FORBIDDEN, call);
-    return { decision: policy.mustHold(signature, caller, certainty) ? 'CONFIRM' : 'EXECUTE', call };
+    const args = toTyped(signature, json, valueContext(this.settings));
+    if (!(await this.access.permits(signature, caller, args))) return refused(refusals.FORBIDDEN, call);
+    return { decision: this.policy.mustHold(signature, caller, certainty) ? 'CONFIRM' : 'EXECUTE', call };
   }
 }
 
-function rejected(refusal: Refusal, call?: Prepared): Verdict {
+export function toRejected({ call, reading }: Assessment, refusal: Refusal): Rejected {
+  // The nearest action is not what was asked for, so it is left to the ranking.
+  const best = refusal.code === 'NO_MATCH' ? undefined : call;
+  return {
+    status: 'REJECTED',
+    ...refusal,
+    ...(best && { action: best.signature.name, arguments: best.shown, ...provenanceOf(reading) }),
+    ...(reading && { ranking: reading.ranking }),
+  };
+}
+
+/** What a result says about the reading that a call came from. */
+export type Provenance = Pick<Executed, 'confidence' | 'model'>;
+
+export function provenanceOf({ confidence, model }: Provenance = {}): Provenance {
+  return confidence === undefined ? {} : { confidence, model };
+}
+
+function refused(refusal: Refusal, call?: Prepared): Assessment {
   return { decision: 'REJECT', refusal, call };
+}
+
+function recordOf(args: unknown = {}): Record<string, unknown> {
+  if (typeof args === 'object' && args !== null && !(Symbol.iterator in args)) return { ...args };
+  throw new DispatcherError('INVALID_INPUT', 'The arguments must be an object, keyed by argument.');
 }

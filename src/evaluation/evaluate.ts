@@ -1,6 +1,6 @@
 import type { Caller } from '../actions/caller';
 import type { Dispatcher } from '../dispatch/dispatcher';
-import { localityOf } from '../dispatch/locality';
+import { valueContext } from '../config/settings';
 import { DispatcherError } from '../errors';
 import type { LabelContext } from './cases/case';
 import { doubtfulLabels } from './cases/doubtful-labels';
@@ -21,7 +21,7 @@ export async function evaluate(
 ): Promise<Evaluation> {
   const { settings } = dispatcher;
   // One moment for all, so that a run across midnight reads its labels and its sentences alike.
-  const conventions = localityOf(settings).conventionsAt(options.caller?.now);
+  const conventions = valueContext(settings, options.caller?.now);
   const caller = { ...options.caller, now: conventions.now };
   const offered = await dispatcher.actions(caller);
   if (offered.length === 0) {

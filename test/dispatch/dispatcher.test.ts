@@ -1,5 +1,9 @@
+import { cpSync } from 'node:fs';
+
 import { ActionRegistry } from 'tinystruct-typesafe';
 
+import { folderWith } from '../support/cli';
+import { describeWithEncoder, encoderFolder } from '../support/encoder';
 import { constant, dispatcherFor, reading, scriptedEngine, silent, span } from '../support/scripted-engine';
 import { ann, backOffice, CONFIRMATION } from './back-office';
 
@@ -251,4 +255,27 @@ test('close waits for a running action, and then takes no more calls', async () 
 
   expect(events).toEqual(['ran', 'closed']);
   await expect(dispatcher.call('run')).rejects.toThrow('has been closed');
+});
+
+describeWithEncoder('an engine that failed to start', () => {
+  test('fails the ping, and starts once the cause is gone', async () => {
+    const folder = folderWith();
+    const registry = new ActionRegistry().define(
+      { name: 'list-users', description: 'List the users.' },
+      () => [],
+    );
+    const properties = { 'typesafe.provider': 'local', 'typesafe.local.encoder': folder };
+    const dispatcher = await dispatcherFor(registry, { properties, preload: false });
+
+    await dispatcher.ping();
+    await expect(dispatcher.dispatch('list the users')).rejects.toMatchObject({
+      code: 'ENCODER_UNAVAILABLE',
+    });
+    await expect(dispatcher.ping()).rejects.toMatchObject({ code: 'ENCODER_UNAVAILABLE' });
+    cpSync(encoderFolder, folder, { recursive: true });
+
+    await dispatcher.ping();
+    expect(await dispatcher.interpret('list the users')).toMatchObject({ action: 'list-users' });
+    await dispatcher.close();
+  });
 });

@@ -2,7 +2,7 @@ import type { RegisteredAction } from '../../actions/action';
 import { type Mode, MODES } from '../../actions/caller';
 import { matchPath, mergeTexts } from '../../actions/paths';
 import { actionsInMode } from '../../actions/registry';
-import { callAsOperator } from '../../dispatch/operator';
+import { callAsOperator } from '../../dispatch/run';
 import { DispatcherError } from '../../errors';
 import { didYouMean } from '../../text/suggest';
 import { COMMANDS } from '../command-table';

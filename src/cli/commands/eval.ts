@@ -4,7 +4,7 @@ import { basename, dirname } from 'node:path';
 import { SingleBar } from 'cli-progress';
 
 import type { Dispatcher } from '../../dispatch/dispatcher';
-import { localityOf } from '../../dispatch/locality';
+import { valueContext } from '../../config/settings';
 import { DispatcherError, messageOf } from '../../errors';
 import { readCatalog, settingsForCatalog } from '../../evaluation/catalog';
 import { evaluate } from '../../evaluation/evaluate';
@@ -21,7 +21,7 @@ export const evaluateCases: Handler = async (invocation) => {
   const { terminal, settings, logger } = workspace;
   const [cases = ''] = operands;
   const { report, catalog } = options as { report?: string; catalog?: string };
-  const measuring = readEvalOptions(options, localityOf(settings).timeZone);
+  const measuring = readEvalOptions(options, valueContext(settings).timeZone);
   if (report !== undefined) checkReportFile(report, [cases, catalog ?? cases, ...workspace.configFiles]);
 
   const dispatcher = await openIsolated(invocation, catalog);

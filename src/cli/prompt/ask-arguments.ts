@@ -1,7 +1,7 @@
 import { parseValues } from '../../actions/from-text';
 import type { JsonArgument, JsonArguments, Parameter, Signature } from '../../actions/signature';
 import { validateArguments } from '../../actions/validate';
-import type { Locality } from '../../dispatch/locality';
+import type { ValueContext } from '../../config/settings';
 import { choicesOf } from '../help';
 import type { Dialogue } from './dialogue';
 
@@ -10,14 +10,14 @@ export async function askArguments(
   dialogue: Dialogue,
   signature: Signature,
   known: { readonly values: JsonArguments; readonly refused: readonly string[] },
-  locality: Locality,
+  context: ValueContext,
 ): Promise<JsonArguments | undefined> {
   const values: Record<string, JsonArgument> = {};
   for (const parameter of signature.parameters) {
     const { key, optional } = parameter;
     const isWanted = known.refused.includes(key) || (!optional && !Object.hasOwn(known.values, key));
     const value = isWanted
-      ? await askOne(dialogue, signature, parameter, locality)
+      ? await askOne(dialogue, signature, parameter, context)
       : new Map(Object.entries(known.values)).get(key);
     if (value !== undefined) values[key] = value;
     else if (!optional) return undefined;
@@ -26,15 +26,19 @@ export async function askArguments(
 }
 
 /** Of the values read for another action, those that this one takes under the same key. */
-export function valuesThatFit(signature: Signature, read: JsonArguments, locality: Locality): JsonArguments {
-  return validateArguments(signature, read, locality).json;
+export function valuesThatFit(
+  signature: Signature,
+  read: JsonArguments,
+  context: ValueContext,
+): JsonArguments {
+  return validateArguments(signature, read, context).json;
 }
 
 async function askOne(
   dialogue: Dialogue,
   signature: Signature,
   parameter: Parameter,
-  locality: Locality,
+  context: ValueContext,
 ): Promise<JsonArgument | undefined> {
   const { key, description, optional } = parameter;
   const alone = { ...signature, parameters: [parameter] };
@@ -44,8 +48,8 @@ async function askOne(
   for (;;) {
     const answer = await dialogue.ask(`${key}: `);
     if (!answer) return undefined;
-    const draft = parseValues(alone, { [key]: answer }, locality.conventionsAt(undefined));
-    const { json, problems } = validateArguments(alone, draft.values, locality);
+    const draft = parseValues(alone, { [key]: answer }, context);
+    const { json, problems } = validateArguments(alone, draft.values, context);
     const [problem] = [...draft.problems, ...problems];
     if (!problem) return json[key];
     dialogue.say(problem.message);

@@ -1,6 +1,6 @@
 import type { JsonArguments, Signature } from '../../actions/signature';
 import type { Dispatcher } from '../../dispatch/dispatcher';
-import { localityOf } from '../../dispatch/locality';
+import { valueContext } from '../../config/settings';
 import type { Rejected, Result } from '../../dispatch/results';
 import { isDispatcherError } from '../../errors';
 import { columns, printJson, type Terminal } from '../terminal';
@@ -78,12 +78,12 @@ async function mend(rejected: Rejected, dispatcher: Dispatcher, dialogue: Dialog
   dialogue.say(rejected.reason);
   const signature = await pickAction(rejected, await dispatcher.actions(CLI_CALLER), dialogue);
   if (!signature) return undefined;
-  const locality = localityOf(dispatcher.settings);
+  const context = valueContext(dispatcher.settings);
   const known =
     signature.name === rejected.action
       ? { values: jsonOf(rejected), refused: (rejected.problems ?? []).map(({ key }) => key) }
-      : { values: valuesThatFit(signature, jsonOf(rejected), locality), refused: [] };
-  const values = await askArguments(dialogue, signature, known, locality);
+      : { values: valuesThatFit(signature, jsonOf(rejected), context), refused: [] };
+  const values = await askArguments(dialogue, signature, known, context);
   if (!values) return undefined;
 
   show(dialogue, signature.name, values);

@@ -1,6 +1,6 @@
 import type { Signature } from '../../actions/signature';
 import { DispatcherError } from '../../errors';
-import type { UpstreamMeter } from '../../metrics/upstream-meter';
+import type { UpstreamMeter } from '../../events/metrics';
 import type { Cache } from '../../stores/cache';
 import type { Engine, Reading } from '../engine';
 import { actionQuestions, fitsQuestion, rankingOf } from './action-questions';

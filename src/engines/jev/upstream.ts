@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-import type { UpstreamMeter } from '../../metrics/upstream-meter';
+import type { UpstreamMeter } from '../../events/metrics';
 import type { Cache } from '../../stores/cache';
 import { withoutZeros } from './answers';
 import { requestBody } from './request-body';

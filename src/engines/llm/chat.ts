@@ -7,7 +7,7 @@ import {
   type SemanticValidator,
   type Transport,
 } from '../../extract';
-import type { UpstreamMeter } from '../../metrics/upstream-meter';
+import type { UpstreamMeter } from '../../events/metrics';
 import type { ReadRequest } from '../engine';
 import type { Question } from './question';
 

@@ -1,4 +1,4 @@
-import { PROMETHEUS_CONTENT_TYPE, toPrometheus } from '../../metrics/prometheus';
+import { PROMETHEUS_CONTENT_TYPE, toPrometheus } from '../../events/prometheus';
 import { HttpError } from '../http-error';
 import type { Route, RouteContext } from '../route';
 

@@ -5,7 +5,7 @@ import type * as results from '../../../dispatch/results';
 export type { JsonArgument, JsonArguments, Problem } from '../../../actions/signature';
 export type { FinishedCall, Outcome, PendingCall } from '../../../confirmation/held-call';
 export type { Judgement, RejectionCode, Thresholds } from '../../../dispatch/results';
-export type { MetricsSnapshot } from '../../../metrics/snapshot';
+export type { MetricsSnapshot } from '../../../events/counters';
 
 type AsJson<Shape> = { [Key in keyof Shape]: Key extends 'arguments' ? JsonArguments : Shape[Key] };
 

@@ -1,7 +1,11 @@
-import { Metrics } from '../../src/metrics/metrics';
-import { toPrometheus } from '../../src/metrics/prometheus';
+import { Metrics } from '../../src/events/metrics';
+import { toPrometheus } from '../../src/events/prometheus';
 import { createMemoryStore } from '../../src/stores/memory-store';
 import { describeEach, SERVERS } from '../stores/repositories';
+
+const REQUEST = { stage: 'request', at: 0 } as const;
+const AMBIGUOUS = { ...REQUEST, type: 'refused', code: 'AMBIGUOUS_INTENT', reason: '' } as const;
+const CONFIRMED = { stage: 'decision', type: 'executed', at: 0 } as const;
 
 function metricsOn(store = createMemoryStore()) {
   const warnings: string[] = [];
@@ -13,10 +17,10 @@ afterEach(() => jest.useRealTimers());
 
 test('routings are counted by outcome, action, confidence and time', async () => {
   const { metrics } = metricsOn();
-  metrics.routed({ outcome: 'executed', latencyMs: 1, action: 'pay', confidence: 0.9 });
-  metrics.routed({ outcome: 'needsConfirmation', latencyMs: 2.6, action: 'pay', confidence: 0.8 });
-  metrics.routed({ outcome: 'ambiguous', latencyMs: 60_000, action: 'constructor', confidence: 0.5 });
-  metrics.routed({ outcome: 'ambiguous', latencyMs: 0, confidence: 0.49 });
+  metrics.count({ ...REQUEST, type: 'executed', durationMs: 1, action: 'pay', confidence: 0.9 });
+  metrics.count({ ...REQUEST, type: 'held', expiresAt: 0, durationMs: 2.6, action: 'pay', confidence: 0.8 });
+  metrics.count({ ...AMBIGUOUS, durationMs: 60_000, action: 'constructor', confidence: 0.5 });
+  metrics.count({ ...AMBIGUOUS, durationMs: 0, confidence: 0.49 });
   const snapshot = await metrics.snapshot();
   expect(snapshot).toMatchObject({
     ...{
@@ -48,7 +52,7 @@ test('routings are counted by outcome, action, confidence and time', async () =>
 
 test("an action's name cannot break out of a Prometheus label", async () => {
   const { metrics } = metricsOn();
-  metrics.routed({ outcome: 'executed', latencyMs: 1, action: 'a"} 9\n\\' });
+  metrics.count({ ...REQUEST, type: 'executed', durationMs: 1, action: 'a"} 9\n\\' });
   expect(toPrometheus(await metrics.snapshot())).toContain('{action="a\\"} 9\\n\\\\"} 1\n');
 });
 
@@ -70,7 +74,7 @@ test('counts wait out an outage, with one warning', async () => {
   const { metrics, store, warnings } = metricsOn();
   const outage = jest.spyOn(store, 'addCounts').mockRejectedValue(new Error('Down.'));
   for (let second = 0; second < 10; second++) {
-    metrics.count('confirmed');
+    metrics.count(CONFIRMED);
     await jest.advanceTimersByTimeAsync(1000);
   }
   outage.mockRestore();
@@ -82,7 +86,7 @@ test('counts wait out an outage, with one warning', async () => {
 test('closing during an outage says what is lost, and does not fail', async () => {
   const { metrics, store, warnings } = metricsOn();
   jest.spyOn(store, 'addCounts').mockRejectedValue(new Error('Down.'));
-  metrics.count('confirmed');
+  metrics.count(CONFIRMED);
   await metrics.close();
   expect(warnings).toEqual([expect.stringMatching(/metrics are lost/)]);
 });
@@ -94,9 +98,9 @@ describeEach(SERVERS, 'a batch whose answer was lost', (repository) => {
       await repository.open().addCounts(batch);
       throw new Error('Lost.');
     });
-    metrics.count('confirmed');
+    metrics.count(CONFIRMED);
     await expect(metrics.snapshot()).rejects.toThrow('Lost.');
-    metrics.count('confirmed');
+    metrics.count(CONFIRMED);
     expect(await metrics.snapshot()).toMatchObject({ confirmed: 2 });
     await metrics.close();
   });

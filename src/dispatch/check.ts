@@ -6,7 +6,7 @@ import * as refusals from './refusals';
 import type { Judgement, Refusal } from './results';
 
 /** A reading that has been checked against the input and the offer. */
-export interface Scored {
+export interface CheckedReading {
   readonly model: string;
   /** Absent where the model chose no offered action. */
   readonly signature?: Signature;
@@ -29,11 +29,11 @@ const VETOES: Record<keyof Gates, Refusal | undefined> = {
 };
 
 /** Confidence is the weakest judgement: a product would punish an action for having many arguments. */
-export function score(
+export function checkReading(
   reading: Reading,
   offered: (name: string) => Signature | undefined,
   source: Source,
-): Scored {
+): CheckedReading {
   const { model, action } = reading;
   const ranked = reading.ranking
     .filter((entry) => offered(entry.action))

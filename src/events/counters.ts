@@ -1,17 +1,12 @@
 const ROUTING_OUTCOMES = ['executed', 'needsConfirmation', 'rejected', 'ambiguous'] as const;
-export type RoutingOutcome = (typeof ROUTING_OUTCOMES)[number];
-
-const EVENTS = [
+const COUNTERS = [
+  ...ROUTING_OUTCOMES,
   'confirmed',
   'userRejections',
   'expired',
   'wrongPrincipal',
   'conflicts',
   'actionFailures',
-] as const;
-export type CountedEvent = (typeof EVENTS)[number];
-
-const UPSTREAM_COUNTERS = [
   'upstreamCalls',
   'upstreamFailures',
   'cacheHits',
@@ -19,7 +14,7 @@ const UPSTREAM_COUNTERS = [
   'inputTokens',
   'outputTokens',
 ] as const;
-type Counter = RoutingOutcome | CountedEvent | (typeof UPSTREAM_COUNTERS)[number];
+export type Counter = (typeof COUNTERS)[number];
 
 const CONFIDENCE_BANDS = ['below_0.5', '0.5_to_0.8', '0.8_to_0.9', '0.9_and_above'] as const;
 type ConfidenceBand = (typeof CONFIDENCE_BANDS)[number];
@@ -77,9 +72,8 @@ export function snapshotOf(counts: ReadonlyMap<string, number>): MetricsSnapshot
 
   return {
     totalRoutings,
-    ...pick([...ROUTING_OUTCOMES, ...EVENTS]),
+    ...pick(COUNTERS),
     avgLatencyMs: totalRoutings === 0 ? 0 : Math.trunc(sumMs / totalRoutings),
-    ...pick(UPSTREAM_COUNTERS),
     confidence: pick(CONFIDENCE_BANDS, 'confidence:'),
     actions: pick(actions.sort(), ACTION_PREFIX),
     latency: { count: totalRoutings, sumMs, buckets },

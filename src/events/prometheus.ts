@@ -1,4 +1,4 @@
-import type { MetricsSnapshot } from './snapshot';
+import type { MetricsSnapshot } from './counters';
 
 export const PROMETHEUS_CONTENT_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
 
