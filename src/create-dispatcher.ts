@@ -1,8 +1,8 @@
 /** The one place that turns settings into objects. */
 import type { Authorize } from './actions/authorize';
 import type { ActionRegistry } from './actions/registry';
-import { loadApplication } from './config/application';
-import { loadModule } from './config/load-module';
+import { loadApplication } from './modules/application';
+import { loadModule } from './modules/load-module';
 import { invalidSettings, loadSettings, type Settings, type SettingsSources } from './config/settings';
 import { type HeldCall, HeldCalls } from './confirmation/held-calls';
 import { Access } from './dispatch/access';

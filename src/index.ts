@@ -14,7 +14,7 @@ export type {
   Signature,
 } from './actions/signature';
 export type { ActionSpec, Arguments, ArgumentSpec, ArgumentValue, Choice, Choices } from './actions/spec';
-export type { SetupContext, SetupResult } from './config/application';
+export type { SetupContext, SetupResult } from './modules/application';
 export { loadSettings, type Settings } from './config/settings';
 export type { FinishedCall, PendingCall } from './confirmation/held-call';
 export { createDispatcher, type DispatcherOptions } from './create-dispatcher';

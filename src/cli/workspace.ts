@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 
 import type { Caller } from '../actions/caller';
-import type { Application } from '../config/application';
+import type { Application } from '../modules/application';
 import { locateModule } from '../config/sections/modules';
 import { loadSettings, type Settings } from '../config/settings';
 import type { DispatcherOptions } from '../create-dispatcher';
@@ -63,7 +63,6 @@ export class Workspace {
   async openDispatcher(overrides: DispatcherOptions = {}): Promise<Dispatcher> {
     const { createDispatcher } = require('../create-dispatcher') as typeof import('../create-dispatcher');
     const application = overrides.registry ? undefined : await this.application();
-    (require('./v8-tuning') as typeof import('./v8-tuning')).preferFastStart();
     const { settings, logger } = this;
     const actions = { registry: application?.registry, authorize: application?.authorizers };
     return this.#keep(await createDispatcher({ ...actions, settings, logger, preload: false, ...overrides }));
@@ -74,7 +73,7 @@ export class Workspace {
   }
 
   async #loadApplication(): Promise<Application> {
-    const { loadApplication } = require('../config/application') as typeof import('../config/application');
+    const { loadApplication } = require('../modules/application') as typeof import('../modules/application');
     return this.#keep(await loadApplication(this.modules, this.settings));
   }
 

@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { isMap, isSet } from 'node:util/types';
 
-import { loadModule } from '../../config/load-module';
+import { loadModule } from '../../modules/load-module';
 import { codeOf, DispatcherError, messageOf } from '../../errors';
 import { MAX_REPLY_LENGTH } from '../../extract/core/limits';
 import { decodeReply } from '../../extract/decode-reply';

@@ -1,11 +1,8 @@
-import { spawnSync } from 'node:child_process';
-
 import type { Dispatcher } from '../../dispatch/dispatcher';
 import { DispatcherError, messageOf } from '../../errors';
 import { startServer } from '../../http/server';
 import type { Handler, Invocation } from '../command';
 import { EXIT, printJson } from '../terminal';
-import { preferSmallHeap } from '../v8-tuning';
 
 const SIGNALS = ['SIGTERM', 'SIGINT'] as const;
 /** How long an action that outlasted the shutdown may keep the process from ending. */
@@ -17,8 +14,6 @@ export const start: Handler = async ({ options, workspace }) => {
   if (Object.keys(options).some((name) => name.includes('.proxy')))
     logger.warn('The proxy options have no effect: models are reached directly.');
 
-  compileElsewhere(workspace.modules);
-  preferSmallHeap();
   const dispatcher = await workspace.openDispatcher({ preload: true });
   const server = await startServer(dispatcher, address);
   const stopping = nextSignal();
@@ -58,13 +53,6 @@ async function warnIfUnready(dispatcher: Dispatcher): Promise<void> {
   await dispatcher
     .ping()
     .catch((error: unknown) => logger.warn(`No call can be held or confirmed for now. ${messageOf(error)}`));
-}
-
-/** The compiler would stay in the server's memory, 45 MB of it. What fails here is reported when the modules load. */
-function compileElsewhere(modules: readonly string[]): void {
-  const script = 'require(process.argv[1]).precompile(process.argv.slice(2))';
-  const loader = require.resolve('../../config/load-module');
-  spawnSync(process.execPath, ['-e', script, loader, ...modules], { stdio: 'ignore' });
 }
 
 function portIn({ serverPort }: Invocation['options']): number | undefined {

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 
 import type { Caller } from '../../actions/caller';
-import { loadModule } from '../../config/load-module';
+import { loadModule } from '../../modules/load-module';
 import { RESOLVER } from '../../config/sections/http';
 import { invalidSettings } from '../../config/settings';
 import { DispatcherError } from '../../errors';

@@ -4,7 +4,7 @@ import { actionMethodsOf } from '../actions/discover';
 import { ActionRegistry } from '../actions/registry';
 import { DispatcherError, isDispatcherError, messageOf } from '../errors';
 import { loadModule, type ModuleExports } from './load-module';
-import type { Settings } from './settings';
+import type { Settings } from '../config/settings';
 
 export interface SetupContext {
   readonly registry: ActionRegistry;
