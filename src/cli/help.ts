@@ -2,7 +2,7 @@ import type { RegisteredAction } from '../actions/action';
 import { placeholdersOf } from '../actions/paths';
 import type { Parameter } from '../actions/signature';
 import { messageOf } from '../errors';
-import { COMMANDS } from './command-table';
+import type { Command } from './command';
 import { columns, EXIT, type ExitStatus, printJson, printLines } from './terminal';
 import type { Workspace } from './workspace';
 
@@ -16,7 +16,11 @@ const GLOBAL_OPTIONS = [
 const LISTED_CONSTANTS = 12;
 
 /** Help is what people try when nothing else works, so it is printed even if their actions cannot be loaded. */
-export async function printHelp(workspace: Workspace, asJson: boolean): Promise<ExitStatus> {
+export async function printHelp(
+  commands: readonly Command[],
+  workspace: Workspace,
+  asJson: boolean,
+): Promise<ExitStatus> {
   const { terminal } = workspace;
   const actions = await workspace.application().then(
     ({ registry }) => registry.list(),
@@ -26,8 +30,8 @@ export async function printHelp(workspace: Workspace, asJson: boolean): Promise<
     ),
   );
   if (asJson) {
-    const commands = COMMANDS.map(({ name, description }) => ({ name, description }));
-    printJson(terminal, { commands, actions: actions.map(describeAction) });
+    const listed = commands.map(({ name, description }) => ({ name, description }));
+    printJson(terminal, { commands: listed, actions: actions.map(describeAction) });
     return EXIT.done;
   }
   printLines(terminal.stdout, [
@@ -37,7 +41,7 @@ export async function printHelp(workspace: Workspace, asJson: boolean): Promise<
     '',
     'Commands:',
     ...columns(
-      COMMANDS.map(({ name, operands, description }) => [usageOfCommand(name, operands), description]),
+      commands.map(({ name, operands, description }) => [usageOfCommand(name, operands), description]),
     ),
     '',
     'Options:',

@@ -1,8 +1,34 @@
 import { DispatcherError, type ErrorCode, isDispatcherError, messageOf } from '../errors';
-import { COMMANDS } from './command-table';
+import { type Command, parseOptions } from './command';
+import { callAction } from './commands/action';
+import { check } from './commands/check';
+import { evaluateCases } from './commands/eval';
+import { extract } from './commands/extract';
+import { init } from './commands/init';
+import { mcp } from './commands/mcp';
+import { confirm, history, metrics, pending, reject } from './commands/records';
+import { semantic } from './commands/semantic';
+import { start } from './commands/start';
+import { printHelp } from './help';
 import { type CommandLine, splitArguments } from './split-arguments';
 import { EXIT, type ExitStatus, printJson, printLines, type Terminal } from './terminal';
 import { Workspace } from './workspace';
+
+/** In the order in which help lists them. */
+const COMMANDS: readonly Command[] = [
+  semantic,
+  confirm,
+  reject,
+  pending,
+  history,
+  metrics,
+  init,
+  check,
+  evaluateCases,
+  extract,
+  start,
+  mcp,
+];
 
 const USAGE_ERRORS: readonly ErrorCode[] = [
   'INVALID_USAGE',
@@ -54,23 +80,14 @@ async function route(line: CommandLine, workspace: Workspace): Promise<ExitStatu
     const stray = rest.find((word) => !['--help', '-h', '--json'].includes(word))?.split('=')[0];
     if (stray)
       throw new DispatcherError('INVALID_USAGE', `${stray} needs a command, such as semantic. See --help.`);
-    return (require('./help') as typeof import('./help')).printHelp(workspace, rest.includes('--json'));
+    return printHelp(COMMANDS, workspace, rest.includes('--json'));
   }
 
   const spec = COMMANDS.find(
     ({ name, operands }) => path === name || (operands && path.startsWith(`${name}/`)),
   );
-  if (!spec)
-    return (require('./commands/action') as typeof import('./commands/action')).callAction(
-      path,
-      line,
-      workspace,
-    );
-  const { parseOptions } = require('./parse-options') as typeof import('./parse-options');
-  const parsed = parseOptions(
-    spec,
-    [...(path === spec.name ? [] : [path.slice(spec.name.length + 1)]), ...rest],
-    workspace.terminal,
-  );
-  return parsed ? spec.load()({ ...parsed, workspace }) : EXIT.done;
+  if (!spec) return callAction(path, line, workspace, COMMANDS);
+  const inPath = path === spec.name ? [] : [path.slice(spec.name.length + 1)];
+  const parsed = parseOptions(spec, [...inPath, ...rest], workspace.terminal);
+  return parsed ? spec.run({ ...parsed, workspace }) : EXIT.done;
 }

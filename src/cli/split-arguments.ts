@@ -1,5 +1,5 @@
 import { DispatcherError } from '../errors';
-import type { CommandSpec } from './command';
+import type { Command } from './command';
 import type { GlobalOptions } from './workspace';
 
 export interface CommandLine {
@@ -16,7 +16,7 @@ export interface CommandLine {
  * Takes the global options out, wherever they stand. commander would also find them in another option's
  * value, and then the sentence `--import=x.js` would load a module.
  */
-export function splitArguments(argv: readonly string[], commands: readonly CommandSpec[]): CommandLine {
+export function splitArguments(argv: readonly string[], commands: readonly Command[]): CommandLine {
   const declared = commands.flatMap(({ options = [] }) => options.map(([flags]) => flags.split(' ')));
   const takesValue = new Map(declared.map(([flag, value]) => [flag, value !== undefined]));
   const globals = {

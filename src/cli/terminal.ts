@@ -22,7 +22,7 @@ export function printLines(stream: Writable, lines: readonly string[]): void {
 }
 
 /** Prints a result, and gives the exit status that goes with it. */
-export function printResult(terminal: Terminal, result: { readonly status: string }): ExitStatus {
+export function printResult(terminal: Terminal, result: { readonly status?: unknown }): ExitStatus {
   printJson(terminal, result);
   if (result.status === 'REJECTED') return EXIT.rejected;
   return result.status === 'NEEDS_CONFIRMATION' ? EXIT.waiting : EXIT.done;

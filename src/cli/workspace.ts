@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 
 import type { Caller } from '../actions/caller';
-import type { Application } from '../modules/application';
 import { locateModule } from '../config/sections/modules';
 import { loadSettings, type Settings } from '../config/settings';
-import type { DispatcherOptions } from '../create-dispatcher';
+import { createDispatcher, type DispatcherOptions } from '../create-dispatcher';
 import type { Dispatcher } from '../dispatch/dispatcher';
 import { DispatcherError } from '../errors';
 import { createLogger, type Logger } from '../logger';
+import { type Application, loadApplication } from '../modules/application';
 import type { Terminal } from './terminal';
 
 /** Everyone who can run the command is the same principal: the operating system decides who can. */
@@ -55,13 +55,14 @@ export class Workspace {
     return createLogger(this.settings.logLevel, this.terminal.stderr);
   }
 
-  application(): Promise<Application> {
-    return (this.#application ??= this.#loadApplication());
+  async application(): Promise<Application> {
+    return (this.#application ??= loadApplication(this.modules, this.settings).then((loaded) =>
+      this.#keep(loaded),
+    ));
   }
 
   /** A dispatcher over the user's actions, closed when the command ends. Its engine starts on first use. */
   async openDispatcher(overrides: DispatcherOptions = {}): Promise<Dispatcher> {
-    const { createDispatcher } = require('../create-dispatcher') as typeof import('../create-dispatcher');
     const application = overrides.registry ? undefined : await this.application();
     const { settings, logger } = this;
     const actions = { registry: application?.registry, authorize: application?.authorizers };
@@ -70,11 +71,6 @@ export class Workspace {
 
   async close(): Promise<void> {
     for (const part of this.#opened.splice(0)) await part.close();
-  }
-
-  async #loadApplication(): Promise<Application> {
-    const { loadApplication } = require('../modules/application') as typeof import('../modules/application');
-    return this.#keep(await loadApplication(this.modules, this.settings));
   }
 
   #keep<Part extends { close(): Promise<void> }>(part: Part): Part {

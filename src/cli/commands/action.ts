@@ -5,7 +5,7 @@ import { actionsInMode } from '../../actions/registry';
 import { callAsOperator } from '../../dispatch/run';
 import { DispatcherError } from '../../errors';
 import { didYouMean } from '../../text/suggest';
-import { COMMANDS } from '../command-table';
+import type { Command } from '../command';
 import { actionHelp } from '../help';
 import type { CommandLine } from '../split-arguments';
 import { EXIT, type ExitStatus, printLines, printResult } from '../terminal';
@@ -16,11 +16,12 @@ export async function callAction(
   path: string,
   { rest: words, lateGlobals }: CommandLine,
   workspace: Workspace,
+  commands: readonly Command[],
 ): Promise<ExitStatus> {
   const { terminal, settings } = workspace;
   const actions = (await workspace.application()).registry.list();
   const declared = matchPath(path, actions)?.action;
-  if (!declared) throw unknownAction(path, actions);
+  if (!declared) throw unknownAction(path, [...commands, ...actions]);
   if (words.includes('--help') || words.includes('-h')) {
     printLines(terminal.stdout, actionHelp(declared));
     return EXIT.done;
@@ -38,10 +39,7 @@ export async function callAction(
   if (!ownsMode) fields.delete('mode');
   const match = matchPath(path, [...actionsInMode(actions, mode).values()]);
   if (!match) {
-    throw new DispatcherError(
-      'INVALID_USAGE',
-      `${declared.name} is declared for ${declared.mode}. Add --mode ${declared.mode} to call it.`,
-    );
+    throw usage(`${declared.name} is declared for ${declared.mode}. Add --mode ${declared.mode} to call it.`);
   }
   const texts = mergeTexts(match.texts, Object.fromEntries(fields));
   return printResult(terminal, await callAsOperator(match.action, texts, { ...CLI_CALLER, mode }, settings));
@@ -74,7 +72,7 @@ function toMode(typed: string = CLI_CALLER.mode): Mode {
   throw usage(`--mode must be one of ${MODES.join(', ')}.`);
 }
 
-function unknownAction(path: string, actions: readonly RegisteredAction[]): DispatcherError {
+function unknownAction(path: string, known: readonly { name: string }[]): DispatcherError {
   // What follows the name is a value, which may be personal.
   const name = path
     .split('/')
@@ -84,7 +82,7 @@ function unknownAction(path: string, actions: readonly RegisteredAction[]): Disp
   const hint =
     didYouMean(
       name,
-      [...COMMANDS, ...actions].map((known) => known.name),
+      known.map((each) => each.name),
     ) || ' --help lists them.';
   return new DispatcherError('UNKNOWN_ACTION', `There is no command or action named ${name}.${hint}`);
 }

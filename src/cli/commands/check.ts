@@ -4,50 +4,55 @@ import type { Settings } from '../../config/settings';
 import { Policy } from '../../dispatch/policy';
 import { messageOf } from '../../errors';
 import { transportFromSettings } from '../../extract/transports/from-settings';
-import type { Handler } from '../command';
+import type { Command } from '../command';
 import { describeAction } from '../help';
 import { columns, EXIT, printJson, printLines } from '../terminal';
 
 /** Starts everything but the engine, so that what would stop a real start-up stops this too. */
-export const check: Handler = async ({ options, workspace }) => {
-  const { terminal, settings, configFiles } = workspace;
-  const actions = (await workspace.application()).registry.list();
-  await (await workspace.openDispatcher()).ping();
+export const check: Command = {
+  name: 'check',
+  description: 'Check the settings, and explain what each action may do',
+  options: [['--json', 'print JSON']],
+  async run({ options, workspace }) {
+    const { terminal, settings, configFiles } = workspace;
+    const actions = (await workspace.application()).registry.list();
+    await (await workspace.openDispatcher()).ping();
 
-  const policy = new Policy(settings.routing, actions);
-  const isHeld = (action: RegisteredAction): boolean =>
-    policy.mustHold(action, {}, { confidence: 1, uncalibrated: settings.provider === 'llm' });
-  const holdsAny = actions.some((action) => policy.isAllowlisted(action.name) && isHeld(action));
-  const warnings = warningsAbout(settings, policy, holdsAny);
-  if (options.json) {
-    const explained = actions.map((action) => ({
-      ...describeAction(action),
-      routable: policy.isAllowlisted(action.name),
-      held: isHeld(action),
-      thresholds: policy.thresholdsFor(action.name),
-    }));
-    printJson(terminal, {
-      status: 'OK',
-      configFiles,
-      provider: settings.provider,
-      settings: settings.entries,
-      actions: explained,
-      warnings,
-    });
+    const policy = new Policy(settings.routing, actions);
+    const isHeld = (action: RegisteredAction): boolean =>
+      policy.mustHold(action, {}, { confidence: 1, uncalibrated: settings.provider === 'llm' });
+    const holdsAny = actions.some((action) => policy.isAllowlisted(action.name) && isHeld(action));
+    const warnings = warningsAbout(settings, policy, holdsAny);
+    if (options.json) {
+      const explained = actions.map((action) => ({
+        ...describeAction(action),
+        routable: policy.isAllowlisted(action.name),
+        held: isHeld(action),
+        thresholds: policy.thresholdsFor(action.name),
+      }));
+      printJson(terminal, {
+        status: 'OK',
+        configFiles,
+        provider: settings.provider,
+        settings: settings.entries,
+        actions: explained,
+        warnings,
+      });
+      return EXIT.done;
+    }
+    printLines(terminal.stdout, [
+      `Settings (${configFiles.join(', ') || 'no file'}; the rest are defaults):`,
+      ...columns(settings.entries.map(({ key, value }) => [key, value])),
+      '',
+      `Engine: ${settings.provider}`,
+      '',
+      'Actions:',
+      ...columns(actions.map((action) => [action.name, explain(action, policy, isHeld(action))])),
+      '',
+      ...(warnings.length > 0 ? warnings.map((warning) => `Warning: ${warning}`) : ['No problems found.']),
+    ]);
     return EXIT.done;
-  }
-  printLines(terminal.stdout, [
-    `Settings (${configFiles.join(', ') || 'no file'}; the rest are defaults):`,
-    ...columns(settings.entries.map(({ key, value }) => [key, value])),
-    '',
-    `Engine: ${settings.provider}`,
-    '',
-    'Actions:',
-    ...columns(actions.map((action) => [action.name, explain(action, policy, isHeld(action))])),
-    '',
-    ...(warnings.length > 0 ? warnings.map((warning) => `Warning: ${warning}`) : ['No problems found.']),
-  ]);
-  return EXIT.done;
+  },
 };
 
 function explain(action: RegisteredAction, policy: Policy, isHeld: boolean): string {

@@ -3,51 +3,76 @@ import { basename, dirname } from 'node:path';
 
 import { SingleBar } from 'cli-progress';
 
+import type { Caller } from '../../actions/caller';
 import type { Dispatcher } from '../../dispatch/dispatcher';
 import { valueContext } from '../../config/settings';
 import { DispatcherError, messageOf } from '../../errors';
 import { readCatalog, settingsForCatalog } from '../../evaluation/catalog';
-import { evaluate } from '../../evaluation/evaluate';
+import { evaluate, type EvaluateOptions } from '../../evaluation/evaluate';
 import { renderHtml } from '../../evaluation/report/html';
 import { renderText } from '../../evaluation/report/text';
 import { ZeroShotRegistry } from '../../evaluation/zero-shot';
 import { createMemoryStore } from '../../stores/memory-store';
-import type { Handler, Invocation } from '../command';
+import { toDate } from '../../text/dates';
+import type { Command, Invocation } from '../command';
 import { EXIT, printJson, printLines } from '../terminal';
-import { readEvalOptions } from './eval-options';
+import { CLI_CALLER } from '../workspace';
 
-export const evaluateCases: Handler = async (invocation) => {
-  const { operands, options, workspace } = invocation;
-  const { terminal, settings, logger } = workspace;
-  const [cases = ''] = operands;
-  const { report, catalog } = options as { report?: string; catalog?: string };
-  const measuring = readEvalOptions(options, valueContext(settings).timeZone);
-  if (report !== undefined) checkReportFile(report, [cases, catalog ?? cases, ...workspace.configFiles]);
+const MAX_CONCURRENCY = 64;
+const CALLER_FIELDS = ['principal', 'context', 'mode'];
 
-  const dispatcher = await openIsolated(invocation, catalog);
-  const bar = new SingleBar({
-    stream: terminal.stderr,
-    format: '{bar} {value}/{total} cases, {eta_formatted} left',
-    clearOnComplete: true,
-    // Otherwise wrapping is switched off, and Ctrl-C leaves the terminal that way.
-    linewrap: true,
-  });
-  const onProgress = (done: number, total: number): void =>
-    done === 0 ? bar.start(total, 0) : bar.update(done);
-  const evaluation = await evaluate(dispatcher, cases, { ...measuring, onProgress }).finally(() =>
-    bar.stop(),
-  );
+export const evaluateCases: Command = {
+  name: 'eval',
+  operands: '<cases>',
+  description: 'Measure accuracy and find safe thresholds on labelled sentences; nothing runs',
+  options: [
+    ['--catalog <file>', 'measure these action specs (JSON) in place of your actions'],
+    ['--no-examples', "hide the actions' examples from the engine (zero-shot)"],
+    ['--now <date>', 'the moment that relative dates count from'],
+    ['--caller <json>', 'the principal, context and mode to ask as'],
+    ['--concurrency <n>', 'cases at once (default: 4)'],
+    ['--target-error <share>', 'recommend thresholds for at most this share of wrong runs'],
+    ['--min-action-accuracy <share>', 'fail under this'],
+    ['--min-whole-call <share>', 'fail under this'],
+    ['--min-automated <share>', 'fail under this'],
+    ['--max-wrong-runs <share>', 'fail over this'],
+    ['--max-trapped <share>', 'fail over this'],
+    ['--report <file>', 'also write an HTML page with charts'],
+    ['--json', 'print JSON'],
+  ],
+  async run(invocation) {
+    const { operands, options, workspace } = invocation;
+    const { terminal, settings, logger } = workspace;
+    const [cases = ''] = operands;
+    const { report, catalog } = options as { report?: string; catalog?: string };
+    const measuring = readEvalOptions(options, valueContext(settings).timeZone);
+    if (report !== undefined) checkReportFile(report, [cases, catalog ?? cases, ...workspace.configFiles]);
 
-  if (options.json) printJson(terminal, evaluation);
-  else printLines(terminal.stdout, renderText(evaluation));
-  try {
-    if (report !== undefined)
-      writeFileSync(report, renderHtml(evaluation, `Evaluation of ${basename(cases)}`));
-  } catch (error) {
-    logger.error(`The report could not be written: ${messageOf(error)}`);
-    return EXIT.failure;
-  }
-  return evaluation.status === 'PASSED' ? EXIT.done : EXIT.failure;
+    const dispatcher = await openIsolated(invocation, catalog);
+    const bar = new SingleBar({
+      stream: terminal.stderr,
+      format: '{bar} {value}/{total} cases, {eta_formatted} left',
+      clearOnComplete: true,
+      // Otherwise wrapping is switched off, and Ctrl-C leaves the terminal that way.
+      linewrap: true,
+    });
+    const onProgress = (done: number, total: number): void =>
+      done === 0 ? bar.start(total, 0) : bar.update(done);
+    const evaluation = await evaluate(dispatcher, cases, { ...measuring, onProgress }).finally(() =>
+      bar.stop(),
+    );
+
+    if (options.json) printJson(terminal, evaluation);
+    else printLines(terminal.stdout, renderText(evaluation));
+    try {
+      if (report !== undefined)
+        writeFileSync(report, renderHtml(evaluation, `Evaluation of ${basename(cases)}`));
+    } catch (error) {
+      logger.error(`The report could not be written: ${messageOf(error)}`);
+      return EXIT.failure;
+    }
+    return evaluation.status === 'PASSED' ? EXIT.done : EXIT.failure;
+  },
 };
 
 /** A dispatcher that leaves no trace in the user's store, metrics or cache of answers. */
@@ -79,5 +104,60 @@ function checkReportFile(report: string, inputs: readonly string[]): void {
     accessSync(existing ? report : dirname(report), constants.W_OK);
   } catch (error) {
     throw new DispatcherError('INVALID_USAGE', `--report cannot write ${report}: ${messageOf(error)}.`);
+  }
+}
+
+function readEvalOptions(options: Invocation['options'], timeZone: string): EvaluateOptions {
+  const read = <T>(name: string, expected: string, parse: (text: string) => T | undefined): T | undefined => {
+    const text = options[name];
+    if (typeof text !== 'string') return undefined;
+    const value = parse(text.trim());
+    if (value !== undefined) return value;
+    const flag = `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+    throw new DispatcherError('INVALID_USAGE', `${flag} is "${text}", but must be ${expected}.`);
+  };
+  const floor = (name: string): number | undefined => read(name, 'a share, such as 0.9 or 90%', parseShare);
+
+  return {
+    concurrency: read('concurrency', `a whole number from 1 to ${MAX_CONCURRENCY}`, (text) =>
+      /^[1-9]\d*$/.test(text) && Number(text) <= MAX_CONCURRENCY ? Number(text) : undefined,
+    ),
+    targetError: read('targetError', 'a share between 0 and 1, such as 0.02 or 2%', (text) => {
+      const share = parseShare(text);
+      return share === 0 || share === 1 ? undefined : share;
+    }),
+    floors: {
+      actionAccuracy: floor('minActionAccuracy'),
+      wholeCall: floor('minWholeCall'),
+      automated: floor('minAutomated'),
+      wrongRuns: floor('maxWrongRuns'),
+      trapped: floor('maxTrapped'),
+    },
+    caller: {
+      ...CLI_CALLER,
+      ...read('caller', `a JSON object with any of ${CALLER_FIELDS.join(', ')}`, parseCaller),
+      now: read('now', 'a day or a time, such as 2027-03-10 or 2027-03-10T09:00Z', (text) =>
+        toDate(text, timeZone),
+      ),
+    },
+  };
+}
+
+function parseShare(text: string): number | undefined {
+  const [, digits, percent] = /^(\d*\.?\d+) ?(%)?$/.exec(text) ?? [];
+  // Dividing by 100 could land just beside the share that was typed.
+  const share = Number(`${digits ?? ''}e${percent ? -2 : 0}`);
+  return share <= 1 ? share : undefined;
+}
+
+/** The dispatcher checks the fields' values. */
+function parseCaller(text: string): Caller | undefined {
+  try {
+    const caller = JSON.parse(text) as object;
+    return text.startsWith('{') && Object.keys(caller).every((key) => CALLER_FIELDS.includes(key))
+      ? caller
+      : undefined;
+  } catch {
+    return undefined;
   }
 }

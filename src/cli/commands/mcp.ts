@@ -3,28 +3,32 @@ import { dirname, isAbsolute, resolve } from 'node:path';
 import type { Dispatcher } from '../../dispatch/dispatcher';
 import { messageOf } from '../../errors';
 import { serveMcpStdio } from '../../mcp';
-import type { Handler } from '../command';
+import type { Command } from '../command';
 import { EXIT, printLines } from '../terminal';
 import { CLI_CALLER, type GlobalOptions } from '../workspace';
 
-export const mcp: Handler = async ({ workspace }) => {
-  const { stdin, stdout, stderr } = workspace.terminal;
-  try {
-    const dispatcher = await workspace.openDispatcher();
-    for (const warning of warningsFor(dispatcher, workspace.configFiles)) dispatcher.logger.warn(warning);
-    if (stdin.isTTY) dispatcher.logger.info('Waiting for an MCP client on stdin. Ctrl+D ends it.');
-    await serveMcpStdio(dispatcher, {
-      caller: CLI_CALLER,
-      stdin,
-      stdout,
-      whereToApprove: (id) => whereToApprove(id, workspace.globals),
-    });
-    return EXIT.done;
-  } catch (error) {
-    // A client shows the person stderr, and drops whatever on stdout is not a message.
-    printLines(stderr, [`[error] ${messageOf(error)}`]);
-    throw error;
-  }
+export const mcp: Command = {
+  name: 'mcp',
+  description: 'Serve the allowlisted actions to an MCP client over stdio',
+  async run({ workspace }) {
+    const { stdin, stdout, stderr } = workspace.terminal;
+    try {
+      const dispatcher = await workspace.openDispatcher();
+      for (const warning of warningsFor(dispatcher, workspace.configFiles)) dispatcher.logger.warn(warning);
+      if (stdin.isTTY) dispatcher.logger.info('Waiting for an MCP client on stdin. Ctrl+D ends it.');
+      await serveMcpStdio(dispatcher, {
+        caller: CLI_CALLER,
+        stdin,
+        stdout,
+        whereToApprove: (id) => whereToApprove(id, workspace.globals),
+      });
+      return EXIT.done;
+    } catch (error) {
+      // A client shows the person stderr, and drops whatever on stdout is not a message.
+      printLines(stderr, [`[error] ${messageOf(error)}`]);
+      throw error;
+    }
+  },
 };
 
 /** The client chose the folder and the options, so the person may not know them. A `-D` value may be a secret. */

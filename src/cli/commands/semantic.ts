@@ -1,6 +1,7 @@
 import { DispatcherError } from '../../errors';
-import type { Handler } from '../command';
-import { readStdin } from '../read-stdin';
+import type { Command } from '../command';
+import { prompt } from '../prompt/prompt';
+import { readText } from '../read-text';
 import { EXIT, printJson, printResult } from '../terminal';
 import { CLI_CALLER } from '../workspace';
 
@@ -8,33 +9,43 @@ const MAX_PIPED_BYTES = 1024 * 1024;
 /** The Java version's mark for the place of the piped text. */
 const PIPED = '{}';
 
-export const semantic: Handler = async ({ options, workspace }) => {
-  const { terminal, settings, logger } = workspace;
-  const given = options.input as string | undefined;
-  const isPiped = given === undefined || given === PIPED;
-  if (isPiped && terminal.stdin.isTTY) {
-    if (options.dryRun)
-      throw new DispatcherError('INVALID_USAGE', '--dry-run needs the sentence in --input.');
-    const { prompt } = require('../prompt/prompt') as typeof import('../prompt/prompt');
-    await prompt(await workspace.openDispatcher({ preload: true }), terminal);
-    return EXIT.done;
-  }
-  const input = isPiped ? (await readStdin(terminal, MAX_PIPED_BYTES)).trim() : given;
-  if (input.trim() === '')
-    throw new DispatcherError('INVALID_INPUT', 'There is no sentence. Give one with --input, or pipe it in.');
+export const semantic: Command = {
+  name: 'semantic',
+  description: 'Run, hold or refuse what a sentence asks for',
+  options: [
+    ['--input <text>', 'the sentence; without it, piped text is read, or a prompt opens'],
+    ['--dry-run', 'say what would happen, and do nothing'],
+  ],
+  async run({ options, workspace }) {
+    const { terminal, settings, logger } = workspace;
+    const given = options.input as string | undefined;
+    const isPiped = given === undefined || given === PIPED;
+    if (isPiped && terminal.stdin.isTTY) {
+      if (options.dryRun)
+        throw new DispatcherError('INVALID_USAGE', '--dry-run needs the sentence in --input.');
+      await prompt(await workspace.openDispatcher({ preload: true }), terminal);
+      return EXIT.done;
+    }
+    const input = isPiped ? (await readText(terminal.stdin, MAX_PIPED_BYTES)).trim() : given;
+    if (input.trim() === '')
+      throw new DispatcherError(
+        'INVALID_INPUT',
+        'There is no sentence. Give one with --input, or pipe it in.',
+      );
 
-  const dispatcher = await workspace.openDispatcher();
-  if (options.dryRun) {
-    printJson(terminal, await dispatcher.interpret(input, CLI_CALLER));
-    return EXIT.done;
-  }
-  const result = await dispatcher.dispatch(input, CLI_CALLER);
-  if (result.status === 'NEEDS_CONFIRMATION') {
-    const isLost = settings.storage.repository === 'memory' && !settings.confirmation.storeModule;
-    if (isLost)
-      logger.warn('The memory repository forgets this call now. Set typesafe.workflow.repository=file.');
-    else if (terminal.stderr.isTTY)
-      logger.info(`To run it, use the command semantic/confirm/${result.pendingId}`);
-  }
-  return printResult(terminal, result);
+    const dispatcher = await workspace.openDispatcher();
+    if (options.dryRun) {
+      printJson(terminal, await dispatcher.interpret(input, CLI_CALLER));
+      return EXIT.done;
+    }
+    const result = await dispatcher.dispatch(input, CLI_CALLER);
+    if (result.status === 'NEEDS_CONFIRMATION') {
+      const isLost = settings.storage.repository === 'memory' && !settings.confirmation.storeModule;
+      if (isLost)
+        logger.warn('The memory repository forgets this call now. Set typesafe.workflow.repository=file.');
+      else if (terminal.stderr.isTTY)
+        logger.info(`To run it, use the command semantic/confirm/${result.pendingId}`);
+    }
+    return printResult(terminal, result);
+  },
 };

@@ -1,46 +1,62 @@
 import type { Dispatcher } from '../../dispatch/dispatcher';
 import { DispatcherError, messageOf } from '../../errors';
 import { startServer } from '../../http/server';
-import type { Handler, Invocation } from '../command';
+import type { Command, Invocation } from '../command';
 import { EXIT, printJson } from '../terminal';
 
 const SIGNALS = ['SIGTERM', 'SIGINT'] as const;
 /** How long an action that outlasted the shutdown may keep the process from ending. */
 const LAST_WORDS_MS = 1000;
 
-export const start: Handler = async ({ options, workspace }) => {
-  const { terminal, logger, settings } = workspace;
-  const address = { host: options.host as string | undefined, port: portIn(options) };
-  if (Object.keys(options).some((name) => name.includes('.proxy')))
-    logger.warn('The proxy options have no effect: models are reached directly.');
+export const start: Command = {
+  name: 'start',
+  description: 'Serve HTTP until stopped',
+  options: [
+    ['--server-port <port>', 'the port; 0 is any free one (default: 8080)'],
+    ['--host <address>', 'the address to listen on (default: 127.0.0.1)'],
+    ...[
+      '--server-threads <count>',
+      '--open-browser [flag]',
+      '--http.proxyHost <host>',
+      '--http.proxyPort <port>',
+      '--https.proxyHost <host>',
+      '--https.proxyPort <port>',
+    ].map((flags) => [flags, 'accepted as in the Java version, with no effect'] as const),
+  ],
+  async run({ options, workspace }) {
+    const { terminal, logger, settings } = workspace;
+    const address = { host: options.host as string | undefined, port: portIn(options) };
+    if (Object.keys(options).some((name) => name.includes('.proxy')))
+      logger.warn('The proxy options have no effect: models are reached directly.');
 
-  const dispatcher = await workspace.openDispatcher({ preload: true });
-  const server = await startServer(dispatcher, address);
-  const stopping = nextSignal();
-  printJson(terminal, { status: 'LISTENING', url: server.url });
-  logger.info(`Listening on ${server.url}. Ctrl-C stops it.`);
-  await warnIfUnready(dispatcher);
+    const dispatcher = await workspace.openDispatcher({ preload: true });
+    const server = await startServer(dispatcher, address);
+    const stopping = nextSignal();
+    printJson(terminal, { status: 'LISTENING', url: server.url });
+    logger.info(`Listening on ${server.url}. Ctrl-C stops it.`);
+    await warnIfUnready(dispatcher);
 
-  await stopping;
-  logger.info('Finishing the requests under way. A second signal stops at once.');
-  const { shutdownSeconds } = settings.http;
-  // Closing the dispatcher waits for every action, even one whose caller has gone.
-  const deadline = setTimeout(
-    () => {
-      logger.error(
-        `An action is still running after ${shutdownSeconds} s (typesafe.http.shutdown-seconds), and is abandoned.`,
-      );
-      process.exit(EXIT.failure);
-    },
-    shutdownSeconds * 1000 + LAST_WORDS_MS,
-  );
-  try {
-    const isComplete = await server.close();
-    await dispatcher.close();
-    return isComplete ? EXIT.done : EXIT.failure;
-  } finally {
-    clearTimeout(deadline);
-  }
+    await stopping;
+    logger.info('Finishing the requests under way. A second signal stops at once.');
+    const { shutdownSeconds } = settings.http;
+    // Closing the dispatcher waits for every action, even one whose caller has gone.
+    const deadline = setTimeout(
+      () => {
+        logger.error(
+          `An action is still running after ${shutdownSeconds} s (typesafe.http.shutdown-seconds), and is abandoned.`,
+        );
+        process.exit(EXIT.failure);
+      },
+      shutdownSeconds * 1000 + LAST_WORDS_MS,
+    );
+    try {
+      const isComplete = await server.close();
+      await dispatcher.close();
+      return isComplete ? EXIT.done : EXIT.failure;
+    } finally {
+      clearTimeout(deadline);
+    }
+  },
 };
 
 /** The server is still of use, but whoever deploys it should not have to learn this from its first caller. */
