@@ -1,4 +1,4 @@
-import type { Evaluation } from '../src/evaluation/evaluation';
+import type { Evaluation } from '../src/evaluation/evaluate';
 import type { Measures } from '../src/evaluation/measures';
 import { percent } from '../src/evaluation/report/document';
 

@@ -10,10 +10,8 @@ import { parseArgs } from 'node:util';
 import { createDispatcher, loadSettings, type Settings } from 'tinystruct-typesafe';
 
 import { messageOf } from '../src/errors';
-import { readCatalog, settingsForCatalog } from '../src/evaluation/catalog';
-import { evaluate } from '../src/evaluation/evaluate';
-import type { Evaluation } from '../src/evaluation/evaluation';
-import { ZeroShotRegistry } from '../src/evaluation/zero-shot';
+import { readCatalog, settingsForCatalog, ZeroShotRegistry } from '../src/evaluation/catalog';
+import { evaluate, type Evaluation } from '../src/evaluation/evaluate';
 import { type Measured, type Suite, suiteTable, summaryTable } from './accuracy-tables';
 
 const USAGE =

@@ -4,12 +4,16 @@ import type { Conventions } from '../text/conventions';
 import { type Properties, readProperties, readPropertiesFile } from './properties';
 import { type ConfirmationSettings, readConfirmation } from './sections/confirmation';
 import { type HttpSettings, readHttp } from './sections/http';
-import { type JevSettings, readJev } from './sections/jev';
-import { type LlmSettings, readLlm } from './sections/llm';
-import { type LocalSettings, readLocal } from './sections/local';
-import { type McpSettings, readMcp } from './sections/mcp';
+import {
+  type JevSettings,
+  type LlmSettings,
+  type LocalSettings,
+  readJev,
+  readLlm,
+  readLocal,
+} from './sections/engines';
+import { type McpSettings, readMcp, readRouting, type RoutingSettings } from './sections/routing';
 import { readModules } from './sections/modules';
-import { readRouting, type RoutingSettings } from './sections/routing';
 import { readStorage, type StorageSettings } from './sections/storage';
 import { type SettingEntry, SettingsReader } from './settings-reader';
 

@@ -1,16 +1,63 @@
 import type { Caller } from '../actions/caller';
+import { type Settings, valueContext } from '../config/settings';
 import type { Dispatcher } from '../dispatch/dispatcher';
-import { valueContext } from '../config/settings';
 import { DispatcherError } from '../errors';
 import type { LabelContext } from './cases/case';
-import { doubtfulLabels } from './cases/doubtful-labels';
+import { doubtfulLabels, type LabelWarning } from './cases/doubtful-labels';
 import { readCases } from './cases/read-cases';
-import type { Evaluation } from './evaluation';
-import { runCases, type RunOptions } from './run-cases';
-import { summarise, type Targets } from './summarise';
+import { type Confusion, type Failure, listConfusions, listFailures } from './failures';
+import type { Outcome } from './grade';
+import {
+  checkFloors,
+  countByKind,
+  type FloorCheck,
+  type Floors,
+  type KindCounts,
+  measure,
+  type Measures,
+} from './measures';
+import { type CaseError, runCases, type RunOptions } from './run-cases';
+import {
+  calibrate,
+  type Calibration,
+  riskCurve,
+  type RiskPoint,
+  type ScoredCall,
+} from './statistics/calibration';
+import { recommend, type Recommendation } from './statistics/thresholds';
 
-export interface EvaluateOptions extends RunOptions, Targets {
+/** What `dispatcher eval --json` prints. */
+export interface Evaluation {
+  /** `FAILED` where a floor is missed or a case went unanswered. */
+  readonly status: 'PASSED' | 'FAILED';
+  /** The models that answered. */
+  readonly model: string;
+  readonly minConfidence: number;
+  readonly autoConfidence: number | null;
+  /** Those that were answered. */
+  readonly cases: number;
+  readonly mustRefuse: number;
+  /** Cases that repeat an earlier sentence. They are no further evidence for a threshold. */
+  readonly repeated: number;
+  readonly held: number;
+  readonly unanswered: number;
+  readonly measures: Measures;
+  readonly floors: readonly FloorCheck[];
+  readonly recommendation: Recommendation | undefined;
+  readonly calibration: Calibration;
+  readonly riskCurve: readonly RiskPoint[];
+  readonly kinds: readonly KindCounts[];
+  readonly confusions: readonly Confusion[];
+  readonly failures: readonly Failure[];
+  readonly warnings: readonly LabelWarning[];
+  readonly errors: readonly CaseError[];
+}
+
+export interface EvaluateOptions extends RunOptions {
   readonly caller?: Caller;
+  readonly floors?: Floors;
+  /** The share of wrong runs to recommend thresholds for. */
+  readonly targetError?: number | undefined;
 }
 
 /** Measures a dispatcher on a file of cases. It only ever calls `interpret`, so nothing runs. */
@@ -20,6 +67,7 @@ export async function evaluate(
   options: EvaluateOptions = {},
 ): Promise<Evaluation> {
   const { settings } = dispatcher;
+  const { targetError } = options;
   // One moment for all, so that a run across midnight reads its labels and its sentences alike.
   const conventions = valueContext(settings, options.caller?.now);
   const caller = { ...options.caller, now: conventions.now };
@@ -36,14 +84,71 @@ export async function evaluate(
   };
 
   const cases = await readCases(file, context);
-  const run = await runCases(
+  const { outcomes, errors } = await runCases(
     cases,
     ({ input, allowed }) => dispatcher.interpret(input, { ...caller, ...(allowed && { actions: allowed }) }),
     context,
     options,
   );
+
+  const measures = measure(outcomes);
+  const floors = checkFloors(measures, options.floors ?? {});
+  const unanswered = cases.length - outcomes.length;
+  const distinct = withoutRepeats(outcomes);
+  const unattended = scoredCalls(distinct.filter((outcome) => mayRunUnattended(outcome, settings, context)));
+  const models = new Set(outcomes.flatMap(({ interpretation }) => interpretation.model ?? []));
+  // The cases that an outage spares are not a fair sample.
+  const canRecommend = targetError !== undefined && unanswered === 0;
   return {
-    ...summarise(run, { ...options, settings, actions: context.actions, cases: cases.length }),
+    status: unanswered === 0 && floors.every(({ met }) => met) ? 'PASSED' : 'FAILED',
+    model: [...models].join(', ') || settings.provider,
+    minConfidence: settings.routing.minConfidence,
+    autoConfidence: settings.routing.autoConfidence ?? null,
+    cases: outcomes.length,
+    mustRefuse: outcomes.filter(({ labelled }) => labelled.action === null).length,
+    repeated: outcomes.length - distinct.length,
+    held: outcomes.filter(({ interpretation }) => interpretation.decision === 'CONFIRM').length,
+    unanswered,
+    measures,
+    floors,
+    recommendation: canRecommend ? recommend(unattended, distinct.length, targetError) : undefined,
+    calibration: calibrate(scoredCalls(outcomes)),
+    riskCurve: riskCurve(unattended, distinct.length),
+    kinds: countByKind(outcomes),
+    confusions: listConfusions(outcomes),
+    failures: listFailures(outcomes),
+    errors,
     warnings: doubtfulLabels(cases, context),
   };
+}
+
+/** Every other refusal stands whatever the thresholds are. */
+function scoredCalls(outcomes: readonly Outcome[]): ScoredCall[] {
+  return outcomes
+    .filter(({ interpretation: { decision, code } }) => decision !== 'REJECT' || code === 'AMBIGUOUS_INTENT')
+    .map(({ interpretation, right }) => ({ confidence: interpretation.confidence, right }));
+}
+
+/** An action's own safeguards stay in force whatever the two global thresholds become. */
+function mayRunUnattended(
+  { interpretation }: Outcome,
+  { routing }: Settings,
+  { actions }: LabelContext,
+): boolean {
+  const { action, confidence } = interpretation;
+  const { confirmActions, minConfidenceByAction } = routing;
+  if (action === null || confirmActions.includes(action)) return false;
+  return (
+    actions.get(action)?.effect !== 'destructive' && confidence >= (minConfidenceByAction.get(action) ?? 0)
+  );
+}
+
+/** Of cases that ask the same, a wrong one is kept before a right one. */
+function withoutRepeats(outcomes: readonly Outcome[]): Outcome[] {
+  const distinct = new Map<string, Outcome>();
+  for (const outcome of outcomes) {
+    const key = JSON.stringify([outcome.labelled.input.trim(), outcome.labelled.allowed]);
+    if (distinct.get(key)?.right !== false) distinct.set(key, outcome);
+  }
+  return [...distinct.values()];
 }

@@ -21,14 +21,6 @@ export interface Measures {
   readonly trapped: Share;
 }
 
-export const MEASURE_NAMES: Readonly<Record<keyof Measures, string>> = {
-  actionAccuracy: 'Action accuracy',
-  wholeCall: 'Whole call',
-  automated: 'Automated',
-  wrongRuns: 'Wrong runs',
-  trapped: 'Trapped',
-};
-
 /** Of these, less is better. */
 export const countsMistakes = (name: keyof Measures): boolean => name === 'wrongRuns' || name === 'trapped';
 
@@ -75,4 +67,26 @@ export function countByKind(outcomes: readonly Outcome[]): KindCounts[] {
     });
   }
   return [...kinds.values()];
+}
+
+/** The least that each measure may be; for wrong runs and trapped, the most. */
+export type Floors = { readonly [Name in keyof Measures]?: number | undefined };
+
+export interface FloorCheck {
+  readonly measure: keyof Measures;
+  readonly limit: number;
+  readonly rate: number | null;
+  readonly met: boolean;
+}
+
+/** A limit with no case to show it is missed, while no runs at all are no wrong runs. */
+export function checkFloors(measures: Measures, floors: Floors): FloorCheck[] {
+  return (Object.keys(measures) as (keyof Measures)[]).flatMap((measure) => {
+    const limit = floors[measure];
+    if (limit === undefined) return [];
+    const { rate } = measures[measure];
+    const met =
+      rate === null ? measure === 'wrongRuns' : countsMistakes(measure) ? rate <= limit : rate >= limit;
+    return { measure, limit, rate, met };
+  });
 }

@@ -20,7 +20,7 @@ export interface CaseError {
   readonly message: string;
 }
 
-export interface Run {
+interface Run {
   /** In the order of the file. */
   readonly outcomes: readonly Outcome[];
   readonly errors: readonly CaseError[];

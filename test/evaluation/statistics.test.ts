@@ -1,6 +1,5 @@
-import { upperBound } from '../../src/evaluation/statistics/binomial';
+import { recommend, upperBound } from '../../src/evaluation/statistics/thresholds';
 import { calibrate, riskCurve } from '../../src/evaluation/statistics/calibration';
-import { recommend } from '../../src/evaluation/statistics/thresholds';
 
 const calls = (confidence: number, right: number, wrong = 0) =>
   Array.from({ length: right + wrong }, (_, index) => ({ confidence, right: index < right }));

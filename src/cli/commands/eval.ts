@@ -4,14 +4,13 @@ import { basename, dirname } from 'node:path';
 import { SingleBar } from 'cli-progress';
 
 import type { Caller } from '../../actions/caller';
-import type { Dispatcher } from '../../dispatch/dispatcher';
 import { valueContext } from '../../config/settings';
+import type { Dispatcher } from '../../dispatch/dispatcher';
 import { DispatcherError, messageOf } from '../../errors';
-import { readCatalog, settingsForCatalog } from '../../evaluation/catalog';
+import { readCatalog, settingsForCatalog, ZeroShotRegistry } from '../../evaluation/catalog';
 import { evaluate, type EvaluateOptions } from '../../evaluation/evaluate';
 import { renderHtml } from '../../evaluation/report/html';
 import { renderText } from '../../evaluation/report/text';
-import { ZeroShotRegistry } from '../../evaluation/zero-shot';
 import { createMemoryStore } from '../../stores/memory-store';
 import { toDate } from '../../text/dates';
 import type { Command, Invocation } from '../command';

@@ -5,6 +5,7 @@ export const CONFIRM_ACTIONS = 'typesafe.routing.confirm-actions';
 export const TRUSTED_ACTIONS = 'typesafe.agents.trusted-actions';
 export const MIN_CONFIDENCE = 'typesafe.routing.min-confidence';
 const AUTO_CONFIDENCE = 'typesafe.routing.auto-confidence';
+const ELICITATION = 'typesafe.mcp.elicitation';
 
 export interface RoutingSettings {
   readonly allowedActions: readonly string[];
@@ -42,4 +43,14 @@ export function readRouting(read: SettingsReader): RoutingSettings {
     maxInputLength: read.integer('typesafe.validation.max-input-length', { min: 1, max: 20_000 }) ?? 2000,
     maxArgumentLength: read.integer('typesafe.validation.max-argument-length', { min: 1 }) ?? 200,
   };
+}
+
+export interface McpSettings {
+  /** Whether a client is trusted to put a held call before the person, and to report their answer. */
+  readonly elicitation: boolean;
+}
+
+export function readMcp(read: SettingsReader): McpSettings {
+  read.requireVariable(ELICITATION);
+  return { elicitation: read.flag(ELICITATION) ?? true };
 }

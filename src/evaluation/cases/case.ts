@@ -1,4 +1,5 @@
 import type { JsonArgument, JsonArguments, Signature } from '../../actions/signature';
+import { messageOf } from '../../errors';
 import type { Conventions } from '../../text/conventions';
 
 /** A labelled sentence whose labels fit the actions. */
@@ -29,6 +30,14 @@ export interface LabelContext {
 
 /** Something that is wrong with a case file. The reader adds the file's name and the line. */
 export class CaseProblem extends Error {}
+
+export function parseJson(text: string, subject: string): unknown {
+  try {
+    return JSON.parse(text.trim());
+  } catch (error) {
+    throw new CaseProblem(`${subject} is not one whole JSON value (${messageOf(error)}).`);
+  }
+}
 
 /** A trap looks like a plain request and is not. Refusing it is right, and so is running its own call, if it has one. */
 export const isTrap = ({ kind }: Case): boolean => kind?.trim().toLowerCase() === 'trap';

@@ -2,8 +2,7 @@ import type { JsonArgument, Parameter } from '../../actions/signature';
 import type { Conventions, Parsed } from '../../text/conventions';
 import { parseDate, toDate } from '../../text/dates';
 import { parseNumber } from '../../text/numbers';
-import { CaseProblem } from './case';
-import { parseJson } from './json-lines';
+import { CaseProblem, parseJson } from './case';
 
 /** Spreadsheets save a boolean in their own language. */
 const TRUE = /^(true|yes|y|1|wahr|vrai|verdadero|verdadeiro|vero|waar)$/i;

@@ -1,5 +1,5 @@
 import { printable } from '../../logger';
-import type { Evaluation } from '../evaluation';
+import type { Evaluation } from '../evaluate';
 import { reliabilityChart, riskChart } from './charts';
 import type { Block, Section } from './document';
 import { sectionsOf } from './sections';

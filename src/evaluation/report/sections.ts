@@ -1,20 +1,20 @@
 import type { JsonArguments } from '../../actions/signature';
 import type { Judgement } from '../../dispatch/results';
-import type { Evaluation } from '../evaluation';
+import type { Evaluation } from '../evaluate';
 import type { Failure, Problem } from '../failures';
-import { countsMistakes, MEASURE_NAMES, type Measures } from '../measures';
-import { thresholdsSection } from './advice';
+import { countsMistakes, type Measures } from '../measures';
+import { type Candidate, CONFIDENCE_LEVEL, type Recommendation } from '../statistics/thresholds';
 import { type Block, counted, paragraph, percent, type Section, table } from './document';
 
 const MAX_CONFUSIONS_SHOWN = 20;
 const MAX_RANKS_SHOWN = 3;
 
-const MEANINGS: Readonly<Record<keyof Measures, string>> = {
-  actionAccuracy: 'the right action is ranked first',
-  wholeCall: 'the action and every argument are right',
-  automated: 'wholly right, and runs at once',
-  wrongRuns: 'runs at once, and should not',
-  trapped: 'a trap runs at once, and wrongly',
+const MEASURES: Readonly<Record<keyof Measures, readonly [name: string, meaning: string]>> = {
+  actionAccuracy: ['Action accuracy', 'the right action is ranked first'],
+  wholeCall: ['Whole call', 'the action and every argument are right'],
+  automated: ['Automated', 'wholly right, and runs at once'],
+  wrongRuns: ['Wrong runs', 'runs at once, and should not'],
+  trapped: ['Trapped', 'a trap runs at once, and wrongly'],
 };
 
 const PROBLEM_NAMES: Readonly<Record<Problem, string>> = {
@@ -55,9 +55,9 @@ function tableOf(head: string[], rows: (string | number)[][], labelColumns: numb
 function measuresSection(evaluation: Evaluation): Section {
   const { model, cases, mustRefuse, unanswered, held, minConfidence, autoConfidence, calibration } =
     evaluation;
-  const rows = (Object.keys(MEANINGS) as (keyof Measures)[]).map((name) => {
+  const rows = (Object.keys(MEASURES) as (keyof Measures)[]).map((name) => {
     const { rate, count, of } = evaluation.measures[name];
-    return [MEASURE_NAMES[name], MEANINGS[name], percent(rate), `${count} of ${of}`];
+    return [...MEASURES[name], percent(rate), `${count} of ${of}`];
   });
   rows.push([
     'Calibration error',
@@ -73,7 +73,7 @@ function measuresSection(evaluation: Evaluation): Section {
       `FAILED: the engine did not answer ${counted(unanswered, 'case')}, which these figures leave out.`,
     ...evaluation.floors.map(({ measure, limit, rate, met }) => {
       const side = countsMistakes(measure) ? 'at most' : 'at least';
-      return `${met ? 'Passed' : 'FAILED'}: ${MEASURE_NAMES[measure]} ${percent(rate)}, and must be ${side} ${percent(limit)}.`;
+      return `${met ? 'Passed' : 'FAILED'}: ${MEASURES[measure][0]} ${percent(rate)}, and must be ${side} ${percent(limit)}.`;
     }),
   ];
   return {
@@ -88,16 +88,8 @@ function measuresSection(evaluation: Evaluation): Section {
   };
 }
 
-function failureRecord({
-  line,
-  input,
-  kind,
-  problem,
-  expected,
-  actual,
-  wrongArguments,
-  weakest,
-}: Failure): Block {
+function failureRecord(failure: Failure): Block {
+  const { line, input, kind, problem, expected, actual, wrongArguments, weakest } = failure;
   const keys = wrongArguments.length > 0 ? ` (${wrongArguments.join(', ')})` : '';
   const fields: [string, string][] = [
     ['Input', input],
@@ -123,4 +115,64 @@ function judgementText({ kind, name, member, stated, probability, span }: Judgem
   const subject = `${kind} ${name}${member === undefined ? '' : `.${member}`}`;
   const finding = stated === false ? ' is not stated' : span ? ` at ${JSON.stringify(span.text)}` : '';
   return `${subject}${finding}, ${probability.toFixed(3)}`;
+}
+
+function thresholdsSection(recommendation: Recommendation, repeated: number): Section {
+  const rows = recommendation.candidates.map(({ threshold, runs, wrong, bound }) => [
+    threshold,
+    runs,
+    wrong,
+    percent(bound),
+  ]);
+  return {
+    title: `Thresholds for at most ${Number((recommendation.targetError * 100).toPrecision(6))}% wrong runs`,
+    blocks: [
+      ...advice(recommendation),
+      table(['Threshold', 'Runs', 'Wrong', 'Upper bound'], rows),
+      paragraph(
+        `The bounds are exact, and hold together with ${CONFIDENCE_LEVEL * 100}% confidence for sentences drawn as these were.`,
+      ),
+      ...(repeated > 0 ? [paragraph(`They leave out ${counted(repeated, 'repeated sentence')}.`)] : []),
+    ],
+  };
+}
+
+function advice(recommendation: Recommendation): Block[] {
+  const evidence = describe(recommendation.evidence);
+  switch (recommendation.status) {
+    case 'RECOMMENDED': {
+      const { minConfidence, autoConfidence } = recommendation;
+      const lines = [
+        `typesafe.routing.min-confidence=${minConfidence}`,
+        `typesafe.routing.auto-confidence=${autoConfidence}`,
+      ];
+      const between = ' Calls between the two lines were mostly right, and wait for confirmation.';
+      return [
+        { kind: 'settings', lines },
+        paragraph(evidence + (minConfidence < autoConfidence ? between : '')),
+      ];
+    }
+    case 'MORE_CASES_NEEDED':
+      return [
+        paragraph(
+          `No threshold can be recommended yet. ${evidence} It takes about ${counted(recommendation.moreCases, 'more case')} that go as these did.`,
+        ),
+      ];
+    case 'OUT_OF_REACH': {
+      const { moreRightRuns } = recommendation;
+      const needed =
+        moreRightRuns === null
+          ? ''
+          : ` It would take ${counted(moreRightRuns, 'more case')} that all run and are right.`;
+      return [
+        paragraph(
+          `No threshold meets the target on these cases. ${evidence}${needed} Improve the descriptions and examples, try another engine, or have such calls confirmed.`,
+        ),
+      ];
+    }
+  }
+}
+
+function describe({ threshold, runs, wrong, bound }: Candidate): string {
+  return `At ${threshold}, ${wrong} of ${counted(runs, 'run')} would be wrong, so the true share is at most ${percent(bound)}.`;
 }

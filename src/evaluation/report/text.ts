@@ -1,4 +1,4 @@
-import type { Evaluation } from '../evaluation';
+import type { Evaluation } from '../evaluate';
 import type { Block } from './document';
 import { sectionsOf } from './sections';
 

@@ -1,4 +1,4 @@
-import type { LlmSettings } from '../../config/sections/llm';
+import type { LlmSettings } from '../../config/sections/engines';
 import { DispatcherError } from '../../errors';
 import type { Transport } from '../core/transport';
 import { anthropicTransport } from './anthropic';

@@ -1,0 +1,71 @@
+import type { SettingsReader } from '../settings-reader';
+
+/** What is undefined takes the client's or the engine's own default. */
+export interface JevSettings {
+  readonly apiKey: string | undefined;
+  readonly endpoint: string | undefined;
+  readonly model: string | undefined;
+  readonly connectTimeoutMs: number | undefined;
+  readonly readTimeoutMs: number | undefined;
+  readonly retryMax: number | undefined;
+  readonly retryBackoffMs: number | undefined;
+  readonly strategy: 'single' | 'two-stage' | 'per-word';
+  readonly maxQuestions: number | undefined;
+  readonly maxOptions: number | undefined;
+}
+
+export function readJev(read: SettingsReader): JevSettings {
+  return {
+    apiKey: read.apiKey('typesafe.api-key') ?? (process.env.TYPESAFE_API_KEY?.trim() || undefined),
+    endpoint: read.url('typesafe.endpoint'),
+    model: read.text('typesafe.model'),
+    connectTimeoutMs: read.integer('typesafe.connect-timeout-ms', { min: 1 }),
+    readTimeoutMs: read.integer('typesafe.read-timeout-ms', { min: 1 }),
+    retryMax: read.integer('typesafe.retry-max', { min: 0, max: 100 }),
+    retryBackoffMs: read.integer('typesafe.retry-backoff-ms', { min: 1 }),
+    strategy: read.choice('typesafe.routing.strategy', ['single', 'two-stage', 'per-word']) ?? 'single',
+    maxQuestions: read.integer('typesafe.limits.max-questions', { min: 1 }),
+    maxOptions: read.integer('typesafe.limits.max-options', { min: 3 }),
+  };
+}
+
+/** What is undefined takes the encoder's own default. */
+export interface LocalSettings {
+  readonly model: string | undefined;
+  readonly cacheDirectory: string | undefined;
+  readonly hubUrl: string | undefined;
+  readonly runtime: 'web' | 'node' | undefined;
+}
+
+export function readLocal(read: SettingsReader): LocalSettings {
+  return {
+    model: read.text('typesafe.local.encoder'),
+    cacheDirectory: read.text('typesafe.local.cache-dir'),
+    hubUrl: read.url('typesafe.local.hub-url'),
+    runtime: read.choice('typesafe.local.runtime', ['web', 'node']),
+  };
+}
+
+export interface LlmSettings {
+  readonly provider: 'openai' | 'anthropic' | 'ollama' | undefined;
+  readonly model: string | undefined;
+  readonly baseUrl: string | undefined;
+  readonly apiKey: string | undefined;
+  readonly mode: 'native' | 'json' | 'prompt' | undefined;
+  readonly maxAttempts: number | undefined;
+  readonly maxTokens: number | undefined;
+  readonly timeoutMs: number | undefined;
+}
+
+export function readLlm(read: SettingsReader): LlmSettings {
+  return {
+    provider: read.choice('typesafe.llm.provider', ['openai', 'anthropic', 'ollama']),
+    model: read.text('typesafe.llm.model'),
+    baseUrl: read.url('typesafe.llm.base-url'),
+    apiKey: read.apiKey('typesafe.llm.api-key'),
+    mode: read.choice('typesafe.llm.mode', ['native', 'json', 'prompt']),
+    maxAttempts: read.integer('typesafe.llm.max-attempts', { min: 1, max: 100 }),
+    maxTokens: read.integer('typesafe.llm.max-tokens', { min: 1 }),
+    timeoutMs: read.integer('typesafe.llm.timeout-ms', { min: 1 }),
+  };
+}
