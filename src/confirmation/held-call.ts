@@ -1,14 +1,34 @@
-/**
- * A held call's life. Every arrow is one compare-and-swap in the store, so rivals get exactly one winner,
- * and none leads back to `waiting`.
- *
- *     waiting ── confirm ──▶ running ── returns, throws ──▶ finished: COMPLETED, FAILED
- *        │                      └── its process is gone, and a person dismisses it ──▶ finished: INTERRUPTED
- *        └── reject, expiry ──▶ finished: CANCELLED, EXPIRED
- */
 import type { Mode } from '../actions/caller';
 import type { JsonArguments } from '../actions/signature';
-import type { Runner } from './runner';
+import type { StoredRecord } from '../stores/store';
+import { isGone, type Runner } from './runner';
+
+/**
+ * A held call's life. Each step is one compare-and-swap in the store, so rivals get exactly one winner. Only
+ * `waiting` leads to `running`, and nothing leads back, so a call runs at most once.
+ */
+export const TRANSITIONS: Record<Stage, Partial<Record<Step, 'running' | Outcome>>> = {
+  waiting: { confirm: 'running', reject: 'CANCELLED' },
+  overdue: { expire: 'EXPIRED' },
+  running: { return: 'COMPLETED', throw: 'FAILED' },
+  // A call can look interrupted, and even be dismissed, while its process is only slow. That process knows better.
+  interrupted: { dismiss: 'INTERRUPTED', return: 'COMPLETED', throw: 'FAILED' },
+  INTERRUPTED: { return: 'COMPLETED', throw: 'FAILED' },
+  COMPLETED: {},
+  FAILED: {},
+  CANCELLED: {},
+  EXPIRED: {},
+};
+
+export type Step = 'confirm' | 'reject' | 'expire' | 'return' | 'throw' | 'dismiss';
+export type Stage = 'waiting' | 'overdue' | 'running' | 'interrupted' | Outcome;
+
+/** What is stored, and what has happened since without anyone writing it down. */
+export function stageOf(entry: Entry): Stage {
+  if (entry.state === 'finished') return entry.ending.outcome;
+  if (entry.state === 'running') return isGone(entry.runner, entry.record.endsAt) ? 'interrupted' : 'running';
+  return Date.now() >= entry.call.expiresAt ? 'overdue' : 'waiting';
+}
 
 export interface HoldRequest {
   readonly action: string;
@@ -51,15 +71,14 @@ export interface Ending extends Partial<Decision> {
 }
 
 /** A call and how far it has come. This is what a record's body holds. */
-export type Progress =
-  | { readonly state: 'waiting'; readonly call: HeldCall }
-  | {
-      readonly state: 'running';
-      readonly call: HeldCall;
-      readonly decision: Decision;
-      readonly runner: Runner;
-    }
-  | { readonly state: 'finished'; readonly call: HeldCall; readonly ending: Ending };
+export type Progress = { readonly call: HeldCall; readonly decision?: Decision } & (
+  | { readonly state: 'waiting' }
+  | { readonly state: 'running'; readonly runner: Runner }
+  | { readonly state: 'finished'; readonly ending: Ending }
+);
+
+/** A call as it was read, with the record to compare against when changing it. */
+export type Entry = Progress & { readonly record: StoredRecord };
 
 interface ListedCall extends Omit<HeldCall, 'id' | 'meaning'> {
   readonly pendingId: string;

@@ -1,7 +1,14 @@
 import { randomUUID } from 'node:crypto';
 
-import type { FinishedCall, HeldCall, HoldRequest, PendingCall } from './held-call';
-import { type Entry, isExpired, isInterrupted, Ledger, type LedgerOptions } from './ledger';
+import { CallStore, type CallStoreOptions } from './call-store';
+import {
+  type Entry,
+  type FinishedCall,
+  type HeldCall,
+  type HoldRequest,
+  type PendingCall,
+  stageOf,
+} from './held-call';
 import * as refusals from './refusals';
 import { Supervisor } from './supervisor';
 import { Sweeper } from './sweeper';
@@ -14,7 +21,7 @@ const MAX_LISTED_HISTORY = 1000;
 const END_OF_TIME = 8.64e15;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
-export interface HeldCallsOptions extends LedgerOptions {
+export interface HeldCallsOptions extends CallStoreOptions {
   /** Zero or less expires at once. */
   readonly timeoutSeconds: number;
   /** Zero or less never sweeps. */
@@ -25,14 +32,14 @@ export interface HeldCallsOptions extends LedgerOptions {
 
 /** Calls that wait for a person. Each runs at most once, and only for the principal who opened it. */
 export class HeldCalls {
-  readonly #ledger: Ledger;
+  readonly #calls: CallStore;
   readonly #supervisor: Supervisor;
   readonly #sweeper: Sweeper;
 
   constructor(private readonly options: HeldCallsOptions) {
-    this.#ledger = new Ledger(options);
-    this.#supervisor = new Supervisor(this.#ledger, options.logger);
-    this.#sweeper = new Sweeper(this.#ledger, options.sweepIntervalSeconds, options.logger);
+    this.#calls = new CallStore(options);
+    this.#supervisor = new Supervisor(this.#calls, options.logger);
+    this.#sweeper = new Sweeper(this.#calls, options.sweepIntervalSeconds, options.logger);
   }
 
   /** Resolves once the call is stored, so any instance can confirm it straight away. */
@@ -41,7 +48,7 @@ export class HeldCalls {
     const createdAt = Date.now();
     const expiresAt = Math.min(createdAt + Math.max(0, Math.round(timeoutSeconds * 1000)), END_OF_TIME);
     const call = { ...request, id: randomUUID(), createdAt, expiresAt };
-    if (!(await this.#ledger.open(call, limit))) throw refusals.tooManyWaiting(limit);
+    if (!(await this.#calls.open(call, limit))) throw refusals.tooManyWaiting(limit);
     this.#sweeper.sweepOnce();
     return call;
   }
@@ -56,16 +63,12 @@ export class HeldCalls {
     prepare: (call: HeldCall) => Promise<() => Promise<T>>,
   ): Promise<T> {
     const entry = await this.#findOwn(id, principal);
-    await this.#requireWaiting(entry);
+    if (stageOf(entry) !== 'waiting') return this.#refuse(entry);
     // A copy, so that an action which changes its arguments cannot change the audit trail.
     const action = await prepare(structuredClone(entry.call));
-    // Time has passed, and the call may have expired meanwhile.
-    await this.#requireWaiting(entry);
-
     const decision = { decidedBy: principal, decidedAt: Date.now() };
-    const claimed = await this.#ledger.claim(entry, decision);
-    if (!claimed) throw refusals.lostRace(entry.call);
-    return this.#supervisor.run(claimed, decision, action);
+    const claimed = await this.#calls.move(entry, 'confirm', { decision });
+    return claimed ? this.#supervisor.run(claimed, action) : this.#refuse(entry);
   }
 
   /**
@@ -74,32 +77,20 @@ export class HeldCalls {
    */
   async reject(id: string, principal: string, by: { readonly agent?: boolean } = {}): Promise<HeldCall> {
     const entry = await this.#findOwn(id, principal);
-    const now = Date.now();
-    if (entry.state === 'running' && isInterrupted(entry) && !by.agent) {
-      const isDismissed = await this.#ledger.finish(entry, {
-        ...entry.decision,
-        outcome: 'INTERRUPTED',
-        finishedAt: now,
-      });
-      throw isDismissed ? refusals.dismissed(entry.call) : refusals.lostRace(entry.call);
-    }
-    await this.#requireWaiting(entry);
-
-    const decision = { decidedBy: principal, decidedAt: now, ...(by.agent && { decidedByAgent: true }) };
-    const isCancelled = await this.#ledger.finish(entry, {
-      ...decision,
-      outcome: 'CANCELLED',
-      finishedAt: now,
-    });
-    if (!isCancelled) throw refusals.lostRace(entry.call);
-    return entry.call;
+    if (!by.agent && (await this.#calls.move(entry, 'dismiss'))) throw refusals.dismissed(entry.call);
+    const decision = {
+      decidedBy: principal,
+      decidedAt: Date.now(),
+      ...(by.agent && { decidedByAgent: true }),
+    };
+    return (await this.#calls.move(entry, 'reject', { decision })) ? entry.call : this.#refuse(entry);
   }
 
   /** The principal's unfinished calls, newest first. */
   async pending(principal: string): Promise<PendingCall[]> {
     // In the order of a call's life, so that one which is claimed meanwhile is seen twice and not missed.
-    const waiting = await this.#ledger.list(principal, 'waiting', MAX_LISTED_PENDING);
-    const running = await this.#ledger.list(principal, 'running', MAX_LISTED_PENDING);
+    const waiting = await this.#calls.list(principal, 'waiting', MAX_LISTED_PENDING);
+    const running = await this.#calls.list(principal, 'running', MAX_LISTED_PENDING);
     this.#sweeper.sweepOnce();
     const latest = new Map([...waiting, ...running].map((entry) => [entry.call.id, entry]));
     return [...latest.values()].map(toPendingCall).sort((a, b) => b.createdAt - a.createdAt);
@@ -107,7 +98,7 @@ export class HeldCalls {
 
   /** The principal's latest finished calls, newest first. Only `keepCompleted` records any. */
   async history(principal: string): Promise<FinishedCall[]> {
-    const entries = await this.#ledger.list(principal, 'finished', MAX_LISTED_HISTORY);
+    const entries = await this.#calls.list(principal, 'finished', MAX_LISTED_HISTORY);
     this.#sweeper.sweepOnce();
     return entries.flatMap((entry) => {
       const { id, meaning, ...call } = entry.call;
@@ -123,7 +114,7 @@ export class HeldCalls {
   async #findOwn(typedId: unknown, principal: string): Promise<Entry> {
     const id = typeof typedId === 'string' ? typedId.trim().toLowerCase() : '';
     if (!UUID.test(id)) throw refusals.notFound();
-    const entry = await this.#ledger.find(id);
+    const entry = await this.#calls.find(id);
     // Only after the read, or the sweep would turn "expired" into "not found".
     this.#sweeper.sweepOnce();
     if (!entry) throw refusals.notFound();
@@ -131,17 +122,15 @@ export class HeldCalls {
     return entry;
   }
 
-  async #requireWaiting(entry: Entry): Promise<void> {
-    if (entry.state !== 'waiting') throw refusals.notWaiting(entry);
-    if (!isExpired(entry.call)) return;
-    await this.#ledger.expire(entry);
-    throw refusals.expired(entry.call);
+  async #refuse(entry: Entry): Promise<never> {
+    await this.#calls.move(entry, 'expire');
+    throw refusals.tooLate(entry.call, stageOf(entry));
   }
 }
 
 function toPendingCall(entry: Entry): PendingCall {
   const { id, meaning, ...call } = entry.call;
-  const listed = { pendingId: id, actionPath: call.action, ...call };
-  if (entry.state === 'waiting') return { ...listed, expired: isExpired(entry.call), state: 'waiting' };
-  return { ...listed, expired: false, state: isInterrupted(entry) ? 'interrupted' : 'running' };
+  const stage = stageOf(entry);
+  const state = stage === 'running' || stage === 'interrupted' ? stage : 'waiting';
+  return { pendingId: id, actionPath: call.action, ...call, expired: stage === 'overdue', state };
 }

@@ -1,14 +1,16 @@
 import { DispatcherError } from '../errors';
-import type { HeldCall, Outcome } from './held-call';
-import { type Entry, isInterrupted } from './ledger';
+import type { HeldCall, Stage } from './held-call';
 
 const MAY_HAVE_RUN = 'was interrupted while it ran, and may have taken effect in whole or in part';
 
-const ENDINGS: Record<Exclude<Outcome, 'EXPIRED'>, string> = {
-  COMPLETED: 'has already been confirmed and has run',
-  FAILED: 'has already been confirmed, and its action failed',
-  CANCELLED: 'has already been rejected',
-  INTERRUPTED: MAY_HAVE_RUN,
+const CONFLICTS: Record<Exclude<Stage, 'overdue' | 'EXPIRED'>, string> = {
+  waiting: 'was just settled by another request, so this one did nothing. See semantic/pending.',
+  running: 'has already been confirmed and is running. Wait for it to finish.',
+  interrupted: `${MAY_HAVE_RUN}. It will not run again: check its effect, then reject it to dismiss it.`,
+  INTERRUPTED: `${MAY_HAVE_RUN}. See semantic/history.`,
+  COMPLETED: 'has already been confirmed and has run. See semantic/history.',
+  FAILED: 'has already been confirmed, and its action failed. See semantic/history.',
+  CANCELLED: 'has already been rejected. See semantic/history.',
 };
 
 /** The id is left out, since it can be anything that a user typed. */
@@ -25,32 +27,11 @@ export function wrongPrincipal({ id }: HeldCall): DispatcherError {
   return new DispatcherError('WRONG_PRINCIPAL', message);
 }
 
-export function expired({ id, expiresAt }: HeldCall): DispatcherError {
-  const message = `Held call ${id} expired at ${new Date(expiresAt).toISOString()}. Make the request again.`;
+/** Why a step failed on a call that was read at `stage`. At `waiting`, that can only be a lost race. */
+export function tooLate(call: HeldCall, stage: Stage): DispatcherError {
+  if (stage !== 'overdue' && stage !== 'EXPIRED') return conflict(call, CONFLICTS[stage]);
+  const message = `Held call ${call.id} expired at ${new Date(call.expiresAt).toISOString()}. Make the request again.`;
   return new DispatcherError('PENDING_EXPIRED', message);
-}
-
-export function notWaiting(entry: Entry): DispatcherError {
-  const { call } = entry;
-  if (entry.state === 'finished') {
-    const { outcome } = entry.ending;
-    return outcome === 'EXPIRED'
-      ? expired(call)
-      : conflict(call, `${ENDINGS[outcome]}. See semantic/history.`);
-  }
-  return isInterrupted(entry)
-    ? conflict(
-        call,
-        `${MAY_HAVE_RUN}. It will not run again: check its effect, then reject it to dismiss it.`,
-      )
-    : conflict(call, 'has already been confirmed and is running. Wait for it to finish.');
-}
-
-export function lostRace(call: HeldCall): DispatcherError {
-  return conflict(
-    call,
-    'was just settled by another request, so this one did nothing. See semantic/pending.',
-  );
 }
 
 export function dismissed(call: HeldCall): DispatcherError {

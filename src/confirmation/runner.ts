@@ -3,6 +3,9 @@ import { hostname } from 'node:os';
 
 import { codeOf } from '../errors';
 
+/** A process that has not been heard from for this long is taken to be gone. */
+export const LEASE_MS = 30_000;
+
 /** The process that claimed a call. */
 export interface Runner {
   /** Names the set of processes within which `pid` means something. */
@@ -16,8 +19,9 @@ export function thisRunner(): Runner {
   return (self ??= { host: `${hostname()} ${pidNamespace()}`.trim(), pid: process.pid });
 }
 
-/** True only when that is certain. A runner on another host is judged by its lease instead. */
-export function hasExited({ host, pid }: Runner): boolean {
+/** A runner on this host is known to be gone at once, and one on another when its lease lapses. */
+export function isGone({ host, pid }: Runner, leaseEndsAt: number): boolean {
+  if (Date.now() > leaseEndsAt) return true;
   if (host !== thisRunner().host) return false;
   try {
     // Signal 0 delivers nothing: it only asks whether the process exists.

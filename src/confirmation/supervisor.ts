@@ -1,41 +1,44 @@
 import { messageOf } from '../errors';
 import type { Logger } from '../logger';
-import type { Decision, Ending } from './held-call';
-import { type Entry, LEASE_MS, type Ledger } from './ledger';
+import type { CallStore, StepDetails } from './call-store';
+import type { Entry } from './held-call';
+import { LEASE_MS } from './runner';
 
 const HEARTBEAT_MS = LEASE_MS / 6;
 const MAX_ERROR_LENGTH = 500;
 
+type Report = StepDetails & { readonly step: 'return' | 'throw' };
+
 /** Runs claimed calls: keeps their leases alive, and gets their outcomes into the store, across an outage too. */
 export class Supervisor {
-  readonly #unrecorded = new Map<Entry, Ending>();
+  readonly #unrecorded = new Map<Entry, Report>();
   #retryTimer: NodeJS.Timeout | undefined;
   #isClosed = false;
 
   constructor(
-    private readonly ledger: Ledger,
+    private readonly calls: CallStore,
     private readonly logger: Logger,
   ) {}
 
   /** Settles as `action` does, whatever happens to the store meanwhile. */
-  async run<T>(claimed: Entry, decision: Decision, action: () => Promise<T>): Promise<T> {
+  async run<T>(claimed: Entry, action: () => Promise<T>): Promise<T> {
     const heartbeat = setInterval(() => {
-      this.ledger.renewLease(claimed).catch((error: unknown) => {
+      this.calls.renewLease(claimed).catch((error: unknown) => {
         this.logger.warn(
           `Held call ${claimed.call.id} is running, but could not say so. ${messageOf(error)}`,
         );
       });
     }, HEARTBEAT_MS).unref();
 
-    let result: Pick<Ending, 'outcome' | 'error'> = { outcome: 'COMPLETED' };
+    let report: Report = { step: 'return' };
     try {
       return await action();
     } catch (error) {
-      result = { outcome: 'FAILED', error: messageOf(error).slice(0, MAX_ERROR_LENGTH) };
+      report = { step: 'throw', error: messageOf(error).slice(0, MAX_ERROR_LENGTH) };
       throw error;
     } finally {
       clearInterval(heartbeat);
-      await this.#record(claimed, { ...decision, ...result, finishedAt: Date.now() });
+      await this.#record(claimed, { ...report, decision: claimed.decision, at: Date.now() });
     }
   }
 
@@ -45,18 +48,18 @@ export class Supervisor {
     await this.#retry();
   }
 
-  async #record(claimed: Entry, ending: Ending): Promise<void> {
+  async #record(claimed: Entry, report: Report): Promise<void> {
     const { id } = claimed.call;
     try {
-      if (await this.ledger.finish(claimed, ending)) return;
+      if (await this.calls.move(claimed, report.step, report)) return;
       // It looked interrupted and was dismissed. The audit trail should still say what really happened.
-      const dismissed = await this.ledger.find(id);
-      if (dismissed) await this.ledger.finish(dismissed, ending);
+      const dismissed = await this.calls.find(id);
+      if (dismissed) await this.calls.move(dismissed, report.step, report);
     } catch (error) {
       this.logger.error(
-        `Held call ${id} ended as ${ending.outcome}, but that is not recorded. ${messageOf(error)}`,
+        `Held call ${id} has ${report.step === 'return' ? 'run' : 'failed'}, but that is not recorded. ${messageOf(error)}`,
       );
-      this.#unrecorded.set(claimed, ending);
+      this.#unrecorded.set(claimed, report);
       if (!this.#isClosed) this.#retryTimer ??= setTimeout(() => void this.#retry(), HEARTBEAT_MS).unref();
     }
   }
@@ -66,6 +69,6 @@ export class Supervisor {
     this.#retryTimer = undefined;
     const outcomes = [...this.#unrecorded];
     this.#unrecorded.clear();
-    await Promise.all(outcomes.map(([claimed, ending]) => this.#record(claimed, ending)));
+    await Promise.all(outcomes.map(([claimed, report]) => this.#record(claimed, report)));
   }
 }

@@ -1,6 +1,6 @@
 import { messageOf } from '../errors';
 import type { Logger } from '../logger';
-import type { Ledger } from './ledger';
+import type { CallStore } from './call-store';
 
 const BATCH_SIZE = 500;
 /** An expired call is left for a moment, so that someone who is slightly late is told that it expired. */
@@ -17,7 +17,7 @@ export class Sweeper {
   #isStopped: boolean;
 
   constructor(
-    private readonly ledger: Ledger,
+    private readonly calls: CallStore,
     intervalSeconds: number,
     private readonly logger: Logger,
   ) {
@@ -51,8 +51,8 @@ export class Sweeper {
     let swept: number;
     do {
       swept = 0;
-      for (const entry of await this.ledger.expiredBefore(before, BATCH_SIZE)) {
-        if (await this.ledger.expire(entry)) swept++;
+      for (const entry of await this.calls.expiredBefore(before, BATCH_SIZE)) {
+        if (await this.calls.move(entry, 'expire')) swept++;
       }
     } while (swept > 0 && !this.#isStopped);
   }

@@ -10,13 +10,8 @@ import { type Entry, RecordIndex } from './file/record-index';
 import { type Guard, guardFor } from './outage';
 import { type CountBatch, latestFirst, type RecordState, type Store, type StoredRecord } from './store';
 
-export interface FileStoreOptions {
-  /** Created on the first write. It must be on a local file system. */
-  readonly directory: string;
-}
-
-/** A store for the processes of one user on one machine. */
-export function createFileStore({ directory }: FileStoreOptions): Store {
+/** A store for the processes of one user on one machine, in a folder on a local file system that it creates. */
+export function createFileStore({ directory }: { readonly directory: string }): Store {
   return new FileStore(resolve(directory));
 }
 

@@ -1,8 +1,5 @@
 import { codeOf, DispatcherError, isDispatcherError, messageOf } from '../errors';
 
-/** How long a server may stay silent while it owes an answer. */
-export const STORE_TIMEOUT_MS = 3000;
-
 /** Runs one of a store's operations, and reports its failure as `STORE_UNAVAILABLE`. */
 export type Guard = <T>(operation: () => Promise<T>) => Promise<T>;
 

@@ -1,7 +1,12 @@
-import { WRITER_MEMORY_SECONDS } from './counts';
 import type { PostgresAddress } from './postgres/address';
 import { Database } from './postgres/database';
-import type { CountBatch, RecordState, Store, StoredRecord } from './store';
+import {
+  type CountBatch,
+  type RecordState,
+  type Store,
+  type StoredRecord,
+  WRITER_MEMORY_SECONDS,
+} from './store';
 
 export interface PostgresStoreOptions extends PostgresAddress {
   /** For this instance. The default is 10. */

@@ -5,8 +5,7 @@ import type { Redis } from 'ioredis';
 import { messageOf } from '../errors';
 import type { Logger } from '../logger';
 import type { Cache } from './cache';
-import type { RedisAddress } from './redis/address';
-import { RedisServer } from './redis/redis-server';
+import { type RedisAddress, RedisServer } from './redis/redis-server';
 import type { Sealer } from './sealer';
 
 export interface RedisCacheOptions extends RedisAddress {

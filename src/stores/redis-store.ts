@@ -1,14 +1,16 @@
-import { WRITER_MEMORY_SECONDS } from './counts';
-import { STORE_TIMEOUT_MS } from './outage';
-import type { RedisAddress } from './redis/address';
-import { RedisServer } from './redis/redis-server';
+import { type RedisAddress, RedisServer } from './redis/redis-server';
 import { ADD_COUNTS, INSERT, REPLACE } from './redis/scripts';
-import type { CountBatch, RecordState, Store, StoredRecord } from './store';
-
-export type RedisStoreOptions = RedisAddress;
+import { STORE_TIMEOUT_MS } from './server';
+import {
+  type CountBatch,
+  type RecordState,
+  type Store,
+  type StoredRecord,
+  WRITER_MEMORY_SECONDS,
+} from './store';
 
 /** A store for any number of instances. It connects on first use. */
-export function createRedisStore(options: RedisStoreOptions): Store {
+export function createRedisStore(options: RedisAddress): Store {
   return new RedisStore(new RedisServer(options, STORE_TIMEOUT_MS));
 }
 

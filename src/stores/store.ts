@@ -1,5 +1,4 @@
-export const RECORD_STATES = ['waiting', 'running', 'finished'] as const;
-export type RecordState = (typeof RECORD_STATES)[number];
+export type RecordState = 'waiting' | 'running' | 'finished';
 
 /**
  * A held call as a store sees it: an opaque body, and the few fields that it is looked up by.
@@ -30,6 +29,14 @@ export interface CountBatch {
   /** Whole numbers to add, by counter name. */
   readonly counts: ReadonlyMap<string, number>;
 }
+
+/** Adds `counts` to `totals`, in place. */
+export function addTo(totals: Map<string, number>, counts: Iterable<readonly [string, number]>): void {
+  for (const [name, count] of counts) totals.set(name, (totals.get(name) ?? 0) + count);
+}
+
+/** How long a server remembers a writer's last batch, in order to ignore a repeat of it. */
+export const WRITER_MEMORY_SECONDS = 7 * 24 * 60 * 60;
 
 /**
  * Keeps held calls and counters for every instance that shares it. When it cannot, it fails within seconds

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 
 import { DispatcherError } from '../../errors';
-import { addTo } from '../counts';
+import { addTo } from '../store';
 import { type Content, createCell, readCell, swapCell } from './cell';
 
 const FORMAT_VERSION = 1;

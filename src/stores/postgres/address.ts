@@ -1,4 +1,4 @@
-import { invalidUrl, parseServerUrl } from '../server-url';
+import { invalidUrl, parseServerUrl } from '../server';
 
 export interface PostgresAddress {
   /** `postgresql://`, `postgres://` or `jdbc:postgresql:`. Its user and password win over the two below. */

@@ -1,14 +1,14 @@
 import { Socket } from 'node:net';
 
-import type { ClientConfig, Pool, QueryResult, QueryResultRow } from 'pg';
+import type * as Pg from 'pg';
 
-import { requireOptional } from '../../config/optional-dependency';
-import { type Guard, guardFor, STORE_TIMEOUT_MS } from '../outage';
-import { type Connection, ServerLink } from '../server-link';
+import { lazy } from '../../lazy';
+import { type Guard, guardFor } from '../outage';
+import { type Connection, ServerLink, STORE_TIMEOUT_MS } from '../server';
 import { endpointOf, type PostgresAddress } from './address';
 import { prepareSchema } from './schema';
 
-type Driver = typeof import('pg');
+const pg = lazy<typeof Pg>(() => require('pg'), { install: 'pg', neededBy: 'The database repository' });
 
 /** For one connection that hangs while the others answer. The link sees to a server that is silent altogether. */
 const STRAGGLER_TIMEOUT_MS = 2 * STORE_TIMEOUT_MS;
@@ -20,7 +20,7 @@ export class Database {
 
   constructor(address: PostgresAddress, maxConnections: number) {
     const { connectionString, host, password } = endpointOf(address);
-    const driver = requireOptional('pg', 'The database repository', () => require('pg') as Driver);
+    const driver = pg();
     const connect = (): ConnectionPool => new ConnectionPool(driver, connectionString, maxConnections);
     this.#link = new ServerLink(connect, STORE_TIMEOUT_MS);
     this.#guard = guardFor(
@@ -30,7 +30,7 @@ export class Database {
     );
   }
 
-  query<Row extends QueryResultRow>(text: string, values: unknown[] = []): Promise<QueryResult<Row>> {
+  query<Row extends Pg.QueryResultRow>(text: string, values: unknown[] = []): Promise<Pg.QueryResult<Row>> {
     return this.#guard(() => this.#link.use((pool) => pool.query<Row>(text, values)));
   }
 
@@ -40,12 +40,12 @@ export class Database {
 }
 
 class ConnectionPool implements Connection {
-  readonly #pool: Pool;
+  readonly #pool: Pg.Pool;
   readonly #sockets = new Set<Socket>();
   #schema: Promise<void> | undefined;
 
-  constructor(driver: Driver, connectionString: string, max: number) {
-    const config: ClientConfig = {
+  constructor(driver: typeof Pg, connectionString: string, max: number) {
+    const config: Pg.ClientConfig = {
       connectionString,
       fallback_application_name: 'tinystruct-typesafe',
       connectionTimeoutMillis: STRAGGLER_TIMEOUT_MS,
@@ -64,7 +64,7 @@ class ConnectionPool implements Connection {
     this.#pool.on('error', () => undefined);
   }
 
-  async query<Row extends QueryResultRow>(text: string, values: unknown[]): Promise<QueryResult<Row>> {
+  async query<Row extends Pg.QueryResultRow>(text: string, values: unknown[]): Promise<Pg.QueryResult<Row>> {
     try {
       await (this.#schema ??= prepareSchema(this.#pool));
       return await this.#pool.query<Row>(text, values);

@@ -1,9 +1,29 @@
-import type { Redis } from 'ioredis';
+import { isIP } from 'node:net';
+
+import type * as IoRedis from 'ioredis';
+import type { Redis, RedisOptions } from 'ioredis';
 
 import { messageOf } from '../../errors';
+import { lazy } from '../../lazy';
 import { type Guard, guardFor } from '../outage';
-import { type Connection, ServerLink } from '../server-link';
-import { endpointOf, type RedisAddress, type RedisEndpoint } from './address';
+import { type Connection, invalidUrl, parseServerUrl, ServerLink } from '../server';
+
+const ioredis = lazy<typeof IoRedis>(() => require('ioredis'));
+
+export interface RedisAddress {
+  /** `redis://` or, for TLS, `rediss://`. It wins over `host` and `port`, and its password over `password`. */
+  readonly url?: string | undefined;
+  readonly host: string;
+  readonly port: number;
+  readonly password?: string | undefined;
+}
+
+interface RedisEndpoint extends Pick<RedisOptions, 'username' | 'password' | 'db' | 'tls'> {
+  readonly host: string;
+  readonly port: number;
+}
+
+const DEFAULT_PORT = 6379;
 
 /** A Redis server, on which every operation ends within seconds and no command is ever sent twice. */
 export class RedisServer {
@@ -36,7 +56,7 @@ class RedisConnection implements Connection {
   #hasFailed = false;
 
   constructor(endpoint: RedisEndpoint) {
-    this.#redis = new (require('ioredis') as typeof import('ioredis')).Redis({
+    this.#redis = new (ioredis().Redis)({
       ...endpoint,
       protocol: 2,
       lazyConnect: true,
@@ -80,4 +100,24 @@ class RedisConnection implements Connection {
   destroy(): void {
     if (this.#redis.status !== 'end') this.#redis.disconnect();
   }
+}
+
+/** ioredis would read the URL too, but it lets a query turn the resending of commands back on. */
+function endpointOf({ url: text, host, port, password }: RedisAddress): RedisEndpoint {
+  if (!text) return { host, port, password };
+  const parsed = parseServerUrl(text, ['redis:', 'rediss:']);
+  if (!parsed?.url.hostname || parsed.url.search || !/^(\/\d*)?$/.test(parsed.url.pathname)) {
+    throw invalidUrl('redis.url', 'redis://[USER:PASSWORD@]HOST[:PORT][/NUMBER], or rediss:// for TLS');
+  }
+  const { url } = parsed;
+  const name = url.hostname.replace(/^\[(.*)]$/, '$1');
+  return {
+    host: name,
+    port: Number(url.port || DEFAULT_PORT),
+    username: parsed.user || undefined,
+    password: parsed.password || password,
+    db: Number(url.pathname.slice(1)),
+    // Hosted services pick the database by the name in the TLS handshake, which may not be an address.
+    ...(url.protocol === 'rediss:' && { tls: isIP(name) ? {} : { servername: name } }),
+  };
 }
