@@ -10,9 +10,17 @@ import { parseArgs } from 'node:util';
 
 import type { ArgumentType, Parameter, Signature } from '../src/actions/signature';
 import { createJevEngine, type JevStrategy } from '../src/engines/jev/jev-engine';
-import { ACTION_KEY, argumentKey, memberKey, NO_ACTION, NO_VALUE, statedKey } from '../src/engines/jev/keys';
-import { takesSpan } from '../src/engines/jev/sentence';
-import type { SystemOneQuestion, SystemOneRequest } from '../src/engines/jev/system-one';
+import {
+  ACTION_KEY,
+  argumentKey,
+  memberKey,
+  NO_ACTION,
+  NO_VALUE,
+  statedKey,
+  type SystemOneQuestion,
+  type SystemOneRequest,
+} from '../src/engines/jev/system-one';
+import { takesSpan } from '../src/engines/jev/candidates';
 import { MockTypesafeClient, type MockValue } from '../src/testing';
 
 interface CatalogAction {

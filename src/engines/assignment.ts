@@ -1,3 +1,5 @@
+import type { ArgumentReading } from './engine';
+
 const BEAM = 48;
 
 /** One answer to one question. */
@@ -49,4 +51,25 @@ export function assignJointly<T extends Option>(questions: readonly (readonly T[
     const tried = questions[index]!.reduce((sum, { probability }) => sum + probability, 0);
     return { ...chosen, probability: Math.min(1, share * tried) };
   });
+}
+
+export type SpanReading = Extract<ArgumentReading, { kind: 'span' | 'absent' }>;
+
+/**
+ * Picks one of each argument's readings, which are best first. One that gives way keeps its second choice's
+ * own, low probability. Where nothing avoids an overlap its first choice stands, for the dispatcher to refuse.
+ */
+export function assignSpans(alternatives: readonly (readonly SpanReading[])[]): SpanReading[] {
+  const optionFor = (reading: SpanReading): Option & { reading: SpanReading } => {
+    const place =
+      reading.kind === 'span' ? { first: reading.span.start, last: reading.span.end - 1 } : undefined;
+    return { reading, value: undefined, probability: reading.probability, place, claims: true };
+  };
+  const firsts = alternatives.map((readings) => optionFor(readings[0]!));
+  const isSettled = firsts.every((a) => firsts.every((b) => a === b || !collide(a, b)));
+  const questions = alternatives.map((readings, index) => [
+    ...readings.map(optionFor),
+    { ...firsts[index]!, probability: 0, claims: false },
+  ]);
+  return (isSettled ? firsts : assignJointly(questions)).map(({ reading }) => reading);
 }

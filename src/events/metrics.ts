@@ -91,3 +91,21 @@ export class Metrics {
     return this.#buffer.close();
   }
 }
+
+/** Counts one request. An aborted one is no failure. */
+export async function metered<
+  Reply extends { readonly usage?: Parameters<UpstreamMeter['upstreamCall']>[0] | undefined },
+>(
+  request: Promise<Reply>,
+  meter: UpstreamMeter | undefined,
+  signal: AbortSignal | undefined,
+): Promise<Reply> {
+  try {
+    const reply = await request;
+    meter?.upstreamCall(reply.usage ?? { inputTokens: 0, outputTokens: 0 });
+    return reply;
+  } catch (error) {
+    if (!signal?.aborted) meter?.upstreamFailure();
+    throw error;
+  }
+}

@@ -1,4 +1,11 @@
-import { Attempt } from './attempt';
+import { text } from 'node:stream/consumers';
+
+import { createParser } from 'eventsource-parser';
+import type * as Undici from 'undici';
+
+import { type DispatcherError, isDispatcherError, throwIfAborted } from '../errors';
+import { lazy } from '../lazy';
+import { callError, connectionError } from './failures';
 import type { HttpCall, HttpReply } from './http-call';
 import { withRetries } from './retry';
 
@@ -12,15 +19,15 @@ export interface EventReply extends Omit<HttpReply, 'text'> {
   readonly events: AsyncIterable<ServerEvent>;
 }
 
+const undici = lazy<typeof Undici>(() => require('undici'));
+/** By connect timeout. Idle connections are kept for reuse, and do not keep the process alive. */
+const agents = new Map<number, Undici.Agent>();
+
 /** The last attempt's reply, whatever its status. It throws only where no whole reply came. */
 export function post(call: HttpCall): Promise<HttpReply> {
   return withRetries(call, async () => {
     const attempt = new Attempt(call);
-    try {
-      return await attempt.readWhole(await attempt.start());
-    } finally {
-      attempt.end();
-    }
+    return attempt.readWhole(await attempt.start());
   });
 }
 
@@ -31,30 +38,113 @@ export function post(call: HttpCall): Promise<HttpReply> {
 export function postForEvents(call: HttpCall): Promise<EventReply | HttpReply> {
   return withRetries(call, async () => {
     const attempt = new Attempt(call);
-    let isStream = false;
-    try {
-      const response = await attempt.start();
-      const { statusCode: status, headers } = response;
-      isStream = status === 200 && /^text\/event-stream/i.test(String(headers['content-type']));
-      if (!isStream) return await attempt.readWhole(response);
-      return { status, headers, events: eventsOf(attempt, attempt.readPieces(response)) };
-    } finally {
-      if (!isStream) attempt.end();
-    }
+    const response = await attempt.start();
+    const { statusCode: status, headers, body } = response;
+    const isStream = status === 200 && /^text\/event-stream/i.test(String(headers['content-type']));
+    return isStream ? { status, headers, events: attempt.readEvents(body) } : attempt.readWhole(response);
   });
 }
 
-async function* eventsOf(attempt: Attempt, pieces: AsyncIterable<Buffer>): AsyncGenerator<ServerEvent> {
-  const { createParser } = require('eventsource-parser') as typeof import('eventsource-parser');
-  const parsed: ServerEvent[] = [];
-  const parser = createParser({ onEvent: (event) => parsed.push(event) });
-  const decoder = new TextDecoder();
-  try {
-    for await (const piece of pieces) {
-      parser.feed(decoder.decode(piece, { stream: true }));
-      yield* parsed.splice(0);
+/** Stops waiting at an abort, whether or not the work stops. */
+export async function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  await new Promise<void>((resolve) => {
+    const finish = (): void => {
+      signal?.removeEventListener('abort', finish);
+      resolve();
+    };
+    signal?.addEventListener('abort', finish);
+    work.then(finish, finish);
+    if (signal?.aborted) finish();
+  });
+  throwIfAborted(signal);
+  return work;
+}
+
+/** One try at a call, bounded in time and size. undici's own timeouts let a dripping reply run for ever. */
+class Attempt {
+  readonly #connection = new AbortController();
+  readonly #hangUp = (): void => this.#connection.abort();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly call: HttpCall) {}
+
+  /** Resolves when the status and headers have come. The body must then be read. */
+  async start(): Promise<Undici.Dispatcher.ResponseData> {
+    const { url, headers, body, policy, signal } = this.call;
+    throwIfAborted(signal);
+    const { connectTimeoutMs: connectTimeout } = policy;
+    const agent =
+      agents.get(connectTimeout) ??
+      new (undici().Agent)({ connectTimeout, headersTimeout: 0, bodyTimeout: 0 });
+    agents.set(connectTimeout, agent);
+    const response = agent.request({
+      method: 'POST',
+      origin: url.origin,
+      path: url.pathname + url.search,
+      headers: { 'content-type': 'application/json', ...headers },
+      body,
+      signal: this.#connection.signal,
+    });
+    signal?.addEventListener('abort', this.#hangUp);
+    this.#startClock();
+    // undici does not notice an abort until it has connected.
+    return untilAborted(response, this.#connection.signal).catch((error: unknown) => {
+      this.#end();
+      throw this.#explain(error);
+    });
+  }
+
+  async readWhole({ statusCode, headers, body }: Undici.Dispatcher.ResponseData): Promise<HttpReply> {
+    return { status: statusCode, headers, text: await text(this.#chunks(body)) };
+  }
+
+  /** The read timeout starts again for each piece, and the time that the reader takes does not count. */
+  async *readEvents(body: AsyncIterable<Buffer>): AsyncGenerator<ServerEvent> {
+    const events: ServerEvent[] = [];
+    const parser = createParser({ onEvent: (event) => events.push(event) });
+    const decoder = new TextDecoder();
+    for await (const chunk of this.#chunks(body)) {
+      clearTimeout(this.#timer);
+      parser.feed(decoder.decode(chunk, { stream: true }));
+      yield* events.splice(0);
+      this.#startClock();
     }
-  } finally {
-    attempt.end();
+  }
+
+  /** Leaving the loop over a body hangs up. */
+  async *#chunks(body: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    const { maxReplyBytes } = this.call.policy;
+    let size = 0;
+    try {
+      for await (const chunk of body) {
+        size += chunk.length;
+        if (size > maxReplyBytes) {
+          const problem = `sent a reply of more than ${maxReplyBytes} bytes. Check the endpoint.`;
+          throw callError('UPSTREAM_INVALID_RESPONSE', this.call, problem);
+        }
+        yield chunk;
+      }
+    } catch (error) {
+      throw this.#explain(error);
+    } finally {
+      this.#end();
+    }
+  }
+
+  #startClock(): void {
+    this.#timer = setTimeout(this.#hangUp, this.call.policy.readTimeoutMs);
+  }
+
+  #end(): void {
+    clearTimeout(this.#timer);
+    this.call.signal?.removeEventListener('abort', this.#hangUp);
+  }
+
+  #explain(error: unknown): DispatcherError {
+    throwIfAborted(this.call.signal);
+    if (!this.#connection.signal.aborted)
+      return isDispatcherError(error) ? error : connectionError(this.call, error);
+    const problem = `did not answer within ${this.call.policy.readTimeoutMs} ms. Try again, or raise the read timeout.`;
+    return callError('UPSTREAM_TIMEOUT', this.call, problem);
   }
 }

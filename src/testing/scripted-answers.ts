@@ -6,9 +6,10 @@ import {
   NO_ACTION,
   NO_VALUE,
   statedKey,
+  type SystemOneQuestion,
+  type SystemOneRequest,
   wordKey,
-} from '../engines/jev/keys';
-import type { SystemOneQuestion, SystemOneRequest } from '../engines/jev/system-one';
+} from '../engines/jev/system-one';
 import { findNumbers, parseNumber } from '../text/numbers';
 import { Phrases } from '../text/phrases';
 import { overlaps, type Span } from '../text/span';

@@ -38,7 +38,7 @@ describe('more actions than a choice holds', () => {
     expect(await dispatcher.dispatch('sing')).toMatchObject({ code: 'NO_MATCH' });
   });
 
-  test('the winners of two heats meet in a final', async () => {
+  test('the best of two groups are asked about together', async () => {
     const { dispatcher, server } = await throughServer(
       (_input, { questions: { __tool__: question } }) => {
         const rivals = question

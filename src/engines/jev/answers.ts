@@ -1,6 +1,5 @@
 import { DispatcherError } from '../../errors';
-import type { Menu } from './questions';
-import { isRecord } from './system-one';
+import { isRecord } from '../../extract/core/json';
 
 /** Servers round each probability to two decimals, so a sum may exceed 1 by this much for each. */
 const ROUNDING = 0.005;
@@ -25,7 +24,7 @@ export function readYesNo(key: string, answer: unknown): number {
   return probabilityIn(key, answer.noul);
 }
 
-export function readChoice(key: string, answer: unknown, { criteria }: Menu): Choice {
+export function readChoice(key: string, answer: unknown, criteria: object): Choice {
   if (!isRecord(answer)) throw unusable(key, 'is missing');
   const { choice: label, probabilities, confidence } = answer;
   if (typeof label !== 'string') throw unusable(key, 'names no option');
@@ -40,20 +39,11 @@ export function readChoice(key: string, answer: unknown, { criteria }: Menu): Ch
     label,
     // Jev's confidence is never above the probability, so it may stand in, as far as the others leave room.
     probability: stated ?? Math.min(probabilityIn(key, confidence), Math.max(0, 1 - total)),
-    wasOffered: label in criteria,
-    runnersUp: odds.filter((option) => option.label !== label && option.label in criteria).sort(bestFirst),
+    wasOffered: Object.hasOwn(criteria, label),
+    runnersUp: odds
+      .filter((option) => option.label !== label && Object.hasOwn(criteria, option.label))
+      .sort(bestFirst),
   };
-}
-
-/** Answers that read the same in a fraction of the space, since most of a menu's options have no probability. */
-export function withoutZeros(answers: Readonly<Record<string, unknown>>): Record<string, unknown> {
-  const shorten = (answer: unknown): unknown => {
-    if (!isRecord(answer) || !isRecord(answer.probabilities)) return answer;
-    const odds = answer.probabilities;
-    const kept = Object.keys(odds).filter((label) => odds[label] !== 0 || label === answer.choice);
-    return { ...answer, probabilities: Object.fromEntries(kept.map((label) => [label, odds[label]])) };
-  };
-  return Object.fromEntries(Object.entries(answers).map(([key, answer]) => [key, shorten(answer)]));
 }
 
 export function bestFirst(a: { readonly probability: number }, b: { readonly probability: number }): number {

@@ -2,19 +2,14 @@ import type { Signature } from '../../actions/signature';
 import { DispatcherError } from '../../errors';
 import type { UpstreamMeter } from '../../events/metrics';
 import type { Cache } from '../../stores/cache';
-import type { Engine, Reading } from '../engine';
-import { actionQuestions, fitsQuestion, rankingOf } from './action-questions';
-import type { Choice } from './answers';
-import { argumentQuestions, closedQuestions } from './argument-questions';
-import { Interview } from './interview';
-import { ACTION_KEY, GATE_KEYS, NO_ACTION } from './keys';
-import { wordQuestions } from './per-word';
-import type { Limits, Question } from './questions';
-import { readArguments, type SpanMethod } from './read-arguments';
-import { ReadingMemo } from './reading-memo';
-import { Sentence, takesSpan } from './sentence';
-import type { SystemOneClient } from './system-one';
-import { Upstream } from './upstream';
+import type { Engine, RankedAction, Reading } from '../engine';
+import { bestFirst, type Choice } from './answers';
+import { CachedClient } from './cached-client';
+import { Sentence, takesSpan } from './candidates';
+import { Questioner } from './questioner';
+import { actionQuestions, argumentQuestions, fitsQuestion, wordQuestions } from './questions';
+import { readArguments } from './read-arguments';
+import { ACTION_KEY, GATE_KEYS, NO_ACTION, type SystemOneClient } from './system-one';
 
 export type JevStrategy = 'single' | 'two-stage' | 'per-word';
 
@@ -31,8 +26,11 @@ export interface JevEngineOptions {
   readonly meter?: UpstreamMeter | undefined;
 }
 
-/** Two options and a way out: with fewer, heats could not narrow a choice. */
+/** Two options and a way out: with fewer, asking in groups could not narrow a choice. */
 const LEAST_OPTIONS = 3;
+const RANKING_LENGTH = 5;
+/** In a near-tie, rounding can put the chosen option this far below another. */
+const TIE = 0.0101;
 
 /** Reads sentences by putting choices and yes/no questions to a System One model. */
 export function createJevEngine(options: JevEngineOptions): Engine {
@@ -41,104 +39,91 @@ export function createJevEngine(options: JevEngineOptions): Engine {
     const message = `The Jev engine needs a server that takes at least 1 question and ${LEAST_OPTIONS} options. Raise the limits.`;
     throw new DispatcherError('INVALID_SETTINGS', message);
   }
-  const limits: Limits = { maxQuestions, maxOptions };
-  const upstream = new Upstream(client, cache, meter);
-  const memo = new ReadingMemo();
-
+  const cachedClient = new CachedClient(client, cache, meter);
   return {
     name: 'jev',
-    async read(request) {
-      const known = memo.find(request);
-      if (known && (await upstream.stillHolds(known.sources))) return known.reading;
-
-      const { input, actions, conventions, signal } = request;
-      const interview = new Interview(input, upstream, limits, signal);
-      const reading = await conduct(
-        interview,
-        new Sentence(input, conventions, maxOptions),
-        actions,
-        strategy,
-      );
-      await interview.close();
-      const { sources } = interview;
-      if (sources) memo.keep(request, reading, sources);
+    async read({ input, actions, conventions, signal }) {
+      const questioner = new Questioner(input, cachedClient, { maxQuestions, maxOptions }, signal);
+      const reading = await read(questioner, new Sentence(input, conventions, maxOptions), actions, strategy);
+      await questioner.close();
       return reading;
     },
   };
 }
 
-async function conduct(
-  interview: Interview,
+async function read(
+  questioner: Questioner,
   sentence: Sentence,
   actions: readonly Signature[],
   strategy: JevStrategy,
 ): Promise<Reading> {
-  const allAtOnce = strategy === 'single' ? questionsForOneRequest(interview, sentence, actions) : undefined;
-  const opening = allAtOnce ? { questions: allAtOnce, settles: actions } : firstStage(interview, actions);
-  await interview.ask(opening.questions);
+  const settled = await askFirst(questioner, sentence, actions, strategy);
+  const choice = questioner.choice(ACTION_KEY)!;
+  const gates = { request: questioner.yes(GATE_KEYS.request), single: questioner.yes(GATE_KEYS.single) };
+  const chosen = choice.label === NO_ACTION ? null : choice.label;
+  const routed = {
+    model: questioner.model,
+    action: chosen,
+    ranking: rankingOf(choice),
+    gates,
+    arguments: {},
+  };
+  const action = actions.find(({ name }) => name === chosen);
+  if (!action) return routed;
 
-  const choice = interview.choice(ACTION_KEY) as Choice;
-  const action = choice.label === NO_ACTION ? undefined : actions.find(({ name }) => name === choice.label);
-  const gates = { request: interview.yes(GATE_KEYS.request), single: interview.yes(GATE_KEYS.single) };
-  const ranking = rankingOf(choice);
-  if (!action) {
-    return {
-      model: interview.model,
-      action: choice.label === NO_ACTION ? null : choice.label,
-      ranking,
-      gates,
-      arguments: {},
-    };
+  const method = strategy === 'per-word' ? 'words' : candidatesFit(action, sentence) ? 'phrases' : 'both';
+  if (!settled.includes(action)) {
+    const parameters = action.parameters.filter((parameter) => method !== 'words' || !takesSpan(parameter));
+    await questioner.ask([
+      fitsQuestion([action]),
+      ...parameters.flatMap((parameter) => argumentQuestions(action, parameter, sentence)),
+      ...(method === 'phrases' ? [] : wordQuestions(action, sentence)),
+    ]);
   }
-
-  const method = strategy === 'per-word' ? 'words' : spansFit(action, sentence) ? 'menus' : 'both';
-  if (!opening.settles.includes(action)) await interview.ask(secondStage(action, sentence, method));
   return {
-    model: interview.model,
-    action: action.name,
-    ranking,
-    gates: { ...gates, fits: interview.yes(GATE_KEYS.fits) },
-    arguments: readArguments(action, sentence, interview, method),
+    ...routed,
+    gates: { ...gates, fits: questioner.yes(GATE_KEYS.fits) },
+    arguments: readArguments({ action, sentence, answers: questioner, method }),
   };
 }
 
-/** Every action's arguments are asked about before the action is known, if one request holds them all. */
-function questionsForOneRequest(
-  interview: Interview,
+/**
+ * Asks for the action. To spare a second request it asks, if one request holds it, all about every action
+ * (`single`), or else about those without arguments. Gives the actions that need no more.
+ */
+async function askFirst(
+  questioner: Questioner,
   sentence: Sentence,
   actions: readonly Signature[],
-): Question[] | undefined {
-  if (!actions.every((action) => spansFit(action, sentence))) return undefined;
-  const questions = [
-    ...actionQuestions(actions),
-    fitsQuestion(actions),
-    ...actions.flatMap((action) => argumentQuestions(action, sentence)),
-  ];
-  return interview.fitsOneRequest(questions) ? questions : undefined;
-}
-
-/** Asks all that there is to ask about actions without arguments, to spare them a second request. */
-function firstStage(
-  interview: Interview,
-  actions: readonly Signature[],
-): { questions: readonly Question[]; settles: readonly Signature[] } {
+  strategy: JevStrategy,
+): Promise<readonly Signature[]> {
+  const all =
+    strategy === 'single' && actions.every((action) => candidatesFit(action, sentence)) ? actions : [];
   const plain = actions.filter(({ parameters }) => parameters.length === 0);
-  const questions = [...actionQuestions(actions), fitsQuestion(plain)];
-  return plain.length > 0 && interview.fitsOneRequest(questions)
-    ? { questions, settles: plain }
-    : { questions: actionQuestions(actions), settles: [] };
+  for (const settled of [all, plain].filter(({ length }) => length > 0)) {
+    const aboutArguments = settled.flatMap((action) =>
+      action.parameters.flatMap((parameter) => argumentQuestions(action, parameter, sentence)),
+    );
+    const questions = [...actionQuestions(actions), fitsQuestion(settled), ...aboutArguments];
+    if (!questioner.fitsOneRequest(questions)) continue;
+    await questioner.ask(questions);
+    return settled;
+  }
+  await questioner.ask(actionQuestions(actions));
+  return [];
 }
 
-function secondStage(action: Signature, sentence: Sentence, method: SpanMethod): Question[] {
-  return [
-    fitsQuestion([action]),
-    ...(method === 'words' ? closedQuestions(action) : argumentQuestions(action, sentence)),
-    ...(method === 'menus' ? [] : wordQuestions(action, sentence)),
-  ];
-}
-
-function spansFit({ parameters }: Signature, sentence: Sentence): boolean {
+function candidatesFit({ parameters }: Signature, sentence: Sentence): boolean {
   return parameters.every(
     (parameter) => !takesSpan(parameter) || sentence.candidatesFor(parameter).isComplete,
   );
+}
+
+function rankingOf({ label, probability, runnersUp }: Choice): RankedAction[] {
+  const others = runnersUp.filter((other) => other.label !== NO_ACTION);
+  const ranked = label === NO_ACTION ? others : [{ label, probability }, ...others].slice(0, RANKING_LENGTH);
+  if ((others[0]?.probability ?? 0) > probability + TIE) ranked.sort(bestFirst);
+  return ranked
+    .slice(0, RANKING_LENGTH)
+    .map((odds) => ({ action: odds.label, probability: odds.probability }));
 }

@@ -1,21 +1,11 @@
-import type { Parameter, Signature } from '../../actions/signature';
-import { DispatcherError } from '../../errors';
+/** Reads a value from the answers to "which value is this word part of?". */
+import type { Parameter } from '../../actions/signature';
 import { overlaps, type Span, spanOf } from '../../text/span';
-import type { ArgumentReading } from '../engine';
+import type { SpanReading } from '../assignment';
 import type { Choice } from './answers';
-import type { Interview } from './interview';
-import { NO_VALUE, wordKey } from './keys';
-import { menuOf, type Question } from './questions';
-import { type Sentence, takesSpan } from './sentence';
+import type { Sentence } from './candidates';
 
-/** Each word is a question, and each is paid for. */
-const MAX_WORDS = 4000;
-/** How many words on either side tell a repeated word from its twin. */
-const CONTEXT_WORDS = 3;
-
-export type SpanReading = Extract<ArgumentReading, { kind: 'span' | 'absent' }>;
-
-interface LabelledWord {
+export interface LabelledWord {
   readonly word: Span;
   readonly choice: Choice;
 }
@@ -23,32 +13,6 @@ interface LabelledWord {
 interface Run extends Omit<Span, 'text'> {
   /** The sum of its words' probabilities. */
   readonly weight: number;
-}
-
-/** One choice for each word: which of the action's arguments is it part of? */
-export function wordQuestions(action: Signature, { input, phrases: { units } }: Sentence): Question[] {
-  const parameters = action.parameters.filter(takesSpan);
-  if (parameters.length === 0) return [];
-  if (units.length > MAX_WORDS) {
-    throw new DispatcherError(
-      'LIMIT_EXCEEDED',
-      `Jev is asked about at most ${MAX_WORDS} words. Shorten the input.`,
-    );
-  }
-  const menu = menuOf(
-    parameters.map(({ key, description }) => [key, description || key]),
-    [NO_VALUE, 'Part of no value: it gives the command, introduces or links values, or is filler.'],
-  );
-  return units.map((word, index) => {
-    const before = input.slice(units[index - CONTEXT_WORDS]?.start ?? 0, word.start);
-    const after = input.slice(word.end, units[index + CONTEXT_WORDS]?.end);
-    const instructions = `${action.name}: which value is ⟦${word.text}⟧ part of?\n${before}⟦${word.text}⟧${after}`;
-    return { key: wordKey(word), instructions, menu };
-  });
-}
-
-export function labelledWords(sentence: Sentence, interview: Interview): LabelledWord[] {
-  return sentence.phrases.units.map((word) => ({ word, choice: interview.choice(wordKey(word)) as Choice }));
 }
 
 /**

@@ -1,81 +1,103 @@
-import type { SystemOneQuestion } from './system-one';
+/** The wording of every question. Each stands alone, because the model sees no other question and no key. */
+import type { Constant, Parameter, Signature } from '../../actions/signature';
+import { DispatcherError } from '../../errors';
+import { type Sentence, takesSpan } from './candidates';
+import type { Option, Question } from './questioner';
+import {
+  ACTION_KEY,
+  argumentKey,
+  GATE_KEYS,
+  memberKey,
+  NO_ACTION,
+  NO_VALUE,
+  statedKey,
+  wordKey,
+} from './system-one';
 
-export type Option = readonly [label: string, description: string | null];
+/** Each word is a question, and each is paid for. */
+const MAX_WORDS = 4000;
+/** How many words on either side tell a repeated word from its twin. */
+const CONTEXT_WORDS = 3;
 
-/** The options of a choice, prepared once so that several questions can share them. */
-export interface Menu {
-  readonly options: readonly Option[];
-  /** The option that means "none of these". Without one a choice always picks something. */
-  readonly wayOut: Option;
-  readonly criteria: Readonly<Record<string, string | null>>;
-  readonly bytes: number;
+const GATES: readonly Question[] = [
+  {
+    key: GATE_KEYS.request,
+    instructions:
+      'Does the writer want something done or looked up now? Not if they forbid it, make it conditional, report it, or ask about a change rather than for it.',
+  },
+  {
+    key: GATE_KEYS.single,
+    instructions: 'Is this one task, rather than several tasks or the same task for several targets?',
+  },
+];
+
+/** Which action is meant, and the gates that do not depend on it. */
+export function actionQuestions(actions: readonly Signature[]): Question[] {
+  const offered = actions.map((action): Option => [action.name, describe(action)]);
+  const options = withWayOut(offered, [NO_ACTION, 'None of these.']);
+  return [{ key: ACTION_KEY, instructions: 'Which action is asked for?', options }, ...GATES];
 }
 
-/** A choice if it has a menu, and otherwise a yes/no question. */
-export interface Question {
-  readonly key: string;
-  readonly instructions: string;
-  readonly menu?: Menu;
+/** A choice leans towards its nearest option even when it has a way out. This asks whether any really fits. */
+export function fitsQuestion(actions: readonly Signature[]): Question {
+  const lead = actions.length === 1 ? 'Is this what is asked for?' : 'Is one of these what is asked for?';
+  return { key: GATE_KEYS.fits, instructions: [lead, ...actions.map(describe)].join('\n') };
 }
 
-/** What a server takes in one request. */
-export interface Limits {
-  readonly maxQuestions: number;
-  /** The way out counts as one. */
-  readonly maxOptions: number;
-}
+export function argumentQuestions(action: Signature, parameter: Parameter, sentence: Sentence): Question[] {
+  const key = argumentKey(action.name, parameter.key);
+  const subject = `${action.name}, "${parameter.key}": ${parameter.description}`.trim();
+  const ask = (key: string, question: string): Question => ({ key, instructions: `${subject}\n${question}` });
+  const choose = (question: string, offered: readonly Option[]): Question[] => {
+    const options = withWayOut(offered, [NO_VALUE, 'Not given.']);
+    return options.length > 1 ? [{ ...ask(key, question), options }] : [];
+  };
+  // Left to itself, a choice confidently picks a value that nobody stated.
+  const stated = parameter.optional ? [ask(statedKey(key), 'Is it stated?')] : [];
 
-// Jev takes 64k tokens in a request and 32k in a question, the input included. It has no public tokenizer;
-// 2.3 bytes a token has been measured, and these allow for 2.
-export const MAX_REQUEST_BYTES = 128_000;
-export const MAX_QUESTION_BYTES = 64_000;
-
-const QUESTION_SYNTAX_BYTES = '"":{"type":"choice","instructions":"","criteria":{}},'.length;
-const OPTION_SYNTAX_BYTES = '"":null,'.length;
-
-export function menuOf(offered: readonly Option[], wayOut: Option): Menu {
-  const options = offered.filter(([label]) => label !== wayOut[0]);
-  // Without a prototype, `__proto__` and `constructor` are labels like any other.
-  const criteria = Object.create(null) as Record<string, string | null>;
-  let bytes = 0;
-  for (const option of [...options, wayOut]) {
-    criteria[option[0]] = option[1];
-    bytes += bytesOfOption(option);
+  if (takesSpan(parameter)) {
+    const offered = Array.from(sentence.candidatesFor(parameter).texts, (text): Option => [text, null]);
+    return [...stated, ...choose('Which is exactly its value?', offered)];
   }
-  return { options, wayOut, criteria, bytes };
+  if (parameter.type === 'boolean') return [...stated, ask(key, 'Should it be true?')];
+  const constants = parameter.constants.map((constant): Option => [constant.name, meaningOf(constant)]);
+  if (parameter.type === 'enum') return [...stated, ...choose('Which is it?', constants)];
+  return constants.map(([name, meaning]) =>
+    ask(memberKey(key, name), `Should it include ${name}${meaning ? ` (${meaning})` : ''}?`),
+  );
 }
 
-export function bytesOfOption([label, description]: Option): number {
-  return OPTION_SYNTAX_BYTES + Buffer.byteLength(label) + (description ? Buffer.byteLength(description) : 0);
-}
-
-export function bytesOf({ key, instructions, menu }: Question): number {
-  return QUESTION_SYNTAX_BYTES + key.length + Buffer.byteLength(instructions) + (menu?.bytes ?? 0);
-}
-
-export function onTheWire({ instructions, menu }: Question): SystemOneQuestion {
-  return menu ? { type: 'choice', instructions, criteria: menu.criteria } : { type: 'noul', instructions };
-}
-
-/** Splits a list, in order, into runs that keep within a count and a size. An item over the size stands alone. */
-export function pack<T>(
-  items: readonly T[],
-  maxCount: number,
-  maxBytes: number,
-  sizeOf: (item: T) => number,
-): T[][] {
-  const runs: T[][] = [];
-  let room = 0;
-  for (const item of items) {
-    const size = sizeOf(item);
-    const run = runs.at(-1);
-    if (run && run.length < maxCount && size <= room) {
-      run.push(item);
-      room -= size;
-    } else {
-      runs.push([item]);
-      room = maxBytes - size;
-    }
+/** One choice for each word: which of the action's arguments is it part of? */
+export function wordQuestions(action: Signature, { input, phrases: { units } }: Sentence): Question[] {
+  const parameters = action.parameters.filter(takesSpan);
+  if (parameters.length === 0) return [];
+  if (units.length > MAX_WORDS) {
+    throw new DispatcherError(
+      'LIMIT_EXCEEDED',
+      `Jev is asked about at most ${MAX_WORDS} words. Shorten the input.`,
+    );
   }
-  return runs;
+  const options = withWayOut(
+    parameters.map(({ key, description }) => [key, description || key]),
+    [NO_VALUE, 'Part of no value: it gives the command, introduces or links values, or is filler.'],
+  );
+  return units.map((word, index) => {
+    const before = input.slice(units[index - CONTEXT_WORDS]?.start ?? 0, word.start);
+    const after = input.slice(word.end, units[index + CONTEXT_WORDS]?.end);
+    const instructions = `${action.name}: which value is ⟦${word.text}⟧ part of?\n${before}⟦${word.text}⟧${after}`;
+    return { key: wordKey(word), instructions, options };
+  });
+}
+
+function withWayOut(options: readonly Option[], wayOut: Option): Option[] {
+  return [...options.filter(([label]) => label !== wayOut[0]), wayOut];
+}
+
+function describe({ name, description }: Signature): string {
+  return description.trim() || name;
+}
+
+function meaningOf({ description, synonyms }: Constant): string | null {
+  const aliases = synonyms.length > 0 && `Also called: ${synonyms.join(', ')}.`;
+  return [description, aliases].filter(Boolean).join(' ') || null;
 }

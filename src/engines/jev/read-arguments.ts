@@ -1,115 +1,91 @@
 import type { Parameter, Signature } from '../../actions/signature';
 import type { Span } from '../../text/span';
+import { assignSpans, type SpanReading } from '../assignment';
 import type { ArgumentReading, Member } from '../engine';
-import type { Choice } from './answers';
-import { assignSpans } from './assign-spans';
-import type { Interview } from './interview';
-import { argumentKey, memberKey, NO_VALUE, statedKey } from './keys';
-import { labelledWords, readFromWords, type SpanReading } from './per-word';
-import { type Candidates, type Sentence, takesSpan } from './sentence';
+import type { Odds } from './answers';
+import { type Sentence, takesSpan } from './candidates';
+import { readFromWords } from './per-word';
+import type { Questioner } from './questioner';
+import { argumentKey, memberKey, NO_VALUE, statedKey, wordKey } from './system-one';
 
-/** How the arguments that take a span were asked about. */
-export type SpanMethod = 'menus' | 'words' | 'both';
+/** What has been asked about one action. */
+export interface Asked {
+  readonly action: Signature;
+  readonly sentence: Sentence;
+  readonly answers: Questioner;
+  /** How the arguments that take a span were asked about. */
+  readonly method: 'phrases' | 'words' | 'both';
+}
 
-const MAX_ALTERNATIVES = 5;
+const MAX_RUNNERS_UP = 5;
 const MAX_PLACES = 8;
 
-/** Turns the answers about one action into readings of its arguments. */
-export function readArguments(
-  action: Signature,
-  sentence: Sentence,
-  interview: Interview,
-  method: SpanMethod,
-): Record<string, ArgumentReading> {
-  const keyOf = (parameter: Parameter): string => argumentKey(action.name, parameter.key);
-  const open = action.parameters.filter(takesSpan);
-  const words = method === 'menus' || open.length === 0 ? [] : labelledWords(sentence, interview);
-
-  const spans = assignSpans(
-    open.map((parameter) => {
-      if (method === 'words') return [readFromWords(parameter, words, sentence)];
-      const candidates = sentence.candidatesFor(parameter);
-      const beyondMenu = candidates.isComplete ? undefined : readFromWords(parameter, words, sentence);
-      if (beyondMenu?.kind === 'span' && !(beyondMenu.span.text in candidates.menu.criteria))
-        return [beyondMenu];
-      return readSpanChoice(keyOf(parameter), parameter, candidates, interview);
-    }),
-  );
+export function readArguments(asked: Asked): Record<string, ArgumentReading> {
+  const { parameters } = asked.action;
+  const open = parameters.filter(takesSpan);
+  const spans = assignSpans(open.map((parameter) => readSpans(parameter, asked)));
   const taken = spans.flatMap((reading) => (reading.kind === 'span' ? [reading.span] : []));
 
-  return Object.fromEntries(
-    action.parameters.map((parameter): [string, ArgumentReading] => {
-      const key = keyOf(parameter);
-      if (takesSpan(parameter)) return [parameter.key, spans[open.indexOf(parameter)] as SpanReading];
-      if (parameter.type === 'boolean') return [parameter.key, readFlag(key, parameter, interview)];
-      if (parameter.type === 'enum') return [parameter.key, readConstant(key, parameter, interview)];
-      return [
-        parameter.key,
-        { kind: 'members', members: readMembers(key, parameter, interview, sentence, taken) },
-      ];
-    }),
-  );
+  const read = (parameter: Parameter): ArgumentReading => {
+    if (takesSpan(parameter)) return spans[open.indexOf(parameter)]!;
+    if (parameter.type === 'boolean') return readFlag(parameter, asked);
+    if (parameter.type !== 'enum') return { kind: 'members', members: readMembers(parameter, asked, taken) };
+    const { label, probability } = choicesFor(parameter, asked)[0]!;
+    return label === NO_VALUE
+      ? { kind: 'absent', probability }
+      : { kind: 'constant', name: label, probability };
+  };
+  return Object.fromEntries(parameters.map((parameter) => [parameter.key, read(parameter)]));
 }
 
-function oddsOfBeingStated(key: string, { optional }: Parameter, interview: Interview): number {
-  return optional ? interview.yes(statedKey(key)) : 1;
+/** The model's choice, and then its next ones. */
+function choicesFor({ key: name, optional }: Parameter, { action, answers }: Asked): Odds[] {
+  const key = argumentKey(action.name, name);
+  const stated = optional ? answers.yes(statedKey(key)) : 1;
+  const choice = stated < 0.5 ? undefined : answers.choice(key);
+  const choices =
+    choice && choice.label !== NO_VALUE
+      ? [choice, ...choice.runnersUp.slice(0, MAX_RUNNERS_UP)]
+      : [choice ?? { label: NO_VALUE, probability: 1 }];
+  return choices.map(({ label, probability }) => ({
+    label,
+    // An optional value that is stated, yet is none of the options, must not be dropped as if all were well.
+    probability: optional && label === NO_VALUE ? 1 - stated : Math.min(stated, probability),
+  }));
 }
 
-/** An optional value that is stated, yet is none of the options, must not be dropped as if all were well. */
-function absence({ optional }: Parameter, stated: number, oddsOfNone: number): SpanReading {
-  return { kind: 'absent', probability: optional ? 1 - stated : oddsOfNone };
-}
-
-function choiceIfStated(key: string, stated: number, interview: Interview): Choice | undefined {
-  return stated < 0.5 ? undefined : interview.choice(key);
-}
-
-function readFlag(key: string, parameter: Parameter, interview: Interview): ArgumentReading {
-  const stated = oddsOfBeingStated(key, parameter, interview);
-  if (stated < 0.5) return absence(parameter, stated, 1);
-  const yes = interview.yes(key);
-  return { kind: 'flag', value: yes >= 0.5, probability: Math.min(stated, Math.max(yes, 1 - yes)) };
-}
-
-function readConstant(key: string, parameter: Parameter, interview: Interview): ArgumentReading {
-  const stated = oddsOfBeingStated(key, parameter, interview);
-  const choice = choiceIfStated(key, stated, interview);
-  if (!choice || choice.label === NO_VALUE) return absence(parameter, stated, choice?.probability ?? 1);
-  return { kind: 'constant', name: choice.label, probability: Math.min(stated, choice.probability) };
-}
-
-/** The model's choice at each place where it stands, and then its next choices, should those be taken. */
-function readSpanChoice(
-  key: string,
-  parameter: Parameter,
-  candidates: Candidates,
-  interview: Interview,
-): SpanReading[] {
-  const stated = oddsOfBeingStated(key, parameter, interview);
-  const choice = choiceIfStated(key, stated, interview);
-  if (!choice || choice.label === NO_VALUE) return [absence(parameter, stated, choice?.probability ?? 1)];
-  return [choice, ...choice.runnersUp.slice(0, MAX_ALTERNATIVES)].flatMap(({ label, probability }) => {
-    if (label === NO_VALUE) return [absence(parameter, stated, probability)];
-    const places =
-      label in candidates.menu.criteria ? candidates.placesOf(label) : [{ text: label, start: -1, end: -1 }];
-    return places
-      .slice(0, MAX_PLACES)
-      .map((span): SpanReading => ({ kind: 'span', span, probability: Math.min(stated, probability) }));
+/** Each choice at each place where it stands, should the first be taken. */
+function readSpans(parameter: Parameter, asked: Asked): SpanReading[] {
+  const { sentence, answers, method } = asked;
+  const { texts, isComplete } = sentence.candidatesFor(parameter);
+  if (method === 'words' || !isComplete) {
+    const words = sentence.phrases.units.map((word) => ({ word, choice: answers.choice(wordKey(word))! }));
+    const reading = readFromWords(parameter, words, sentence);
+    if (method === 'words' || (reading.kind === 'span' && !texts.has(reading.span.text))) return [reading];
+  }
+  return choicesFor(parameter, asked).flatMap(({ label, probability }): SpanReading[] => {
+    if (label === NO_VALUE) return [{ kind: 'absent', probability }];
+    const places = texts.has(label)
+      ? sentence.placesOf(parameter, label)
+      : [{ text: label, start: -1, end: -1 }];
+    return places.slice(0, MAX_PLACES).map((span) => ({ kind: 'span', span, probability }));
   });
 }
 
-function readMembers(
-  key: string,
-  { type, constants }: Parameter,
-  interview: Interview,
-  sentence: Sentence,
-  taken: readonly Span[],
-): Member[] {
-  return constants.map(({ name, synonyms }) => {
-    const probability = interview.yes(memberKey(key, name));
+function readFlag({ key: name, optional }: Parameter, { action, answers }: Asked): ArgumentReading {
+  const key = argumentKey(action.name, name);
+  const stated = optional ? answers.yes(statedKey(key)) : 1;
+  if (stated < 0.5) return { kind: 'absent', probability: 1 - stated };
+  const yes = answers.yes(key);
+  return { kind: 'flag', value: yes >= 0.5, probability: Math.min(stated, Math.max(yes, 1 - yes)) };
+}
+
+function readMembers(parameter: Parameter, { action, answers, sentence }: Asked, taken: Span[]): Member[] {
+  return parameter.constants.map(({ name, synonyms }) => {
+    const probability = answers.yes(memberKey(argumentKey(action.name, parameter.key), name));
     // Only a list has an order to keep.
-    const span =
-      type === 'enum-list' && probability > 0 && sentence.phrases.firstNaming([name, ...synonyms], taken);
+    const isPlaced = parameter.type === 'enum-list' && probability > 0;
+    const span = isPlaced && sentence.phrases.firstNaming([name, ...synonyms], taken);
     return span ? { name, probability, span } : { name, probability };
   });
 }

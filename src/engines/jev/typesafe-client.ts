@@ -1,9 +1,27 @@
 import { DispatcherError } from '../../errors';
-import { type HttpCall, httpPolicy, type HttpPolicyOptions, httpUrl } from '../../net/http-call';
+import { isRecord } from '../../extract/core/json';
+import { callError, quotable, statusError, type StatusExplanation } from '../../net/failures';
+import {
+  type HttpCall,
+  httpPolicy,
+  type HttpPolicyOptions,
+  type HttpReply,
+  httpUrl,
+} from '../../net/http-call';
+import { countAt, dig, parseOrNothing, textAt } from '../../net/json';
+import { post } from '../../net/post';
 import type { SystemOneClient, SystemOneReply, SystemOneRequest } from './system-one';
 
 export const DEFAULT_ENDPOINT = 'https://api.typesafe.ai/v1/systemone';
 export const DEFAULT_MODEL = 'jev-latest';
+
+const ADVICE_BY_STATUS = new Map([
+  [401, 'Check TYPESAFE_API_KEY or typesafe.api-key.'],
+  [403, 'Check TYPESAFE_API_KEY or typesafe.api-key.'],
+  [400, 'Check typesafe.model, typesafe.limits.max-questions and typesafe.limits.max-options.'],
+  [404, 'Check typesafe.endpoint: it is the whole URL, and usually ends in /v1/systemone.'],
+  [413, 'Shorten the input or the descriptions.'],
+]);
 
 export interface TypesafeClientOptions extends HttpPolicyOptions {
   /** Defaults to `TYPESAFE_API_KEY`. Only the hosted service insists on one. */
@@ -19,7 +37,6 @@ export class TypesafeClient implements SystemOneClient {
   readonly model: string;
   /** Private, so that logging or serialising the client shows no key. */
   readonly #call: Omit<HttpCall, 'body'>;
-  #send: typeof import('./send').send | undefined;
 
   constructor(options: TypesafeClientOptions = {}) {
     const apiKey = (options.apiKey ?? process.env.TYPESAFE_API_KEY)?.trim();
@@ -42,8 +59,45 @@ export class TypesafeClient implements SystemOneClient {
         'Jev needs an API key. Set TYPESAFE_API_KEY or typesafe.api-key, or set typesafe.provider=local to run without one.',
       );
     }
-    // Every user of the package loads this class, but only some ever ask.
-    this.#send ??= (require('./send') as typeof import('./send')).send;
-    return this.#send({ ...this.#call, signal }, this.model, request);
+    const call = { ...this.#call, body: JSON.stringify({ model: this.model, ...request }), signal };
+    const reply = await post(call);
+    const body = parseOrNothing(reply.text);
+    if (reply.status !== 200) throw statusError(call, reply, explain(reply, body));
+    // Cloudflare wraps the reply in `result`.
+    const result = dig(body, 'result') ?? body;
+    const answers = dig(result, 'answers');
+    if (!isRecord(answers)) {
+      const problem = 'sent a reply without answers. Check that typesafe.endpoint is a System One server.';
+      throw callError('UPSTREAM_INVALID_RESPONSE', call, problem);
+    }
+    const tokens = (kind: string): number => {
+      const count = countAt(result, 'usage', kind) ?? 0;
+      return Number.isSafeInteger(count) && count > 0 ? count : 0;
+    };
+    return {
+      model: quotable(textAt(result, 'model') ?? '', call.secret) || this.model,
+      answers,
+      usage: { inputTokens: tokens('input_tokens'), outputTokens: tokens('output_tokens') },
+    };
   }
+}
+
+function explain({ status, text, headers }: HttpReply, body: unknown): StatusExplanation {
+  if (status === 403 && text.trimStart().startsWith('<')) {
+    const advice =
+      'A firewall in front of it blocked the request, as it may for input that holds a shell command.';
+    return { code: 'UPSTREAM_BAD_REQUEST', advice };
+  }
+  const reason = reasonIn(dig(body, 'detail') ?? dig(body, 'error'));
+  const requestId = headers['x-typesafe-request-id'];
+  return {
+    detail: [requestId && `request ${String(requestId)}`, reason].filter(Boolean).join(': '),
+    advice: ADVICE_BY_STATUS.get(reason === 'max_tokens_exceeded' ? 413 : status),
+  };
+}
+
+/** Takes only the messages, because the rest of a validation error repeats the user's words. */
+function reasonIn(detail: unknown): string {
+  if (Array.isArray(detail)) return detail.map((entry) => reasonIn(dig(entry, 'msg'))).join('; ');
+  return textAt(detail) ?? textAt(detail, 'message') ?? textAt(detail, 'error_type') ?? '';
 }

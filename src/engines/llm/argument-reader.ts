@@ -2,10 +2,10 @@ import { parseValue } from '../../actions/from-text';
 import type { Parameter, Signature } from '../../actions/signature';
 import type { Conventions } from '../../text/conventions';
 import { overlaps, type Span } from '../../text/span';
+import { assignSpans } from '../assignment';
 import type { ArgumentReading, Reading } from '../engine';
-import { assignSpans } from '../jev/assign-spans';
-import type { ArgumentAnswer } from './argument-question';
 import { Locator } from './locator';
+import type { ArgumentAnswer } from './questions';
 
 interface Quotation {
   readonly parameter: Parameter;

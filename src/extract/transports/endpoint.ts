@@ -1,5 +1,6 @@
 import { callError, quotable } from '../../net/failures';
 import { type HttpCall, httpPolicy, httpUrl } from '../../net/http-call';
+import { dig, parseOrNothing, textAt } from '../../net/json';
 import { isRecord } from '../core/json';
 
 export interface EndpointOptions {
@@ -50,32 +51,6 @@ export function endpoint(
     secret: options.apiKey,
     signal,
   });
-}
-
-/** What stands at a path in a server's JSON, whose shape is never taken on trust. */
-export function dig(value: unknown, ...path: (string | number)[]): unknown {
-  return path.reduce(
-    (at, step) => (typeof at === 'object' && at !== null ? (at as Record<string, unknown>)[step] : undefined),
-    value,
-  );
-}
-
-export function textAt(value: unknown, ...path: (string | number)[]): string | undefined {
-  const found = dig(value, ...path);
-  return typeof found === 'string' ? found : undefined;
-}
-
-export function countAt(value: unknown, ...path: (string | number)[]): number | undefined {
-  const found = dig(value, ...path);
-  return typeof found === 'number' ? found : undefined;
-}
-
-export function parseOrNothing(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The body of a success, or of one event. Both can still carry an error, after HTTP 200. */

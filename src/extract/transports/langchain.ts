@@ -1,5 +1,6 @@
+import { countAt, dig, textAt } from '../../net/json';
 import type { ModelReply, ModelRequest, Transport } from '../core/transport';
-import { countAt, dig, textAt, textOfContent } from './endpoint';
+import { textOfContent } from './endpoint';
 import { stopReason } from './stop-reasons';
 
 type Turns = [role: string, text: string][];

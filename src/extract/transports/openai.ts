@@ -1,18 +1,9 @@
 import { statusError } from '../../net/failures';
 import type { HttpCall, HttpReply } from '../../net/http-call';
+import { countAt, dig, parseOrNothing, textAt } from '../../net/json';
 import { post, postForEvents } from '../../net/post';
 import type { Capabilities, ModelReply, ModelRequest, Transport } from '../core/transport';
-import {
-  countAt,
-  dig,
-  endpoint,
-  type EndpointOptions,
-  parseOrNothing,
-  readPayload,
-  textAt,
-  textOfContent,
-  unexpectedReply,
-} from './endpoint';
+import { endpoint, type EndpointOptions, readPayload, textOfContent, unexpectedReply } from './endpoint';
 import { stopReason } from './stop-reasons';
 
 export interface OpenAiOptions extends EndpointOptions {

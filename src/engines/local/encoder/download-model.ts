@@ -1,9 +1,13 @@
 import { createHash } from 'node:crypto';
-import { downloadFile, listFiles, type ListFileEntry } from '@huggingface/hub';
-import { SingleBar } from 'cli-progress';
+import type * as Hub from '@huggingface/hub';
+import type * as Progress from 'cli-progress';
 import { codeOf, messageOf } from '../../../errors';
+import { lazy } from '../../../lazy';
 import type { Logger } from '../../../logger';
 import { findGraph, type ModelFiles, modelFiles, TOKENIZER_PATH } from './model-files';
+
+const hub = lazy<typeof Hub>(() => require('@huggingface/hub'));
+const progress = lazy<typeof Progress>(() => require('cli-progress'));
 
 /** A slow download goes on; a silent one ends. */
 const MAX_SILENCE_MS = 5000;
@@ -26,7 +30,7 @@ export async function downloadModel(model: HubModel, logger: Logger): Promise<Mo
     MAX_SILENCE_MS,
   );
   const request = { ...model, fetch: strictFetch(controller.signal) };
-  const bar = new SingleBar({
+  const bar = new (progress().SingleBar)({
     format: '{bar} {percentage}%, {eta_formatted} left',
     clearOnComplete: true,
     // Otherwise wrapping is switched off, and Ctrl-C leaves the terminal that way.
@@ -71,9 +75,11 @@ function describe(cause: unknown): string {
   return typeof code === 'string' ? code : messageOf(cause);
 }
 
-async function listModel(request: HubRequest): Promise<[tokenizer: ListFileEntry, graph: ListFileEntry]> {
-  const entries = new Map<string, ListFileEntry>();
-  for await (const entry of listFiles({ ...request, recursive: true })) entries.set(entry.path, entry);
+async function listModel(
+  request: HubRequest,
+): Promise<[tokenizer: Hub.ListFileEntry, graph: Hub.ListFileEntry]> {
+  const entries = new Map<string, Hub.ListFileEntry>();
+  for await (const entry of hub().listFiles({ ...request, recursive: true })) entries.set(entry.path, entry);
   const tokenizer = entries.get(TOKENIZER_PATH);
   if (!tokenizer) throw new Error(`it has no ${TOKENIZER_PATH}`);
   return [tokenizer, findGraph((path) => entries.get(path))];
@@ -81,13 +87,17 @@ async function listModel(request: HubRequest): Promise<[tokenizer: ListFileEntry
 
 async function download(
   request: HubRequest,
-  file: ListFileEntry,
+  file: Hub.ListFileEntry,
   onBytes: (count: number) => void,
 ): Promise<Buffer> {
   const { path, size } = file;
   const url = `${request.hubUrl}/${request.repo}/resolve/${request.revision}/${path}`;
   // Given what the listing said, the client skips a range request that some mirrors answer without an ETag.
-  const blob = await downloadFile({ ...request, path, downloadInfo: { url, size, etag: file.oid ?? '' } });
+  const blob = await hub().downloadFile({
+    ...request,
+    path,
+    downloadInfo: { url, size, etag: file.oid ?? '' },
+  });
   const content = Buffer.alloc(size);
   let received = 0;
   for await (const chunk of blob!.stream() as AsyncIterable<Uint8Array>) {
@@ -101,7 +111,7 @@ async function download(
 }
 
 /** The hub lists a large file by its SHA-256, and a small one by its git object id. */
-function isIntact({ lfs, oid }: ListFileEntry, content: Buffer): boolean {
+function isIntact({ lfs, oid }: Hub.ListFileEntry, content: Buffer): boolean {
   const hash = lfs ? createHash('sha256') : createHash('sha1').update(`blob ${content.length}\0`);
   return hash.update(content).digest('hex') === (lfs?.oid ?? oid);
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { DispatcherError, messageOf } from '../../../errors';
 import type { Logger } from '../../../logger';
+import { downloadModel } from './download-model';
 import { readCachedModel, storeModel } from './model-cache';
 import { type ModelFiles, readModelFolder } from './model-files';
 
@@ -45,7 +46,6 @@ async function fromHub(repo: string, { cacheDirectory, hubUrl, logger }: Sources
   if (cached) return cached;
 
   const hub = hubAddress(hubUrl || process.env.HF_ENDPOINT || DEFAULT_HUB_URL);
-  const { downloadModel } = require('./download-model') as typeof import('./download-model');
   const source = { hubUrl: hub, repo, revision: revisionOf(repo) };
   const files = await downloadModel(source, logger).catch((error: unknown) => {
     throw new DispatcherError(

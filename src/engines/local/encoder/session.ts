@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { requireOptional } from '../../../config/optional-dependency';
-import { optimiseOnlyHotWebAssembly } from './fast-start';
 
 /** `web` is WebAssembly and always installed; `node` is native, faster, and an optional peer. */
 export type Runtime = 'web' | 'node';
@@ -24,7 +23,6 @@ export class Session {
 
   /** The runtime starts at once, so that it is ready by the time that the graph has been read. */
   constructor(runtime: Runtime) {
-    if (runtime === 'web') optimiseOnlyHotWebAssembly();
     this.#worker = new Worker(join(__dirname, 'session-worker.js'), {
       workerData: { runtime, runtimePath: resolveRuntime(runtime) },
       // The host's loaders and preloaded agents have no work on this thread.
