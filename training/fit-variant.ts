@@ -1,15 +1,14 @@
 import type { Signature } from '../src/actions/signature';
 import { type Match, matchActions } from '../src/engines/local/analysis/match';
-import { Offer } from '../src/engines/local/analysis/offer';
+import { ActionIndex } from '../src/engines/local/analysis/action-index';
 import { type Profile, profileAction } from '../src/engines/local/analysis/profile';
 import { Sentence } from '../src/engines/local/analysis/sentence';
-import { type Draft, draftCall } from '../src/engines/local/draft';
+import { type ProposedCall, proposeCall } from '../src/engines/local/proposed-call';
 import type { Encoder } from '../src/engines/local/encoder/encoder';
-import { judge } from '../src/engines/local/judge';
 import { type Layers, Network } from '../src/engines/local/network/network';
-import { toReading } from '../src/engines/local/reading';
+import { judge, toReading } from '../src/engines/local/reading';
 import { rankActions } from '../src/engines/local/scorers/action-scorer';
-import { verdictInput } from '../src/engines/local/scorers/verdict-scorer';
+import { confidenceInput } from '../src/engines/local/scorers/confidence-scorer';
 import { scoreWording, wordingInput } from '../src/engines/local/scorers/wording-scorer';
 import type { Sample } from './data/samples';
 import { CONVENTIONS, type Kind } from './data/suite';
@@ -22,7 +21,7 @@ import {
   CHOICES,
   spanExamples,
   SPANS,
-  VERDICT,
+  CONFIDENCE,
   WORDING,
 } from './lessons';
 import type { Outcome } from './report';
@@ -95,19 +94,19 @@ export async function fitVariant(
   );
 
   log('drafting');
-  const drafted = samples.map((sample, index) => {
+  const proposed = samples.map((sample, index) => {
     const network = strangerTo(sample);
-    const draft = draftCall(network, rankActions(network, matches[index]!));
+    const call = proposeCall(network, rankActions(network, matches[index]!));
     return {
       sample,
-      draft,
-      wording: wordingInput(draft),
-      ...truthsOf(sample, draft),
+      call,
+      wording: wordingInput(call),
+      ...truthsOf(sample, call),
     };
   });
   teach(
     WORDING,
-    drafted.map(({ sample, wording, meant, request, single, complete }) => ({
+    proposed.map(({ sample, wording, meant, request, single, complete }) => ({
       sample,
       input: wording,
       truths: [meant, request, single, complete],
@@ -115,10 +114,10 @@ export async function fitVariant(
     })),
   );
   teach(
-    VERDICT,
-    drafted.map(({ sample, draft, wording, fits, complete }) => ({
+    CONFIDENCE,
+    proposed.map(({ sample, call, wording, fits, complete }) => ({
       sample,
-      input: verdictInput(draft, scoreWording(strangerTo(sample), wording).data),
+      input: confidenceInput(call, scoreWording(strangerTo(sample), wording).data),
       truths: [fits, complete],
       weights: [
         sample.labelled.kind === 'off-topic' ? WEIGHT_OF_OFF_TOPIC : 1,
@@ -127,18 +126,18 @@ export async function fitVariant(
     })),
   );
 
-  const heldOut = drafted
+  const heldOut = proposed
     .filter(({ sample }) => sample.isOriginal)
-    .map(({ sample, draft }) => ({
+    .map(({ sample, call }) => ({
       sample,
-      reading: toReading('', draft, judge(strangerTo(sample), draft)),
+      reading: toReading('', call, judge(strangerTo(sample), call)),
     }));
   return { layers: layersByFold[folds]!, heldOut };
 }
 
 async function matchAll(samples: readonly Sample[], encoder: Encoder | undefined): Promise<Match[][]> {
   const profiles = new Map<Signature, Profile>();
-  const offers = new Map<readonly Signature[], Offer>();
+  const offers = new Map<readonly Signature[], ActionIndex>();
   const matches: Match[][] = [];
   for (const {
     labelled: { input },
@@ -147,7 +146,7 @@ async function matchAll(samples: readonly Sample[], encoder: Encoder | undefined
     if (!offers.has(actions)) {
       for (const action of actions)
         if (!profiles.has(action)) profiles.set(action, await profileAction(action, encoder));
-      offers.set(actions, new Offer(actions.map((action) => profiles.get(action)!)));
+      offers.set(actions, new ActionIndex(actions.map((action) => profiles.get(action)!)));
     }
     matches.push(
       matchActions(new Sentence(input, CONVENTIONS, await encoder?.encode(input)), offers.get(actions)!),
@@ -158,9 +157,9 @@ async function matchAll(samples: readonly Sample[], encoder: Encoder | undefined
 
 type Truths = Record<'fits' | 'meant' | 'request' | 'single' | 'complete', boolean | undefined>;
 
-function truthsOf({ labelled }: Sample, draft: Draft): Truths {
+function truthsOf({ labelled }: Sample, call: ProposedCall): Truths {
   const is = (...kinds: Kind[]): boolean => kinds.includes(labelled.kind);
-  const { name, parameters } = draft.match.profile.signature;
+  const { name, parameters } = call.match.profile.signature;
   const isOutOfScope = is('near-miss', 'off-topic');
   const isNoRequest = is('negated', 'question', 'reported');
   const isUnattributed = is('compound') || (labelled.about === undefined && !isOutOfScope);
@@ -173,6 +172,6 @@ function truthsOf({ labelled }: Sample, draft: Draft): Truths {
     complete:
       is('plain', 'missing', 'vague') &&
       (is('plain') || labelled.missing.length > 0) &&
-      isRight(toReading('', draft, {}), parameters, labelled),
+      isRight(toReading('', call, {}), parameters, labelled),
   };
 }

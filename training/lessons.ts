@@ -1,8 +1,11 @@
 import type { Match } from '../src/engines/local/analysis/match';
 import { takesMany } from '../src/engines/local/analysis/parameter-profile';
 import { type ActionInput, actionInput, scoreActions } from '../src/engines/local/scorers/action-scorer';
-import type { ChoiceQuestion } from '../src/engines/local/scorers/choice';
-import { choiceQuestions, scoreChoices } from '../src/engines/local/scorers/choice-scorer';
+import {
+  type ChoiceQuestion,
+  choiceQuestions,
+  scoreChoices,
+} from '../src/engines/local/scorers/choice-scorer';
 import { type SpanInput, spanInput } from '../src/engines/local/scorers/span-features';
 import {
   CLOSES,
@@ -13,14 +16,24 @@ import {
   type SpanScores,
   WITHIN,
 } from '../src/engines/local/scorers/span-scorer';
-import { scoreVerdict } from '../src/engines/local/scorers/verdict-scorer';
+import { scoreConfidence } from '../src/engines/local/scorers/confidence-scorer';
 import { scoreWording, type WordingInput } from '../src/engines/local/scorers/wording-scorer';
 import { countClass, type Features } from '../src/engines/local/network/features';
-import type { Matrix } from '../src/engines/local/network/matrix';
+import { type Matrix, sigmoid, softmax } from '../src/engines/local/network/matrix';
 import type { Sample } from './data/samples';
 import { rightValues, valueOfText } from './data/truth';
-import { answerSlope, choiceSlopes } from './learning/losses';
 import type { Example, Lesson } from './learning/train';
+
+/** The slopes of minus the log of the probability that a softmax gives to all the right options together. */
+function choiceSlopes(scores: ArrayLike<number>, isRight: readonly boolean[]): number[] {
+  const amongRight = softmax(isRight.map((right, index) => (right ? scores[index]! : -Infinity)));
+  return softmax(scores).map((probability, index) => probability - amongRight[index]!);
+}
+
+/** The slope of the log loss of a yes/no answer, and none where the truth is unknown. */
+function answerSlope(score: number, truth: boolean | undefined): number {
+  return truth === undefined ? 0 : sigmoid(score) - Number(truth);
+}
 
 export interface ActionExample extends Example {
   readonly input: ActionInput;
@@ -42,7 +55,7 @@ export const ACTIONS: Lesson<ActionExample, Matrix> = {
   dropout: { features: 0, vectors: 0, units: 0 },
   leastCatalogs: 4,
   score: (network, { input }) => scoreActions(network, input),
-  blame: (scores, { isRight }, slopes) => slopes(scores).set(choiceSlopes(scores.data, isRight)),
+  addSlopes: (scores, { isRight }, slopes) => slopes(scores).set(choiceSlopes(scores.data, isRight)),
 };
 
 export interface SpanExample extends Example {
@@ -71,7 +84,7 @@ export const SPANS: Lesson<SpanExample, SpanScores[]> = {
   dropout: { features: 0.2, vectors: 0.4, units: 0.05 },
   leastCatalogs: 3,
   score: (network, { input }) => scoreSpans(network, input),
-  blame(all, { input, isRight }, slopes) {
+  addSlopes(all, { input, isRight }, slopes) {
     all.forEach((scores, question) => {
       if (!isRight[question]!.includes(true)) return;
       const { candidates } = input.questions[question]!;
@@ -112,7 +125,7 @@ export const CHOICES: Lesson<ChoiceExample, Matrix> = {
   dropout: { features: 0.15, vectors: 0, units: 0.15 },
   leastCatalogs: 6,
   score: (network, { question }) => scoreChoices(network, question),
-  blame(scores, { question, isRight }, slopes) {
+  addSlopes(scores, { question, isRight }, slopes) {
     const byChoice = takesMany(question.profile)
       ? Array.from(scores.data, (score, index) => answerSlope(score, isRight[index]))
       : choiceSlopes([...scores.data, 0], isRight).slice(0, -1);
@@ -120,14 +133,14 @@ export const CHOICES: Lesson<ChoiceExample, Matrix> = {
   },
 };
 
-/** Yes/no questions about a drafted call. */
+/** Yes/no questions about a proposed call. */
 export interface JudgedExample<Input> extends Example {
   readonly input: Input;
   readonly truths: readonly (boolean | undefined)[];
   readonly weights: readonly number[];
 }
 
-function blameAnswers(
+function addAnswerSlopes(
   scores: Matrix,
   { truths, weights }: JudgedExample<unknown>,
   slopes: (scores: Matrix) => Float32Array,
@@ -143,16 +156,16 @@ export const WORDING: Lesson<JudgedExample<WordingInput>, Matrix> = {
   dropout: { features: 0.2, vectors: 0, units: 0.05 },
   leastCatalogs: 10,
   score: (network, { input }) => scoreWording(network, input),
-  blame: blameAnswers,
+  addSlopes: addAnswerSlopes,
 };
 
-export const VERDICT: Lesson<JudgedExample<Features>, Matrix> = {
+export const CONFIDENCE: Lesson<JudgedExample<Features>, Matrix> = {
   name: 'verdict',
   epochs: 6,
   rate: 0.004,
   decay: 0.05,
   dropout: { features: 0, vectors: 0, units: 0.05 },
   leastCatalogs: 2,
-  score: (network, { input }) => scoreVerdict(network, input),
-  blame: blameAnswers,
+  score: (network, { input }) => scoreConfidence(network, input),
+  addSlopes: addAnswerSlopes,
 };

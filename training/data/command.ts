@@ -1,6 +1,6 @@
 import type { Parameter, Signature } from '../../src/actions/signature';
 import { spellOut, type Token, tokenise } from '../../src/engines/local/analysis/tokens';
-import { IRREGULAR_PASTS } from '../../src/engines/local/language/stem';
+import { IRREGULAR_PASTS } from '../../src/engines/local/language/spelling';
 import type { Case } from './suite';
 
 /** A sentence that opens with its verb, split so that it can be put in other moods. */

@@ -24,7 +24,7 @@ export interface Lesson<T extends Example, Scores> {
   readonly dropout: Dropout;
   readonly leastCatalogs: number;
   score(network: Network, example: T): Scores;
-  blame(scores: Scores, example: T, slopes: Slopes): void;
+  addSlopes(scores: Scores, example: T, slopes: Slopes): void;
 }
 
 export function train<T extends Example, Scores>(
@@ -46,7 +46,7 @@ export function train<T extends Example, Scores>(
   const total = lesson.epochs * examples.length;
   for (let seen = 0; seen < total;) {
     for (const example of random.shuffled(examples)) {
-      lesson.blame(lesson.score(network, example), example, (scores) => network.gradientOf(scores).data);
+      lesson.addSlopes(lesson.score(network, example), example, (scores) => network.gradientOf(scores).data);
       network.backward();
       if (++seen % BATCH > 0) continue;
       const progress = seen / total;

@@ -3,15 +3,14 @@ import { join } from 'node:path';
 import type { Signature } from '../../actions/signature';
 import type { Engine, Reading, ReadRequest } from '../engine';
 import { matchActions } from './analysis/match';
-import { Offer } from './analysis/offer';
+import { ActionIndex } from './analysis/action-index';
 import { type Profile, profileAction } from './analysis/profile';
 import { Sentence } from './analysis/sentence';
-import { draftCall } from './draft';
+import { proposeCall } from './proposed-call';
 import type { Encoder } from './encoder/encoder';
-import { judge } from './judge';
 import { Network } from './network/network';
 import { decodeWeights, type Weights } from './network/weights-file';
-import { toReading } from './reading';
+import { judge, toReading } from './reading';
 import { rankActions } from './scorers/action-scorer';
 
 export interface EmbeddedEngineOptions {
@@ -28,35 +27,31 @@ export function weightsPath(variant: Variant): string {
 /** What a cosine of an encoder that no weights were fitted for adds to an action's score. */
 const UNFITTED_CLOSENESS_WEIGHT = 10;
 
-const loaded = new Map<Variant, Weights>();
-
-function weightsOf(variant: Variant): Weights {
-  const weights = loaded.get(variant) ?? decodeWeights(readFileSync(weightsPath(variant)));
-  loaded.set(variant, weights);
-  return weights;
+export function readWeights(variant: Variant): Weights {
+  return decodeWeights(readFileSync(weightsPath(variant)));
 }
 
 /** The engine that reads sentences in this process, from the actions' descriptions and examples. */
 export function createEmbeddedEngine({ encoder }: EmbeddedEngineOptions = {}): Engine {
   // Another encoder's vectors would mean nothing to the `local` weights.
-  const variant = encoder && weightsOf('local').encoder === encoder.fingerprint ? 'local' : 'lexical';
-  const network = new Network(weightsOf(variant).layers);
+  const variant = encoder && readWeights('local').encoder === encoder.fingerprint ? 'local' : 'lexical';
+  const network = new Network(readWeights(variant).layers);
   const model = encoder ? `${variant}+${encoder.id}` : variant;
   const closenessWeight = variant === 'lexical' ? UNFITTED_CLOSENESS_WEIGHT : 0;
   const profileOf = remembering((signature: Signature) => profileAction(signature, encoder));
   const offerOf = remembering(async (actions: readonly Signature[]) => {
     const profiles: Profile[] = [];
     for (const signature of actions) profiles.push(await profileOf(signature));
-    return new Offer(profiles);
+    return new ActionIndex(profiles);
   });
 
   return {
     name: encoder ? 'local' : 'lexical',
     async read({ input, actions, conventions }: ReadRequest): Promise<Reading> {
-      const [encoded, offer] = await Promise.all([encoder?.encode(input), offerOf(actions)]);
-      const matches = matchActions(new Sentence(input, conventions, encoded), offer);
-      const draft = draftCall(network, rankActions(network, matches, closenessWeight));
-      return toReading(model, draft, judge(network, draft));
+      const [encoded, offered] = await Promise.all([encoder?.encode(input), offerOf(actions)]);
+      const matches = matchActions(new Sentence(input, conventions, encoded), offered);
+      const call = proposeCall(network, rankActions(network, matches, closenessWeight));
+      return toReading(model, call, judge(network, call));
     },
     close: async () => encoder?.close(),
   };

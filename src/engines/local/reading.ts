@@ -1,27 +1,65 @@
 import type { ArgumentReading, Gates, Reading } from '../engine';
+import { isForeignWord } from './analysis/grammar';
 import { type ParameterProfile, takesMany } from './analysis/parameter-profile';
 import { takesSpan } from './analysis/span-candidates';
-import type { Draft } from './draft';
+import { sigmoid } from './network/matrix';
+import type { Network } from './network/network';
+import type { ProposedCall } from './proposed-call';
+import { confidenceInput, scoreConfidence } from './scorers/confidence-scorer';
+import { scoreWording, wordingInput } from './scorers/wording-scorer';
 
 const RANKED_ACTIONS = 5;
+/** Scales the confidence in a sentence that the weights cannot vouch for. */
+const UNVOUCHED = 0.45;
 
-/** A draft in the terms that every engine answers in. */
-export function toReading(model: string, draft: Draft, gates: Gates): Reading {
-  const { signature, parameters } = draft.match.profile;
+export function judge(network: Network, call: ProposedCall): Gates {
+  const wording = scoreWording(network, wordingInput(call)).data;
+  const [, request, single] = Array.from(wording, sigmoid);
+  const [fits, complete] = Array.from(scoreConfidence(network, confidenceInput(call, wording)).data, sigmoid);
+  const vouched = Math.min(complete!, call.ranking[0]!.fittedProbability);
+  return {
+    fits: fits!,
+    request: request!,
+    single: single!,
+    complete: vouched * (isPartlyUnread(call) ? UNVOUCHED : 1),
+  };
+}
+
+/**
+ * The encoder cuts a very long input short. And the weights know only English grammar: in another language, any word
+ * that is neither a value nor in the action's own texts could be a "not", and any word could be an optional value.
+ */
+function isPartlyUnread({ match: { sentence, profile, relations }, holders }: ProposedCall): boolean {
+  const { tokens, vectors } = sentence;
+  if (vectors?.truncated) return true;
+  const frame = tokens.flatMap(({ wordLike }, index) => (wordLike && !holders[index]?.claims ? [index] : []));
+  if (!profile.isForeign && !frame.some((index) => isForeignWord(tokens[index]!, index))) return false;
+  return (
+    frame.some((index) => relations[index] === 'none') ||
+    profile.parameters.some(({ parameter }) => parameter.optional)
+  );
+}
+
+/** A call in the terms that every engine answers in. */
+export function toReading(model: string, call: ProposedCall, gates: Gates): Reading {
+  const { signature, parameters } = call.match.profile;
   return {
     model,
     action: signature.name,
-    ranking: draft.ranking
+    ranking: call.ranking
       .slice(0, RANKED_ACTIONS)
       .map(({ match, probability }) => ({ action: match.profile.signature.name, probability })),
     gates,
     arguments: Object.fromEntries(
-      parameters.map((profile) => [profile.parameter.key, readArgument(draft, profile)]),
+      parameters.map((profile) => [profile.parameter.key, readArgument(call, profile)]),
     ),
   };
 }
 
-function readArgument({ answers, match: { sentence } }: Draft, profile: ParameterProfile): ArgumentReading {
+function readArgument(
+  { answers, match: { sentence } }: ProposedCall,
+  profile: ParameterProfile,
+): ArgumentReading {
   const own = answers.filter((answer) => answer.profile === profile);
   if (takesMany(profile)) {
     const byConstant = new Map(own.map((answer) => [answer.member, answer]));

@@ -1,6 +1,6 @@
-import { ECHO_STRENGTH } from './echo';
+import { RELATION_STRENGTH } from './relations';
 import type { Match } from './match';
-import { findAllNamings } from './namings';
+import { findAllMentions } from './constant-mentions';
 import { covers, type Place } from './sentence';
 
 /** A constant that is named less surely than this explains none of its words. */
@@ -14,15 +14,15 @@ export interface Gaps {
   readonly loose: readonly Place[];
 }
 
-export function findGaps({ sentence, profile, echoes }: Match): Gaps {
+export function findGaps({ sentence, profile, relations }: Match): Gaps {
   const { tokens, looksLikeValue, lead } = sentence;
-  const namings = findAllNamings(sentence, profile.parameters).filter(
+  const mentions = findAllMentions(sentence, profile.parameters).filter(
     ({ strength }) => strength >= EXPLAINING_STRENGTH,
   );
   const unexplained = tokens.flatMap(({ isContent, operations }, index) => {
-    if (!isContent || namings.some((naming) => covers(naming, index))) return [];
+    if (!isContent || mentions.some((mention) => covers(mention, index))) return [];
     const isVerb = index === lead && operations.length > 0;
-    return looksLikeValue[index] || (ECHO_STRENGTH[echoes[index]!] === 0 && !isVerb) ? index : [];
+    return looksLikeValue[index] || (RELATION_STRENGTH[relations[index]!] === 0 && !isVerb) ? index : [];
   });
   const isSmall = (from: number, to: number): boolean =>
     tokens.slice(from, to).every(({ isContent, text }) => !isContent && !/^[,;:.!?]$/.test(text));

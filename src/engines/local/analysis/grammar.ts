@@ -1,4 +1,4 @@
-import { stem } from '../language/stem';
+import { stem } from '../language/spelling';
 import type { Token } from './tokens';
 
 /** How many tokens back a `not` or a `without` is looked for. */

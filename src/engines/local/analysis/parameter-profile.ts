@@ -1,7 +1,6 @@
 import type { Constant, Parameter } from '../../../actions/signature';
 import type { Encoder } from '../encoder/encoder';
-import { currencyWordings } from '../language/currencies';
-import { isClipping } from '../language/near-spellings';
+import { isClipping } from '../language/spelling';
 import { kindsNamedBy, type ValueKind } from '../language/value-kinds';
 import { isNegated } from './grammar';
 import { spellOut, stemsOf, type Token, tokenise } from './tokens';
@@ -76,6 +75,23 @@ export async function profileParameter(
     })),
     vectors: vectors && { key: vectors[0]!, whole: vectors[1]! },
   };
+}
+
+/** For an enum of ISO 4217 codes, each code's sign and the last word of its name: `€` and `euro`. Otherwise nothing. */
+function currencyWordings(names: readonly string[]): string[][] {
+  const codes = names.map((name) => name.toUpperCase());
+  if (codes.length === 0 || !codes.every((code) => /^[A-Z]{3}$/.test(code))) return [];
+  const known = new Intl.DisplayNames('en', { type: 'currency', fallback: 'none' });
+  if (!codes.every((code) => known.of(code))) return [];
+  return codes.map((currency) => {
+    const format = new Intl.NumberFormat('en', {
+      style: 'currency',
+      currency,
+      currencyDisplay: 'narrowSymbol',
+    });
+    const sign = format.formatToParts(0).find(({ type }) => type === 'currency')!.value;
+    return [sign, known.of(currency)!.split(' ').at(-1)!];
+  });
 }
 
 /** Where the two disagree about a word, the key decides. */

@@ -36,14 +36,10 @@ export interface SentenceVectors {
 /** The input, with all that can be known of it before any action is considered. */
 export class Sentence {
   readonly tokens: readonly Token[];
-  readonly stems: ReadonlySet<string>;
   readonly quotes: readonly Place[];
   readonly quoted: readonly boolean[];
   /** By token: its shape or its quotes mark it as a name, a number or the like. */
   readonly looksLikeValue: readonly boolean[];
-  /** How many stretches of such tokens there are. */
-  readonly valueRuns: number;
-  readonly has: { readonly number: boolean; readonly email: boolean; readonly time: boolean };
   /** By token: it follows a negation in its clause. */
   readonly negated: readonly boolean[];
   /** The same where another clause has a verb, as in `don't move it, cancel it`: it names what is not wanted. */
@@ -63,7 +59,6 @@ export class Sentence {
     encoded?: EncodedText,
   ) {
     const tokens = (this.tokens = tokenise(input));
-    this.stems = new Set(tokens.map(({ stem }) => stem));
     // Quotes around the whole input mark no value.
     this.quotes = this.#locate(quotedSpans(input)).filter(({ first, last }) =>
       tokens.some(({ wordLike }, index) => wordLike && (index < first || index > last)),
@@ -77,14 +72,6 @@ export class Sentence {
     this.lead = leadOf(tokens, this.ruledOut);
     this.isQuestion = isQuestion(tokens);
     this.looksLikeValue = shapedLikeValues(tokens).map((isValue, index) => isValue || quoted[index]!);
-    this.valueRuns = this.looksLikeValue.filter((isValue, index, all) => isValue && !all[index - 1]).length;
-    this.has = {
-      number: tokens.some(
-        ({ shape, wordClass }) => shape === 'digits' || shape === 'figure' || wordClass === 'numeral',
-      ),
-      email: tokens.some(({ shape }) => shape === 'email'),
-      time: tokens.some(({ wordClass }) => wordClass === 'time'),
-    };
     this.vectors = encoded && this.#pool(encoded);
   }
 

@@ -9,8 +9,6 @@ const MAX_TOKENS = 32;
 /** A value that took in such a word at the start of the input would hide it from the gates. */
 const SETS_THE_MOOD = new Set<WordClass | undefined>(['condition', 'negation', 'question']);
 
-const runs = new WeakMap<Sentence, readonly Place[]>();
-
 export function takesSpan({ type }: Parameter): boolean {
   return type === 'string' || type === 'number' || type === 'integer' || type === 'date';
 }
@@ -19,8 +17,7 @@ export function takesSpan({ type }: Parameter): boolean {
 export function candidatesFor(sentence: Sentence, { type, format, pattern }: Parameter): readonly Place[] {
   if (type !== 'string')
     return keepingQuotesWhole(sentence, type === 'date' ? sentence.dates : sentence.numbers);
-  const all = runs.get(sentence) ?? keepingQuotesWhole(sentence, runsOf(sentence));
-  runs.set(sentence, all);
+  const all = keepingQuotesWhole(sentence, runsOf(sentence));
   if (!format && !pattern) return all;
   return all.filter((place) => {
     if (format && place.first !== place.last) return false;

@@ -1,64 +1,45 @@
-interface Postings {
-  readonly rarity: number;
-  readonly documents: Uint32Array;
-  /** The term's part in each document's vector of length 1. */
-  readonly weights: Float32Array;
-}
-
 /** Cosines between bags of terms, where rare terms weigh more (TF-IDF). */
 export class TermIndex {
-  readonly #postings = new Map<string, Postings>();
-  readonly #unknown: Postings;
-  readonly #sums: Float64Array;
+  /** By term, then by document: the term's part in that document's vector of length 1. */
+  readonly #weights = new Map<string, Map<number, number>>();
+  readonly #size: number;
 
   constructor(documents: readonly (readonly string[])[]) {
-    const countsByTerm = new Map<string, Map<number, number>>();
+    this.#size = documents.length;
     documents.forEach((terms, document) => {
       for (const term of terms) {
-        const counts = countsByTerm.get(term) ?? new Map<number, number>();
-        countsByTerm.set(term, counts.set(document, (counts.get(document) ?? 0) + 1));
+        const counts = this.#weights.get(term) ?? new Map<number, number>();
+        this.#weights.set(term, counts.set(document, (counts.get(document) ?? 0) + 1));
       }
     });
-    const postingsOf = (counts: ReadonlyMap<number, number>): Postings => {
-      // Smoothed, so that it means much the same for one document as for a thousand.
-      const total = documents.length + 3;
-      const rarity = Math.log(total / Math.max(counts.size, 1)) / Math.log(total);
-      const weights = Float32Array.from(counts.values(), (count) => rarity * (1 + Math.log(count)));
-      return { rarity, documents: Uint32Array.from(counts.keys()), weights };
-    };
-    for (const [term, counts] of countsByTerm) this.#postings.set(term, postingsOf(counts));
-    this.#unknown = postingsOf(new Map());
-    this.#sums = new Float64Array(documents.length);
-
-    const squares = new Float64Array(documents.length);
-    for (const { documents: holders, weights } of this.#postings.values())
-      holders.forEach((document, index) => (squares[document]! += weights[index]! ** 2));
-    for (const { documents: holders, weights } of this.#postings.values())
-      holders.forEach((document, index) => (weights[index]! /= Math.sqrt(squares[document]!)));
+    documents.forEach((terms, document) => {
+      const own = [...new Set(terms)].map((term) => {
+        const byDocument = this.#weights.get(term)!;
+        return { byDocument, weight: this.rarityOf(term) * (1 + Math.log(byDocument.get(document)!)) };
+      });
+      const length = Math.sqrt(own.reduce((sum, { weight }) => sum + weight ** 2, 0));
+      for (const { byDocument, weight } of own) byDocument.set(document, weight / length);
+    });
   }
 
   documentsWith(term: string): number {
-    return this.#postings.get(term)?.documents.length ?? 0;
+    return this.#weights.get(term)?.size ?? 0;
   }
 
   rarityOf(term: string): number {
-    return (this.#postings.get(term) ?? this.#unknown).rarity;
+    // Smoothed, so that it means much the same for one document as for a thousand.
+    const total = this.#size + 3;
+    return Math.log(total / Math.max(this.documentsWith(term), 1)) / Math.log(total);
   }
 
-  /** One for each document. The next call overwrites them. */
+  /** One for each document. */
   cosines(terms: readonly string[]): Float64Array {
-    const found: Postings[] = [];
-    let square = 0;
-    for (const term of new Set(terms)) {
-      const postings = this.#postings.get(term) ?? this.#unknown;
-      square += postings.rarity ** 2;
-      found.push(postings);
-    }
-    const sums = this.#sums.fill(0);
-    for (const { rarity, documents, weights } of found) {
-      const share = rarity / Math.sqrt(square);
-      for (let index = 0; index < documents.length; index++)
-        sums[documents[index]!]! += share * weights[index]!;
+    const distinct = [...new Set(terms)];
+    const length = Math.hypot(...distinct.map((term) => this.rarityOf(term)));
+    const sums = new Float64Array(this.#size);
+    for (const term of distinct) {
+      const share = this.rarityOf(term) / length;
+      for (const [document, weight] of this.#weights.get(term) ?? []) sums[document]! += share * weight;
     }
     return sums;
   }

@@ -1,15 +1,13 @@
-import { LRUCache } from 'lru-cache';
 import { type Word, words } from '../../../text/words';
 import { type Operation, operationsOf } from '../language/operations';
-import { type Inflection, inflectionOf, stem } from '../language/stem';
+import { type Inflection, inflectionOf, stem } from '../language/spelling';
 import { kindsNamedBy, type ValueKind } from '../language/value-kinds';
 import { classOf, type WordClass } from '../language/word-classes';
 
 export type Shape =
   | 'mark' | 'email' | 'url' | 'digits' | 'figure' | 'code' | 'path' | 'script' | 'UPPER' | 'Capital' | 'miXed' | 'lower'; // prettier-ignore
 
-/** What a word's spelling alone tells. */
-interface Spelling {
+export interface Token extends Word {
   readonly lower: string;
   /** Letters and digits only, so that `read-only` meets `READONLY`. */
   readonly bare: string;
@@ -23,10 +21,6 @@ interface Spelling {
   readonly isContent: boolean;
   /** The kinds of value that it is a word for, as `cost` is for money. */
   readonly kinds: readonly ValueKind[];
-  readonly trigrams: readonly string[];
-}
-
-export interface Token extends Word, Spelling {
   readonly operations: readonly Operation[];
   /** The stem before it, and its own. */
   readonly pair: string;
@@ -59,9 +53,8 @@ const SHAPES: readonly (readonly [Shape, RegExp])[] = [
   ['miXed', /\p{Lu}/u],
 ];
 
-const spellings = new LRUCache<string, Spelling>({ max: 5000 });
-
-function spell({ text, wordLike }: Word): Spelling {
+/** What a word's spelling alone tells. */
+function spell({ text, start, end, wordLike }: Word): Omit<Token, 'operations' | 'pair'> {
   const lower = text.slice(0, MAX_SPELLED_LETTERS).normalize('NFKC').toLowerCase().replaceAll('’', "'");
   const pieces = lower.split(/[^\p{L}\p{M}\p{N}]+/u).filter(Boolean);
   const bare = pieces.join('') || lower;
@@ -69,57 +62,37 @@ function spell({ text, wordLike }: Word): Spelling {
   const wordClass = classOf(lower);
   const isContent = wordLike && !wordClass;
   const isCompound = pieces.length > 1 && isContent && shape !== 'email' && shape !== 'url';
-  const parts = isCompound ? pieces.map(stem) : [];
-  const trigrams = isContent ? trigramsOf(bare, shape) : [];
-  const kinds = kindsNamedBy([stem(bare)]);
   return {
+    text,
+    start,
+    end,
+    wordLike,
     lower,
     bare,
     // `called` introduces a name, and is no form of the verb in `call Omar`.
     stem: wordClass === 'naming' ? bare : stem(bare),
-    parts,
+    parts: isCompound ? pieces.map(stem) : [],
     shape,
     inflection: inflectionOf(lower),
     wordClass,
     isContent,
-    kinds,
-    trigrams,
+    kinds: kindsNamedBy([stem(bare)]),
   };
 }
 
-function trigramsOf(bare: string, shape: Shape): string[] {
-  // One Chinese or Japanese character says as much as three letters.
-  if (shape === 'script' && /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]/u.test(bare)) return Array.from(bare);
-  return Array.from({ length: bare.length }, (_, index) => ` ${bare} `.slice(index, index + 3));
-}
-
 export function tokenise(text: string): Token[] {
-  const found = words(text);
-  const spelled = found.map((word) => {
-    let spelling = spellings.get(word.text);
-    if (!spelling) {
-      spelling = spell(word);
-      // A longer slice would keep its whole sentence in memory.
-      if (word.text.length <= 12) spellings.set(word.text, spelling);
-    }
-    return spelling;
-  });
-  const lowers = spelled.map(({ lower }) => lower);
+  const spelled = words(text).map(spell);
   const hasCase = spelled.some(({ shape }) => shape === 'lower');
-  return found.map(({ text, start, end, wordLike }, index) => {
-    const { lower, bare, stem, parts, shape, inflection, kinds, trigrams } = spelled[index]!;
-    let { wordClass, isContent } = spelled[index]!;
-    const isNameAfterAll =
-      hasCase && shape === 'Capital' && found[index - 1]?.wordLike && ALSO_NAMES.has(wordClass);
-    if (isNameAfterAll) [wordClass, isContent] = [undefined, true];
-    if (/^(?:right|straight) (?:now|away)$/.test(`${lower} ${lowers[index + 1]}`))
-      [wordClass, isContent] = ['haste', false];
-    const operations = isContent
-      ? operationsOf(stem, lowers.slice(index + 1, index + 1 + PARTICLE_REACH))
-      : [];
-    const pair = `${spelled[index - 1]?.stem ?? '^'} ${stem}`;
-    // Spelled out, since spreading two objects costs ten times as much.
-    return { text, start, end, wordLike, lower, bare, stem, parts, shape, inflection, wordClass, isContent, kinds, trigrams, operations, pair }; // prettier-ignore
+  return spelled.map((word, index) => {
+    const previous = spelled[index - 1];
+    const following = spelled.slice(index + 1, index + 1 + PARTICLE_REACH).map(({ lower }) => lower);
+    let { wordClass } = word;
+    if (hasCase && word.shape === 'Capital' && previous?.wordLike && ALSO_NAMES.has(wordClass))
+      wordClass = undefined;
+    if (/^(?:right|straight) (?:now|away)$/.test(`${word.lower} ${following[0]}`)) wordClass = 'haste';
+    const isContent = word.wordLike && !wordClass;
+    const operations = isContent ? operationsOf(word.stem, following) : [];
+    return { ...word, wordClass, isContent, operations, pair: `${previous?.stem ?? '^'} ${word.stem}` };
   });
 }
 

@@ -1,4 +1,4 @@
-import { stem } from './stem';
+import { stem } from './spelling';
 
 /** What software is asked to do, and the English verbs for it. `_` joins a verb to its particle. */
 export const OPERATION_VERBS = {

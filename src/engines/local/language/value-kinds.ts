@@ -1,4 +1,4 @@
-import { stem } from './stem';
+import { stem } from './spelling';
 
 /** What an argument holds, by the words that its key and description use for it. */
 const NOUNS = {

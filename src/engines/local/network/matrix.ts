@@ -13,7 +13,7 @@ const SLAB_LENGTH = 1 << 15;
 let slab = new ArrayBuffer(0);
 let slabUsed = 0;
 
-/** Zeros that are soon dropped. They share a slab, since a buffer each would cost more than the arithmetic. */
+/** Zeros that are soon dropped. They share a slab, since in fitting a buffer each costs more than the arithmetic. */
 export function scratch(rows: number, columns: number): Matrix {
   const length = rows * columns;
   if (length > SLAB_LENGTH / 4) return zeros(rows, columns);
@@ -40,23 +40,9 @@ export function transpose({ rows, columns, data }: Matrix): Matrix {
   return turned;
 }
 
-/** The dot product of a vector with each row. Four running sums are twice as quick as one. */
-export function similarities(vector: Float32Array, { rows, columns, data }: Matrix): Float32Array {
-  const products = scratch(1, rows).data;
-  for (let row = 0; row < rows; row++) {
-    let first = 0, second = 0, third = 0, fourth = 0; // prettier-ignore
-    let index = 0;
-    let at = row * columns;
-    for (; index + 4 <= columns; index += 4, at += 4) {
-      first += vector[index]! * data[at]!;
-      second += vector[index + 1]! * data[at + 1]!;
-      third += vector[index + 2]! * data[at + 2]!;
-      fourth += vector[index + 3]! * data[at + 3]!;
-    }
-    for (; index < columns; index++, at++) first += vector[index]! * data[at]!;
-    products[row] = first + second + third + fourth;
-  }
-  return products;
+/** The dot product of a vector with each row. */
+export function similarities(vector: Float32Array, matrix: Matrix): Float32Array {
+  return new Float32Array(matrix.rows).map((_, row) => dot(vector, rowOf(matrix, row)));
 }
 
 export function dot(a: Float32Array, b: Float32Array): number {
@@ -92,8 +78,7 @@ export function logit(probability: number): number {
 
 export function softmax(scores: ArrayLike<number>): number[] {
   const top = largest(scores, -Infinity);
-  const weights: number[] = [];
-  for (let index = 0; index < scores.length; index++) weights.push(Math.exp(scores[index]! - top));
+  const weights = Array.from(scores, (score) => Math.exp(score - top));
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   return weights.map((weight) => weight / total);
 }

@@ -1,5 +1,5 @@
 import type { FeatureRows } from './features';
-import { type Matrix, scratch, transpose } from './matrix';
+import { addScaled, type Matrix, scratch, transpose } from './matrix';
 import { addProductOf } from './multiply';
 
 export interface Layer extends Matrix {
@@ -53,22 +53,16 @@ export class Network {
   /** A single row in `b` is added to every row of `a`. */
   add(a: Matrix, b: Matrix): Matrix {
     const output = scratch(a.rows, a.columns);
-    const [sums, left, right] = [output.data, a.data, b.data];
-    for (let start = 0; start < left.length; start += right.length) {
-      for (let index = 0; index < right.length; index++)
-        sums[start + index] = left[start + index]! + right[index]!;
-    }
+    for (let start = 0; start < a.data.length; start += b.data.length) output.data.set(b.data, start);
+    addScaled(output.data, a.data);
     return output;
   }
 
   /** Multiplies every row of `a` by the single row of `b`, element by element. */
   gate(a: Matrix, b: Matrix): Matrix {
     const output = scratch(a.rows, a.columns);
-    const [products, left, right] = [output.data, a.data, b.data];
-    for (let start = 0; start < left.length; start += right.length) {
-      for (let index = 0; index < right.length; index++)
-        products[start + index] = left[start + index]! * right[index]!;
-    }
+    for (let index = 0; index < a.data.length; index++)
+      output.data[index] = a.data[index]! * b.data[index % b.columns]!;
     return output;
   }
 

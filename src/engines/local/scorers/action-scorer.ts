@@ -34,11 +34,13 @@ export function actionInput(matches: readonly Match[]): ActionInput {
     ),
   );
   const input = { measures: new Features(), wordPairs: new Features() };
-  for (const { sentence, profile, echoes, measures } of matches) {
+  for (const { sentence, profile, relations, measures } of matches) {
     const lead = sentence.tokens[sentence.lead];
     describeAction(input.measures, profile).addAll(measures);
     names.forEach((name, index) => input.measures.tagged('behind', name, best[index]! - measures[name]!));
-    input.measures.tag('lead', echoes[sentence.lead] ?? '', lead?.operations.length ? 'verb' : '').endRow();
+    input.measures
+      .tag('lead', relations[sentence.lead] ?? '', lead?.operations.length ? 'verb' : '')
+      .endRow();
     const verb = profile.verbs[0]?.token;
     const operation = verb?.operations[0] ?? verb?.stem ?? '';
     sentence.tokens.forEach(({ stem }, index) => {

@@ -1,12 +1,30 @@
 import type { Match } from '../analysis/match';
+import type { ParameterProfile } from '../analysis/parameter-profile';
+import type { Place } from '../analysis/sentence';
 import { takesSpan } from '../analysis/span-candidates';
+import type { Features } from '../network/features';
 import type { Matrix } from '../network/matrix';
 import type { Network } from '../network/network';
-import type { ChoiceQuestion } from './choice';
 import { askConstant } from './constant-features';
 import { askFlag } from './flag-features';
 
 const HIDDEN_UNITS = 24;
+
+export interface Choice {
+  /** A constant's name, or a boolean. */
+  readonly value: string | boolean;
+  /** The words that suggest it, where any do. */
+  readonly place?: Place | undefined;
+  /** How surely those words do. */
+  readonly strength: number;
+}
+
+export interface ChoiceQuestion {
+  readonly profile: ParameterProfile;
+  readonly choices: readonly Choice[];
+  /** A row for each choice. */
+  readonly features: Features;
+}
 
 /** One for each argument that is an enum, a set, a list or a boolean. */
 export function choiceQuestions(match: Match): ChoiceQuestion[] {

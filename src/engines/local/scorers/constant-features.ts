@@ -1,6 +1,6 @@
 import { isNegated } from '../analysis/grammar';
 import type { Match } from '../analysis/match';
-import { findNamings, type Naming } from '../analysis/namings';
+import { findMentions, type ConstantMention } from '../analysis/constant-mentions';
 import {
   type ConstantProfile,
   MAX_CONSTANTS_BY_MEANING,
@@ -12,7 +12,7 @@ import {
 import { covers, meet, type Place, type Sentence } from '../analysis/sentence';
 import { Features } from '../network/features';
 import { dot, largest } from '../network/matrix';
-import type { Choice, ChoiceQuestion } from './choice';
+import type { Choice, ChoiceQuestion } from './choice-scorer';
 
 /** A constant's cosine with the whole sentence, and with the token that is most like it. */
 interface Meaning {
@@ -21,14 +21,14 @@ interface Meaning {
   readonly at: number | undefined;
 }
 
-/** Offers each naming of a constant, and each constant that no word names. */
+/** Offers each mention of a constant, and each constant that no word names. */
 export function askConstant(match: Match, profile: ParameterProfile): ChoiceQuestion {
-  const { sentence, echoes } = match;
-  const namings = findNamings(sentence, profile);
-  const otherNamings = match.profile.parameters.flatMap((other) =>
-    other === profile ? [] : findNamings(sentence, other),
+  const { sentence, relations } = match;
+  const mentions = findMentions(sentence, profile);
+  const otherMentions = match.profile.parameters.flatMap((other) =>
+    other === profile ? [] : findMentions(sentence, other),
   );
-  const named = new Set(namings.map(({ constant }) => constant));
+  const named = new Set(mentions.map(({ constant }) => constant));
   const unnamed =
     profile.constants.length > MAX_CONSTANTS_BY_MEANING
       ? []
@@ -36,24 +36,24 @@ export function askConstant(match: Match, profile: ParameterProfile): ChoiceQues
   const meanings = new Map(
     [...named, ...unnamed].map((constant) => [
       constant,
-      meaningOf(sentence, profile, constant, otherNamings),
+      meaningOf(sentence, profile, constant, otherMentions),
     ]),
   );
   const best = {
     token: largest(Array.from(meanings.values(), ({ token }) => token)),
     whole: largest(Array.from(meanings.values(), ({ whole }) => whole)),
-    strength: largest(namings.map(({ strength }) => strength)),
+    strength: largest(mentions.map(({ strength }) => strength)),
   };
   const mentionsKey = sentence.tokens.some((token) => token.isContent && namesKey(token, profile));
   const many = takesMany(profile) ? 'many' : '';
   const features = new Features();
 
-  const describe = (constant: ConstantProfile, naming?: Naming): void => {
+  const describe = (constant: ConstantProfile, mention?: ConstantMention): void => {
     const { token, whole } = meanings.get(constant)!;
-    const strength = naming?.strength ?? 0;
+    const strength = mention?.strength ?? 0;
     features
-      .tag('manner', naming?.manner ?? 'none', many)
-      .tag('required', String(!profile.parameter.optional), naming ? 'named' : '')
+      .tag('manner', mention?.manner ?? 'none', many)
+      .tag('required', String(!profile.parameter.optional), mention ? 'named' : '')
       .tagged('outdone', many, best.strength - strength)
       .addAll({
         strength,
@@ -65,19 +65,19 @@ export function askConstant(match: Match, profile: ParameterProfile): ChoiceQues
         wholeBehind: 6 * (best.whole - whole),
       });
   };
-  const offerNamed = (naming: Naming): Choice => {
-    describe(naming.constant, naming);
-    features.addAll(rivalry(naming, namings, otherNamings));
-    addSurroundings(features, match, profile, naming).endRow();
-    return { value: naming.constant.name, place: naming, strength: naming.strength };
+  const offerNamed = (mention: ConstantMention): Choice => {
+    describe(mention.constant, mention);
+    features.addAll(rivalry(mention, mentions, otherMentions));
+    addSurroundings(features, match, profile, mention).endRow();
+    return { value: mention.constant.name, place: mention, strength: mention.strength };
   };
   const offerUnnamed = (constant: ConstantProfile): Choice => {
     describe(constant);
     const { token, at } = meanings.get(constant)!;
     const place = at !== undefined && token === best.token ? { first: at, last: at } : undefined;
     if (place) {
-      const likestIsNamed = namings.some((naming) => meet(naming, place));
-      features.tag('likestEcho', echoes[place.first]!).addAll({ likestIsNamed });
+      const likestIsNamed = mentions.some((mention) => meet(mention, place));
+      features.tag('likestEcho', relations[place.first]!).addAll({ likestIsNamed });
     }
     // What the fitted sentences show a constant's name to go with, such as `yearly` with `annual`.
     for (const { stem, isContent } of sentence.tokens) {
@@ -86,7 +86,7 @@ export function askConstant(match: Match, profile: ParameterProfile): ChoiceQues
     features.endRow();
     return { value: constant.name, place, strength: 0 };
   };
-  return { profile, features, choices: [...namings.map(offerNamed), ...unnamed.map(offerUnnamed)] };
+  return { profile, features, choices: [...mentions.map(offerNamed), ...unnamed.map(offerUnnamed)] };
 }
 
 function meaningOf(
@@ -106,27 +106,27 @@ function meaningOf(
 }
 
 function rivalry(
-  naming: Naming,
-  namings: readonly Naming[],
-  ofOtherArguments: readonly Naming[],
+  mention: ConstantMention,
+  mentions: readonly ConstantMention[],
+  ofOtherArguments: readonly ConstantMention[],
 ): Record<string, number | boolean> {
-  const overlaps = (other: Naming): boolean => other !== naming && meet(other, naming);
-  const size = ({ first, last, strength }: Naming): number => (last - first + 1) * strength;
-  const rivals = namings.filter(
-    ({ constant, strength }) => constant !== naming.constant && strength >= naming.strength,
+  const overlaps = (other: ConstantMention): boolean => other !== mention && meet(other, mention);
+  const size = ({ first, last, strength }: ConstantMention): number => (last - first + 1) * strength;
+  const rivals = mentions.filter(
+    ({ constant, strength }) => constant !== mention.constant && strength >= mention.strength,
   );
   return {
-    withinBetter: namings.some((other) => overlaps(other) && size(other) > size(naming)),
-    sharesWords: namings.some((other) => overlaps(other) && size(other) === size(naming)),
+    withinBetter: mentions.some((other) => overlaps(other) && size(other) > size(mention)),
+    sharesWords: mentions.some((other) => overlaps(other) && size(other) === size(mention)),
     namesAnother: largest(ofOtherArguments.filter(overlaps).map(({ strength }) => strength)),
-    rivalBefore: rivals.some(({ last }) => last < naming.first),
-    rivalAfter: rivals.some(({ first }) => first > naming.last),
+    rivalBefore: rivals.some(({ last }) => last < mention.first),
+    rivalAfter: rivals.some(({ first }) => first > mention.last),
   };
 }
 
 function addSurroundings(
   features: Features,
-  { sentence, echoes }: Match,
+  { sentence, relations }: Match,
   profile: ParameterProfile,
   { first, last }: Place,
 ): Features {
@@ -146,7 +146,7 @@ function addSurroundings(
     .tag('twoBefore', label(before - 1))
     .tag('after', label(last + 1))
     .tag('twoAfter', label(last + 2))
-    .tag('echo', echoes[first]!)
+    .tag('echo', relations[first]!)
     .tag('shape', tokens[first]!.wordClass ? 'small' : tokens[first]!.shape)
     .add('quoted', sentence.quoted[first])
     .add('lead', first === sentence.lead)

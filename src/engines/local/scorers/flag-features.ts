@@ -2,10 +2,10 @@ import { isNegated } from '../analysis/grammar';
 import type { Match } from '../analysis/match';
 import { namesKey, type ParameterProfile } from '../analysis/parameter-profile';
 import type { Token } from '../analysis/tokens';
-import { isClipping } from '../language/near-spellings';
+import { isClipping } from '../language/spelling';
 import type { WordClass } from '../language/word-classes';
 import { Features } from '../network/features';
-import type { ChoiceQuestion } from './choice';
+import type { ChoiceQuestion } from './choice-scorer';
 
 const NEGATING_PREFIX = /^(?:un|non|dis|in|no)(?=.{4})/;
 /** As in `notifications off` and `insured: no`. */
@@ -25,7 +25,7 @@ interface Cue {
 }
 
 export function askFlag(match: Match, profile: ParameterProfile): ChoiceQuestion {
-  const { sentence, echoes } = match;
+  const { sentence, relations } = match;
   const { tokens } = sentence;
   const cue = findCue(match, profile);
   const strength = cue?.strength ?? 0;
@@ -46,7 +46,7 @@ export function askFlag(match: Match, profile: ParameterProfile): ChoiceQuestion
       .tagged('toKey', agrees, 3 * cosineTo(profile.vectors?.key))
       .tagged('toWhole', agrees, 3 * cosineTo(profile.vectors?.whole))
       .tagged('denied', side, Number(isDenied));
-    if (cue) features.tag('echo', echoes[cue.index]!).add('inValue', sentence.looksLikeValue[cue.index]);
+    if (cue) features.tag('echo', relations[cue.index]!).add('inValue', sentence.looksLikeValue[cue.index]);
     for (const { wordLike, shape, operations, wordClass, lower } of tokens) {
       if (!wordLike || shape === 'digits') continue;
       for (const operation of operations) features.tag('operation', operation, side);

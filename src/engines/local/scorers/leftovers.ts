@@ -1,16 +1,16 @@
-import { ECHO_STRENGTH } from '../analysis/echo';
+import { RELATION_STRENGTH } from '../analysis/relations';
 import { findGaps } from '../analysis/gaps';
-import { findAllNamings } from '../analysis/namings';
-import type { Draft } from '../draft';
+import { findAllMentions } from '../analysis/constant-mentions';
+import type { ProposedCall } from '../proposed-call';
 import { largest } from '../network/matrix';
 
-/** What the draft leaves unexplained. A word is strange if it is no value and the action's texts do not echo it. */
-export function leftovers({ match, holders, wanted }: Draft): Record<string, number> {
-  const { sentence, profile, echoes, likeness } = match;
+/** What the call leaves unexplained. A word is strange if it is no value and the action's texts do not have it. */
+export function leftovers({ match, holders, wanted }: ProposedCall): Record<string, number> {
+  const { sentence, profile, relations, likeness } = match;
   const free = sentence.tokens.flatMap((token, index) => (holders[index] || !token.wordLike ? [] : [index]));
   const content = free.filter((index) => sentence.tokens[index]!.isContent);
-  const strange = content.filter((index) => ECHO_STRENGTH[echoes[index]!] === 0);
-  const spare = findAllNamings(sentence, profile.parameters).filter(({ first }) => !holders[first]);
+  const strange = content.filter((index) => RELATION_STRENGTH[relations[index]!] === 0);
+  const spare = findAllMentions(sentence, profile.parameters).filter(({ first }) => !holders[first]);
   const count = (indexes: readonly number[]): number => Math.log1p(Math.min(indexes.length, 8));
   return {
     strangeWords: count(strange),
@@ -33,13 +33,13 @@ export function leftovers({ match, holders, wanted }: Draft): Record<string, num
 }
 
 /** Whether the words that ask for the action are its own, leaving aside values and remarks in other clauses. */
-export function framing({ match, holders, answers }: Draft): Record<string, number | boolean> {
-  const { sentence, profile, echoes, offer } = match;
+export function framing({ match, holders, answers }: ProposedCall): Record<string, number | boolean> {
+  const { sentence, profile, relations, offered } = match;
   const { tokens, clauses, lead, ruledOut } = sentence;
   const frame = tokens.flatMap(({ isContent }, index) =>
     isContent && !holders[index]?.claims && !ruledOut[index] ? index : [],
   );
-  const strength = (index: number): number => ECHO_STRENGTH[echoes[index]!];
+  const strength = (index: number): number => RELATION_STRENGTH[relations[index]!];
   const verb = frame.find((index) => strength(index) > 0 && tokens[index]!.operations.length > 0) ?? lead;
   const asking = frame.filter((index) => clauses[index] === clauses[verb]);
   const strange = asking.filter((index) => strength(index) === 0 && !holders[index]);
@@ -55,13 +55,13 @@ export function framing({ match, holders, answers }: Draft): Record<string, numb
     strangeInClause: Math.log1p(Math.min(strange.length, 8)),
     clearClause: strange.length === 0,
     strangeObject: strange.some((index) => index > verb && holders[index + 1]?.place?.first === index + 1),
-    othersWord: strange.some((index) => offer.shareUsing(tokens[index]!.stem) > 0),
+    othersWord: strange.some((index) => offered.shareUsing(tokens[index]!.stem) > 0),
     ownVerb: frame.some(isOwnVerb),
     ownLead: frame.includes(lead) && isOwnVerb(lead),
     writesWithoutVerb: !profile.onlyReads && !frame.some(isOwnVerb),
     leadIsValue: isHeld(lead),
-    frameNames: frame.filter((index) => echoes[index] === 'name').length / (profile.name.size || 1),
-    frameOpposes: frame.some((index) => echoes[index] === 'opposite' || echoes[index] === 'excluded'),
+    frameNames: frame.filter((index) => relations[index] === 'name').length / (profile.name.size || 1),
+    frameOpposes: frame.some((index) => relations[index] === 'opposite' || relations[index] === 'excluded'),
     splitGap: gaps.some(({ first, last }) => isHeld(first) !== isHeld(last)),
     openGaps: Math.log1p(gaps.filter(({ first, last }) => !isHeld(first) && !isHeld(last)).length),
     required: Math.log1p(required.length),

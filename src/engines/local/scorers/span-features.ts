@@ -1,6 +1,6 @@
 import { findGaps, type Gaps } from '../analysis/gaps';
 import type { Match } from '../analysis/match';
-import { findAllNamings } from '../analysis/namings';
+import { findAllMentions } from '../analysis/constant-mentions';
 import { namesKey, type ParameterProfile } from '../analysis/parameter-profile';
 import { covers, type Place, type Sentence } from '../analysis/sentence';
 import { candidatesFor, takesSpan } from '../analysis/span-candidates';
@@ -61,29 +61,29 @@ function addPlaceAmongGaps(features: Features, name: string, gaps: readonly Plac
     .tagged(name, 'longest', Number(isLongest));
 }
 
-function tokenFeatures({ sentence, profile, offer, echoes, likeness }: Match, gaps: Gaps): Features {
+function tokenFeatures({ sentence, profile, offered, relations, likeness }: Match, gaps: Gaps): Features {
   const { tokens, quoted, looksLikeValue, clauses } = sentence;
   const features = new Features();
-  const namings = findAllNamings(sentence, profile.parameters);
+  const mentions = findAllMentions(sentence, profile.parameters);
   const casing = looksLikeValue.some((isValue, index) => isValue && tokens[index]!.shape === 'Capital')
     ? 'cased'
     : '';
-  const lastConstant = namings.length > 0 ? Math.max(...namings.map(({ last }) => last)) : Infinity;
+  const lastConstant = mentions.length > 0 ? Math.max(...mentions.map(({ last }) => last)) : Infinity;
   const hasExamples = profile.examples.length > 0 ? 'examples' : '';
   const colon = tokens.findIndex(({ text }, index) => text === ':' && !quoted[index]);
-  const lastOfName = echoes.lastIndexOf('name');
+  const lastOfName = relations.lastIndexOf('name');
   const lastClause = clauses[tokens.findLastIndex(({ isContent }) => isContent)];
   tokens.forEach((token, index) => {
     const gap = gaps.loose.find((place) => covers(place, index));
     addPlaceAmongGaps(features, 'tightGap', gaps.tight, index);
     addPlaceAmongGaps(features, 'looseGap', gaps.loose, index);
-    const naming = namings.find((place) => covers(place, index));
+    const mention = mentions.find((place) => covers(place, index));
     const sort = token.wordClass ?? token.shape;
     features
       .tag('word', token.lower)
       .tag('sort', sort, index === 0 ? 'first' : '')
       .tag('shape', token.shape, casing)
-      .tag('echo', echoes[index]!, token.isContent ? hasExamples : 'small')
+      .tag('echo', relations[index]!, token.isContent ? hasExamples : 'small')
       .addAll({
         last: index === tokens.length - 1,
         lead: index === sentence.lead,
@@ -91,7 +91,7 @@ function tokenFeatures({ sentence, profile, offer, echoes, likeness }: Match, ga
         quoted: quoted[index]!,
         unquoted: sentence.quotes.length > 0 && !quoted[index],
         negated: sentence.negated[index]!,
-        constant: naming?.strength ?? 0,
+        constant: mention?.strength ?? 0,
         afterConstant: index > lastConstant,
         afterColon: colon >= 0 && index > colon,
         beforeColon: index < colon,
@@ -105,7 +105,7 @@ function tokenFeatures({ sentence, profile, offer, echoes, likeness }: Match, ga
         likeness: 2 * likeness[index]!,
       });
     if (token.isContent) {
-      const offerShare = offer.shareUsing(token.stem);
+      const offerShare = offered.shareUsing(token.stem);
       features
         .tag('ending', token.lower.slice(-2))
         .tag('inflection', token.inflection)

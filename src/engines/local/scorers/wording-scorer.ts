@@ -1,6 +1,6 @@
-import { findAllNamings } from '../analysis/namings';
+import { findAllMentions } from '../analysis/constant-mentions';
 import { covers } from '../analysis/sentence';
-import type { Answer, Draft } from '../draft';
+import type { Answer, ProposedCall } from '../proposed-call';
 import { Features } from '../network/features';
 import type { Matrix } from '../network/matrix';
 import type { Network } from '../network/network';
@@ -9,13 +9,13 @@ import { describeAction } from './action-scorer';
 const WIDTH = 32;
 
 /**
- * What the wording says of the drafted call: it is the action meant, it is asked for now, it is asked for once,
+ * What the wording says of the proposed call: it is the action meant, it is asked for now, it is asked for once,
  * and it is right in every part.
  */
 export const WORDING_QUESTIONS = ['meant', 'request', 'single', 'sound'] as const;
 
 export interface WordingInput {
-  /** A row for each token, in which the draft's values stand as placeholders. */
+  /** A row for each token, in which the call's values stand as placeholders. */
   readonly tokens: Features;
   /** One row. */
   readonly whole: Features;
@@ -26,14 +26,14 @@ function placeholderFor({ profile: { parameter, kinds } }: Answer): string {
   return kinds[0] === 'text' || kinds[0] === 'title' ? '<text>' : '<name>';
 }
 
-export function wordingInput(draft: Draft): WordingInput {
-  const { match, holders, wanted, ranking } = draft;
-  const { sentence, profile, offer, echoes, likeness } = match;
+export function wordingInput(call: ProposedCall): WordingInput {
+  const { match, holders, wanted, ranking } = call;
+  const { sentence, profile, offered, relations, likeness } = match;
   const { tokens, looksLikeValue, quoted } = sentence;
   const reads = profile.onlyReads || profile.questionShare > 0.3 ? 'reads' : 'writes';
-  const namings = findAllNamings(sentence, profile.parameters);
+  const mentions = findAllMentions(sentence, profile.parameters);
   const verb = tokens.findIndex(
-    (token, index) => token.isContent && !holders[index]?.claims && echoes[index] !== 'none',
+    (token, index) => token.isContent && !holders[index]?.claims && relations[index] !== 'none',
   );
   const features = new Features();
   let previous = '^';
@@ -43,7 +43,7 @@ export function wordingInput(draft: Draft): WordingInput {
     const sort = token.wordLike ? (token.wordClass ?? token.shape) : token.lower;
     const stage = index < verb ? 'beforeVerb' : index === verb ? 'verb' : 'afterVerb';
     let label = token.isContent
-      ? `[${echoes[index] === 'none' ? 'other' : 'echo'} ${token.inflection}]`
+      ? `[${relations[index] === 'none' ? 'other' : 'echo'} ${token.inflection}]`
       : token.lower;
     if (holder?.claims) {
       label = placeholderFor(holder);
@@ -55,7 +55,7 @@ export function wordingInput(draft: Draft): WordingInput {
       else
         features
           .tag('within', sort, label)
-          .tag('withinEcho', echoes[index]!, label)
+          .tag('withinEcho', relations[index]!, label)
           .add('verbWithin', token.operations.length > 0);
     } else {
       features
@@ -68,7 +68,7 @@ export function wordingInput(draft: Draft): WordingInput {
         .add('looksLikeValue', looksLikeValue[index])
         .add(
           'spareConstant',
-          namings.some((naming) => naming.strength > 0.5 && covers(naming, index)),
+          mentions.some((mention) => mention.strength > 0.5 && covers(mention, index)),
         )
         .add('knownPair', profile.pairs.has(token.pair));
       if (holder) features.tag('hintOf', holder.profile.parameter.type);
@@ -76,18 +76,18 @@ export function wordingInput(draft: Draft): WordingInput {
         const role = token.operations.length > 0 ? 'verb' : 'other';
         if (token.operations.length > 0) features.tag('verbs', Math.min(verbs++, 2));
         features
-          .tag('echo', echoes[index]!, role)
-          .tagged('negated', echoes[index] === 'none' ? 'other' : role, Number(sentence.negated[index]))
-          .add('inName', echoes[index] === 'name' && !sentence.negated[index])
-          .tag('inflection', token.inflection, echoes[index] === 'none' ? role : stage)
+          .tag('echo', relations[index]!, role)
+          .tagged('negated', relations[index] === 'none' ? 'other' : role, Number(sentence.negated[index]))
+          .add('inName', relations[index] === 'name' && !sentence.negated[index])
+          .tag('inflection', token.inflection, relations[index] === 'none' ? role : stage)
           .add('likeness', 3 * likeness[index]!)
-          .add('rarity', echoes[index] === 'none' ? 0 : offer.rarityOf(token.stem))
-          .add('ofOtherActions', echoes[index] === 'none' && offer.shareUsing(token.stem) > 0)
+          .add('rarity', relations[index] === 'none' ? 0 : offered.rarityOf(token.stem))
+          .add('ofOtherActions', relations[index] === 'none' && offered.shareUsing(token.stem) > 0)
           .add(
             'namesRival',
-            echoes[index] !== 'name' && ranking.some((rival) => rival.match.echoes[index] === 'name'),
+            relations[index] !== 'name' && ranking.some((rival) => rival.match.relations[index] === 'name'),
           );
-        if (index === sentence.lead) features.tag('lead', echoes[index]!, role);
+        if (index === sentence.lead) features.tag('lead', relations[index]!, role);
       }
     }
     if (index === 0) features.tag('first', label, reads);

@@ -1,14 +1,14 @@
-import { isClipping, isTypo } from '../language/near-spellings';
+import { isClipping, isTypo } from '../language/spelling';
 import type { Operation } from '../language/operations';
 import type { Profile } from './profile';
 import type { Token } from './tokens';
 
-/** How an action's texts echo a word of the input, strongest first. */
-export type Echo =
+/** How a word of the input relates to an action's texts: where they have it, or what they have like it. Strongest first. */
+export type Relation =
   | 'name' | 'description' | 'examples' | 'example' | 'synonym' | 'exampleSynonym' | 'argument' | 'near' | 'excluded' | 'opposite' | 'none'; // prettier-ignore
 
-/** How far each echo accounts for a word. */
-export const ECHO_STRENGTH: Readonly<Record<Echo, number>> = {
+/** How far each relation accounts for a word. */
+export const RELATION_STRENGTH: Readonly<Record<Relation, number>> = {
   name: 1,
   description: 1,
   examples: 1,
@@ -25,17 +25,15 @@ export const ECHO_STRENGTH: Readonly<Record<Echo, number>> = {
 const REVERSING_PREFIX = /^(?:un|de|dis|re)(?=.{3})/;
 
 function sharesOperation({ operations }: Token, others: ReadonlySet<Operation>): boolean {
-  return operations.length > 0 && operations.some((operation) => others.has(operation));
+  return operations.some((operation) => others.has(operation));
 }
 
 function isIn({ stem, parts }: Token, stems: ReadonlySet<string>): boolean {
   // `un-assign` is not `assign`.
-  return (
-    stems.has(stem) || (parts.length > 0 && parts[0]!.length > 3 && parts.some((part) => stems.has(part)))
-  );
+  return stems.has(stem) || parts.some((part) => parts[0]!.length > 3 && stems.has(part));
 }
 
-export function echoOf(token: Token, profile: Profile): Echo {
+export function relationOf(token: Token, profile: Profile): Relation {
   if (!token.wordLike) return 'none';
   if (isIn(token, profile.name)) return 'name';
   if (isIn(token, profile.description)) return 'description';

@@ -1,4 +1,4 @@
-import { isClipping, isTypo } from '../language/near-spellings';
+import { isClipping, isTypo } from '../language/spelling';
 import { type ConstantProfile, namesAction, type ParameterProfile } from './parameter-profile';
 import { meet, type Place, type Sentence } from './sentence';
 import type { Token } from './tokens';
@@ -14,43 +14,46 @@ const STRENGTH = {
   word: 0.4,
   verb: 0.35,
 };
-const MAX_NAMINGS = 100;
-const MAX_NAMINGS_OF_ONE_CONSTANT = 3;
+const MAX_MENTIONS = 100;
+const MAX_MENTIONS_OF_ONE_CONSTANT = 3;
 
 /** Words of the input that name a constant. */
-export interface Naming extends Place {
+export interface ConstantMention extends Place {
   readonly constant: ConstantProfile;
   readonly manner: keyof typeof STRENGTH;
   readonly strength: number;
 }
 
-const found = new WeakMap<Sentence, Map<ParameterProfile, Naming[]>>();
+const found = new WeakMap<Sentence, Map<ParameterProfile, ConstantMention[]>>();
 
-export function findNamings(sentence: Sentence, parameter: ParameterProfile): readonly Naming[] {
+export function findMentions(sentence: Sentence, parameter: ParameterProfile): readonly ConstantMention[] {
   if (parameter.constants.length === 0) return [];
-  const byParameter = found.get(sentence) ?? new Map<ParameterProfile, Naming[]>();
-  let namings = byParameter.get(parameter);
-  if (!namings) {
-    const isOwnWord = ({ manner, first, last }: Naming): boolean =>
+  const byParameter = found.get(sentence) ?? new Map<ParameterProfile, ConstantMention[]>();
+  let mentions = byParameter.get(parameter);
+  if (!mentions) {
+    const isOwnWord = ({ manner, first, last }: ConstantMention): boolean =>
       manner !== 'exact' && first === last && namesAction(sentence.tokens[first]!, parameter);
     const all = parameter.constants
-      .flatMap((constant) => namingsOf(constant, sentence.tokens))
-      .filter((naming) => !isOwnWord(naming));
-    namings = all.sort((a, b) => b.strength - a.strength).slice(0, MAX_NAMINGS);
-    found.set(sentence, byParameter.set(parameter, namings));
+      .flatMap((constant) => mentionsOf(constant, sentence.tokens))
+      .filter((mention) => !isOwnWord(mention));
+    mentions = all.sort((a, b) => b.strength - a.strength).slice(0, MAX_MENTIONS);
+    found.set(sentence, byParameter.set(parameter, mentions));
   }
-  return namings;
+  return mentions;
 }
 
 /** Those of every argument of an action. */
-export function findAllNamings(sentence: Sentence, parameters: readonly ParameterProfile[]): Naming[] {
-  return parameters.flatMap((parameter) => findNamings(sentence, parameter));
+export function findAllMentions(
+  sentence: Sentence,
+  parameters: readonly ParameterProfile[],
+): ConstantMention[] {
+  return parameters.flatMap((parameter) => findMentions(sentence, parameter));
 }
 
-function namingsOf(constant: ConstantProfile, tokens: readonly Token[]): Naming[] {
-  const namings: Naming[] = [];
-  const add = (first: number, last: number, manner: Naming['manner']): void => {
-    namings.push({ first, last, constant, manner, strength: STRENGTH[manner] });
+function mentionsOf(constant: ConstantProfile, tokens: readonly Token[]): ConstantMention[] {
+  const mentions: ConstantMention[] = [];
+  const add = (first: number, last: number, manner: ConstantMention['manner']): void => {
+    mentions.push({ first, last, constant, manner, strength: STRENGTH[manner] });
   };
   for (const wording of constant.wordings) {
     const bare = wording.map((token) => (token.wordLike ? token.bare : '')).join('') || wording[0]!.bare;
@@ -64,11 +67,11 @@ function namingsOf(constant: ConstantProfile, tokens: readonly Token[]): Naming[
       if (manner) add(first, first, manner);
     });
   }
-  namings.sort((a, b) => b.strength - a.strength);
-  const distinct: Naming[] = [];
-  for (const naming of namings) {
-    const isNew = !distinct.some((other) => meet(other, naming));
-    if (isNew && distinct.length < MAX_NAMINGS_OF_ONE_CONSTANT) distinct.push(naming);
+  mentions.sort((a, b) => b.strength - a.strength);
+  const distinct: ConstantMention[] = [];
+  for (const mention of mentions) {
+    const isNew = !distinct.some((other) => meet(other, mention));
+    if (isNew && distinct.length < MAX_MENTIONS_OF_ONE_CONSTANT) distinct.push(mention);
   }
   return distinct;
 }
@@ -91,7 +94,7 @@ function looseManner(
   wording: readonly Token[],
   bare: string,
   constant: ConstantProfile,
-): Naming['manner'] | undefined {
+): ConstantMention['manner'] | undefined {
   const only = wording.length === 1 ? wording[0] : undefined;
   if (token.shape === 'email' || token.shape === 'url') return undefined;
   if (only && token.parts.includes(only.stem)) return 'part';

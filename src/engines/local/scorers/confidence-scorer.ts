@@ -1,6 +1,6 @@
 import { namesKey } from '../analysis/parameter-profile';
 import type { Sentence } from '../analysis/sentence';
-import type { Answer, Draft } from '../draft';
+import type { Answer, ProposedCall } from '../proposed-call';
 import { Features } from '../network/features';
 import { largest, logit, type Matrix } from '../network/matrix';
 import type { Network } from '../network/network';
@@ -12,18 +12,18 @@ const HIDDEN_UNITS = 48;
 /** Log-odds past this are all the same certainty. */
 const CERTAINTY = 7;
 
-/** Some offered action does what is asked, and the drafted call is right in every part. */
-export const VERDICT_QUESTIONS = ['fits', 'complete'] as const;
+/** Some offered action does what is asked, and the proposed call is right in every part. */
+export const CONFIDENCE_QUESTIONS = ['fits', 'complete'] as const;
 
 const bounded = (score: number): number => Math.max(-CERTAINTY, Math.min(CERTAINTY, score)) / 3;
 /** The log of a probability from its log-odds: near 0 for every judgement that passes, so that failures add up. */
 const doubt = (score: number): number => Math.min(CERTAINTY, Math.log1p(Math.exp(-score))) / 2;
 
-/** One row: what the other scorers concluded, and what the draft leaves unexplained. */
-export function verdictInput(draft: Draft, wording: ArrayLike<number>): Features {
-  const { match, ranking, answers } = draft;
-  const { sentence, profile, offer, measures } = match;
-  const left = leftovers(draft);
+/** One row: what the other scorers concluded, and what the call leaves unexplained. */
+export function confidenceInput(call: ProposedCall, wording: ArrayLike<number>): Features {
+  const { match, ranking, answers } = call;
+  const { sentence, profile, offered, measures } = match;
+  const left = leftovers(call);
   const features = describeAction(new Features(), profile).addAll(measures).addAll(left);
   const judge = (name: string, score: number): void => {
     features.tagged('odds', name, bounded(score)).tagged('doubt', name, doubt(score));
@@ -44,8 +44,8 @@ export function verdictInput(draft: Draft, wording: ArrayLike<number>): Features
     features.tagged('ahead', name, (measures[name] ?? 0) - (rival?.[name] ?? 0));
   }
   features.addAll({
-    actions: Math.log(Math.min(offer.profiles.length, 150)) / 3,
-    onlyAction: offer.profiles.length === 1,
+    actions: Math.log(Math.min(offered.profiles.length, 150)) / 3,
+    onlyAction: offered.profiles.length === 1,
     length: Math.log1p(Math.min(sentence.tokens.length, 60)) / 2,
     stated: Math.log1p(stated.length),
     texts: Math.log1p(texts.length),
@@ -64,7 +64,7 @@ export function verdictInput(draft: Draft, wording: ArrayLike<number>): Features
   for (const name in left)
     features.tagged(required.length > 0 ? 'withArguments' : 'without', name, left[name]!);
   const kind = profile.onlyReads ? 'reads' : texts.length === required.length ? 'texts' : 'writes';
-  features.addAll(framing(draft)).tag('leadEcho', match.echoes[sentence.lead] ?? '', kind);
+  features.addAll(framing(call)).tag('leadEcho', match.relations[sentence.lead] ?? '', kind);
   return features.endRow();
 }
 
@@ -90,6 +90,6 @@ function isMisshapen({ profile, place }: Answer, { tokens }: Sentence): boolean 
 }
 
 /** One row, with a score for each of `VERDICT_QUESTIONS`. */
-export function scoreVerdict(network: Network, features: Features): Matrix {
-  return network.perceptron('verdict', features, HIDDEN_UNITS, VERDICT_QUESTIONS.length);
+export function scoreConfidence(network: Network, features: Features): Matrix {
+  return network.perceptron('verdict', features, HIDDEN_UNITS, CONFIDENCE_QUESTIONS.length);
 }

@@ -5,8 +5,7 @@ import { assignJointly, type Option } from '../assignment';
 import { sigmoid, softmax } from './network/matrix';
 import type { Network } from './network/network';
 import type { Ranked } from './scorers/action-scorer';
-import type { ChoiceQuestion } from './scorers/choice';
-import { choiceQuestions, scoreChoices } from './scorers/choice-scorer';
+import { type ChoiceQuestion, choiceQuestions, scoreChoices } from './scorers/choice-scorer';
 import { spanInput, type SpanQuestion } from './scorers/span-features';
 import { scoreCandidates, scoreSpans } from './scorers/span-scorer';
 
@@ -26,7 +25,7 @@ export interface Answer extends Option {
 }
 
 /** The best call, before it is judged. */
-export interface Draft {
+export interface ProposedCall {
   /** Best first. */
   readonly ranking: readonly Ranked[];
   readonly match: Match;
@@ -38,7 +37,7 @@ export interface Draft {
   readonly wanted: readonly number[];
 }
 
-export function draftCall(network: Network, ranking: readonly Ranked[]): Draft {
+export function proposeCall(network: Network, ranking: readonly Ranked[]): ProposedCall {
   const { match } = ranking[0]!;
   const { sentence } = match;
   const input = spanInput(match);
@@ -70,11 +69,10 @@ function unstated(profile: ParameterProfile, probability: number): Answer {
 }
 
 function likeliest(probabilities: readonly number[]): number[] {
-  const indexes: number[] = [];
-  probabilities.forEach(
-    (probability, index) => probability >= LEAST_PROBABILITY_TRIED && indexes.push(index),
-  );
-  return indexes.sort((a, b) => probabilities[b]! - probabilities[a]!).slice(0, OPTIONS_TRIED);
+  return probabilities
+    .flatMap((probability, index) => (probability >= LEAST_PROBABILITY_TRIED ? index : []))
+    .sort((a, b) => probabilities[b]! - probabilities[a]!)
+    .slice(0, OPTIONS_TRIED);
 }
 
 function spanAnswers(sentence: Sentence, { profile, candidates }: SpanQuestion, scores: number[]): Answer[] {
