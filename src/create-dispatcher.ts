@@ -1,5 +1,5 @@
 /** The one place that turns settings into objects. */
-import type { Authorize } from './actions/authorize';
+import type { Authorize } from './actions/action';
 import type { ActionRegistry } from './actions/registry';
 import { loadApplication } from './modules/application';
 import { loadModule } from './modules/load-module';

@@ -1,6 +1,5 @@
-export type { Authorize, AuthorizeRequest } from './actions/authorize';
-export type { Call, Caller, Mode } from './actions/caller';
-export { currentCall } from './actions/current-call';
+export type { Authorize, AuthorizeRequest } from './actions/action';
+export { type Call, type Caller, currentCall, type Mode } from './actions/caller';
 export { Action, Argument } from './actions/decorators';
 export type { Resolver } from './actions/discover';
 export { ActionRegistry } from './actions/registry';
@@ -13,7 +12,9 @@ export type {
   Problem,
   Signature,
 } from './actions/signature';
-export type { ActionSpec, Arguments, ArgumentSpec, ArgumentValue, Choice, Choices } from './actions/spec';
+export type { ActionSpec, Arguments, ArgumentValue } from './actions/spec';
+export type { ArgumentSpec } from './actions/types';
+export type { Choice, Choices } from './actions/types/enum';
 export type { SetupContext, SetupResult } from './modules/application';
 export { loadSettings, type Settings } from './config/settings';
 export type { FinishedCall, PendingCall } from './confirmation/held-call';

@@ -1,10 +1,9 @@
 import { DispatcherError, messageOf } from '../errors';
-import type { Call, Mode } from './caller';
-import { checkSpec } from './check-spec';
-import { constantsOf } from './constants';
+import type { Call, Caller, Mode } from './caller';
 import { Interner } from './interner';
-import type { Parameter, Problem, Signature } from './signature';
-import { type ActionSpec, type Arguments, isEnumSpec } from './spec';
+import type { Effect, Parameter, Problem, Signature } from './signature';
+import { type ActionSpec, type Arguments, checkSpec } from './spec';
+import { constantsOf } from './types/enum';
 
 /** A call that is ready to run, or the constraints of an input class that it breaks. */
 export type Binding = { readonly run: (call: Call) => unknown } | { readonly problems: readonly Problem[] };
@@ -20,6 +19,17 @@ export interface RegisteredAction extends Signature {
   bind(args: Arguments): Binding | Promise<Binding>;
 }
 
+export interface AuthorizeRequest {
+  readonly action: string;
+  readonly effect: Effect;
+  readonly caller: Caller;
+  /** Absent when the question is whether to offer the action at all. */
+  readonly args?: Arguments;
+}
+
+/** Only `true` allows. Anything else denies, and so does throwing. */
+export type Authorize = (request: AuthorizeRequest) => boolean | Promise<boolean>;
+
 /** Enough for the tenants that are active at once. A miss only costs the engine its index of this action. */
 const REMEMBERED_SIGNATURES = 64;
 
@@ -31,8 +41,8 @@ export function createAction(
   const parameters = checkSpec(spec, origin);
   const { name, description, examples = [], effect = 'write', mode = 'DEFAULT' } = spec;
   const declared: Signature = { name, description, examples, effect, parameters };
-  const lookups = (spec.arguments ?? []).map((argument) =>
-    isEnumSpec(argument) && typeof argument.values === 'function' ? argument.values : undefined,
+  const lookups = (spec.arguments ?? []).map(({ values }) =>
+    typeof values === 'function' ? values : undefined,
   );
   const fixedSignature = lookups.some(Boolean) ? undefined : declared;
   const signatures = new Interner<Signature>(REMEMBERED_SIGNATURES);

@@ -1,3 +1,5 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+
 export const MODES = [
   'DEFAULT',
   'CLI',
@@ -36,4 +38,17 @@ export interface Call extends Caller {
   readonly action: string;
   /** Set when a held call was confirmed. It is unique to the call, so it serves as an idempotency key. */
   readonly pendingId?: string;
+}
+
+// On the global object, because an action may import another installed copy than the one that runs it.
+const STORAGE = Symbol.for('tinystruct-typesafe.current-call');
+const calls = ((globalThis as { [STORAGE]?: AsyncLocalStorage<Call> })[STORAGE] ??= new AsyncLocalStorage());
+
+/** The call that is running this code, or undefined where a method was called in the ordinary way. */
+export function currentCall(): Call | undefined {
+  return calls.getStore();
+}
+
+export function withCall<T>(call: Call, run: () => T): T {
+  return calls.run(call, run);
 }

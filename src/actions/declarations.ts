@@ -1,5 +1,6 @@
 /** What decorators record. It is kept on the class under a shared symbol, so every installed copy can read it. */
-import type { ActionSpec, ArgumentSpec } from './spec';
+import type { ActionSpec } from './spec';
+import type { ArgumentSpec } from './types';
 
 export type Class<T extends object = object> = abstract new (...args: never[]) => T;
 

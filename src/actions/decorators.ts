@@ -3,7 +3,8 @@ import 'reflect-metadata';
 
 import { type Class, type Member, type MemberName, memberOf, type MethodSpec } from './declarations';
 import type { Misfit, Misfits, Reported } from './inference';
-import type { ActionSpec, ArgumentSpec } from './spec';
+import type { ActionSpec } from './spec';
+import type { ArgumentSpec } from './types';
 
 type Method = (...args: never[]) => unknown;
 type ParametersOf<M> = M extends (...args: infer P) => unknown ? P : never;

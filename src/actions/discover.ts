@@ -1,11 +1,10 @@
 /** Turns a class's decorators into actions, and refuses the declarations that cannot work. */
 import { createAction, type RegisteredAction } from './action';
 import type { Call } from './caller';
-import { invalidDeclaration } from './check-spec';
 import { type Class, decoratedMembers, type Member, type MemberName, type MethodSpec } from './declarations';
 import { buildInput, fieldsOf } from './input-class';
-import type { ArgumentType } from './signature';
-import type { ArgumentSpec } from './spec';
+import { invalidDeclaration } from './spec';
+import { type ArgumentSpec, TYPES } from './types';
 
 /** Gives the instance that serves one call. */
 export type Resolver<T extends object = object> = (call: Call) => T | Promise<T>;
@@ -22,17 +21,6 @@ const MISPLACED = {
   private: 'a #private member cannot be an action. Drop the #.',
   'not a method':
     '@Action and @Argument go on a method and its parameters, not on a constructor, an accessor or an arrow function.',
-};
-
-const REFLECTED: Record<ArgumentType, readonly string[]> = {
-  string: ['String'],
-  number: ['Number'],
-  integer: ['Number'],
-  boolean: ['Boolean'],
-  date: ['Date'],
-  enum: ['String', 'Number'],
-  'enum-set': ['Set'],
-  'enum-list': ['Array'],
 };
 
 /** The methods of a class that carry `@Action`, inherited ones included. */
@@ -138,8 +126,8 @@ function undeclared(origin: string, position: number): Error {
 
 /** Compilers disagree about enums and unions, so only a definite other type counts as a mismatch. */
 function crossCheck({ key, type = 'string' }: ArgumentSpec, reflected: unknown, origin: string): void {
-  if (typeof reflected !== 'function' || ['Object', ...REFLECTED[type]].includes(reflected.name)) return;
-  const fitting = Object.entries(REFLECTED).find(([, names]) => names.includes(reflected.name))?.[0];
+  if (typeof reflected !== 'function' || ['Object', ...TYPES[type].takenAs].includes(reflected.name)) return;
+  const fitting = Object.entries(TYPES).find(([, { takenAs }]) => takenAs.includes(reflected.name))?.[0];
   const fix = fitting ? `Declare type: '${fitting}'.` : 'Take text, a number, a boolean, a Date or an enum.';
   throw invalidDeclaration(
     origin,

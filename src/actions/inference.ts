@@ -1,5 +1,6 @@
 /** What the compiler knows about specs: the value that each one gives, and whether a parameter can take it. */
-import type { ArgumentSpec, ArgumentValue } from './spec';
+import type { ArgumentValue } from './spec';
+import type { ArgumentSpec, ArgumentType, ValueByType } from './types';
 
 type ChoiceValue<C> = C extends { value: infer V } ? V : C extends { name: infer N } ? N : C;
 
@@ -9,19 +10,8 @@ type MemberOf<Values> = Values extends (call: never) => infer Found
     ? ChoiceValue<C>
     : Values[keyof Values & string];
 
-interface ValueByType<Member> {
-  string: string;
-  number: number;
-  integer: number;
-  boolean: boolean;
-  date: Date;
-  enum: Member;
-  'enum-set': Set<Member>;
-  'enum-list': Member[];
-}
-
 /** The type of a stated argument. */
-export type ValueOf<S> = S extends { type: infer T extends keyof ValueByType<never> }
+export type ValueOf<S> = S extends { type: infer T extends ArgumentType }
   ? ValueByType<S extends { values: infer V } ? MemberOf<V> : never>[T]
   : string;
 

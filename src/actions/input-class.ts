@@ -4,7 +4,8 @@ import type { ValidationError } from 'class-validator';
 import { requireOptional } from '../config/optional-dependency';
 import { type Class, decoratedMembers } from './declarations';
 import type { Problem } from './signature';
-import type { Arguments, ArgumentSpec } from './spec';
+import type { Arguments } from './spec';
+import type { ArgumentSpec } from './types';
 
 export interface Field {
   readonly property: string;

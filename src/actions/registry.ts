@@ -1,10 +1,10 @@
 import { createAction, type RegisteredAction } from './action';
 import type { Call, Mode } from './caller';
-import { invalidDeclaration } from './check-spec';
 import type { Class } from './declarations';
 import { discoverActions, type Resolver } from './discover';
 import type { ArgumentsOf } from './inference';
-import type { ActionSpec, ArgumentSpec } from './spec';
+import { type ActionSpec, invalidDeclaration } from './spec';
+import type { ArgumentSpec } from './types';
 
 export const MAX_ACTIONS = 10_000;
 

@@ -1,5 +1,11 @@
-import type { Call, Mode } from './caller';
-import type { Effect, TextFormat } from './signature';
+/** Specs also come from JavaScript and JSON, so nothing that their types promise is taken on trust. */
+import { DispatcherError, messageOf } from '../errors';
+import { didYouMean } from '../text/suggest';
+import { type Mode, MODES } from './caller';
+import { placeholdersOf } from './paths';
+import { type Effect, EFFECTS } from './signature';
+import { type ArgumentSpec, type ArgumentType, type Parameter, TYPES, type ValueByType } from './types';
+import { expect, expectOneOf, isTextList } from './types/definition';
 
 export interface ActionSpec<Arguments extends readonly ArgumentSpec[] = readonly ArgumentSpec[]> {
   readonly name: string;
@@ -14,59 +20,88 @@ export interface ActionSpec<Arguments extends readonly ArgumentSpec[] = readonly
   readonly effect?: Effect;
 }
 
-interface Described {
-  readonly key: string;
-  readonly description: string;
-  readonly optional?: boolean;
-}
-
-export interface TextSpec extends Described {
-  readonly type?: 'string';
-  readonly format?: TextFormat;
-  /** Must match the whole value. */
-  readonly pattern?: RegExp | string;
-  /** Default: `typesafe.validation.max-argument-length`. */
-  readonly maxLength?: number;
-  readonly values?: never;
-}
-
-export interface NumberSpec extends Described {
-  readonly type: 'number' | 'integer';
-  /** Inclusive, like `max`. */
-  readonly min?: number;
-  readonly max?: number;
-  readonly values?: never;
-}
-
-export interface PlainSpec extends Described {
-  readonly type: 'boolean' | 'date';
-  readonly values?: never;
-}
-
-export interface EnumSpec extends Described {
-  readonly type: 'enum' | 'enum-set' | 'enum-list';
-  /** A function is asked on each call, for choices that live in a database. */
-  readonly values: Choices | ((call: Call) => Choices | Promise<Choices>);
-}
-
-export type ArgumentSpec = TextSpec | NumberSpec | PlainSpec | EnumSpec;
-
-/** A TypeScript enum, or an array. */
-export type Choices = Readonly<Record<string, string | number>> | readonly Choice[];
-
-/** People and JSON use the `name`, and the method receives the `value`. Each defaults to the other. */
-export type Choice =
-  | string
-  | number
-  | (({ readonly name: string } | { readonly name?: string; readonly value: string | number }) & {
-      readonly description?: string;
-      readonly synonyms?: readonly string[];
-    });
-
 /** An argument as a method receives it. */
-export type ArgumentValue = string | number | boolean | Date | Set<string | number> | (string | number)[];
+export type ArgumentValue = ValueByType[ArgumentType];
 export type Arguments = Readonly<Record<string, ArgumentValue>>;
 
-export function isEnumSpec(spec: ArgumentSpec): spec is EnumSpec {
-  return spec.type?.startsWith('enum') ?? false;
+const MAX_ARGUMENTS = 100;
+
+const ACTION_FIELDS = ['name', 'description', 'arguments', 'examples', 'mode', 'effect'];
+const ARGUMENT_FIELDS = ['key', 'description', 'type', 'optional'];
+
+/** A name stands in comma lists and paths, and `__` begins the engines' own keys. */
+const NAME = /^(?!__|-)[^\s\p{C},/]+(?:\/[^\s\p{C},/]+)*$/u;
+const KEY = /^(?!__|-|toJSON$)[^\s\p{C},/={}]+$/u;
+
+/** `origin` is where the user wrote it, such as `Users.createUser`. */
+export function invalidDeclaration(origin: string, problem: string): DispatcherError {
+  return new DispatcherError('INVALID_DECLARATION', `${origin}: ${problem}`);
+}
+
+/** Gives the spec's parameters. Those whose `values` is a function have no constants yet. */
+export function checkSpec(spec: ActionSpec, origin: string): Parameter[] {
+  try {
+    checkAction(spec);
+    const parameters = (spec.arguments ?? []).map(toParameter);
+    const keys = parameters.map(({ key }) => key);
+    const repeated = keys.find((key, index) => keys.indexOf(key) !== index);
+    expect(!repeated, `two arguments have the key "${repeated ?? ''}". Rename one`);
+    const unbound = placeholdersOf(spec.name).find((key) => !keys.includes(key));
+    expect(!unbound, `the path has {${unbound ?? ''}}, but no argument has that key. Declare one`);
+    return parameters;
+  } catch (error) {
+    throw invalidDeclaration(origin, messageOf(error).replace(/(?<![.?])$/, '.'));
+  }
+}
+
+function checkAction(spec: ActionSpec): void {
+  expectFields(spec, ACTION_FIELDS, 'an action');
+  expect(
+    typeof spec.name === 'string' && NAME.test(spec.name),
+    'the action needs a `name` such as "create-user", with no space or comma and no leading "-" or "__"',
+  );
+  const isDescribed = typeof spec.description === 'string' && spec.description.trim() !== '';
+  expect(isDescribed, 'the action needs a `description`, which is what the model reads');
+  expect(isTextList(spec.examples ?? []), '`examples` must be an array of sentences');
+  expect(Array.isArray(spec.arguments ?? []), '`arguments` must be an array of argument specs');
+  expect(
+    (spec.arguments?.length ?? 0) <= MAX_ARGUMENTS,
+    `an action takes at most ${MAX_ARGUMENTS} arguments`,
+  );
+  expectOneOf(spec.mode, MODES, '`mode`');
+  expectOneOf(spec.effect, EFFECTS, '`effect`');
+}
+
+function toParameter(spec: ArgumentSpec, index: number): Parameter {
+  const { key, description, type = 'string', optional = false } = { ...spec };
+  expect(
+    typeof key === 'string' && KEY.test(key),
+    `argument ${index + 1} needs a \`key\` such as "name", with no space, comma or slash and no leading "-" or "__"`,
+  );
+  try {
+    expectOneOf(type, Object.keys(TYPES), 'has a `type` that');
+    const definition = TYPES[type];
+    expect(
+      definition.fields.includes('values') || !spec.values,
+      "has `values`, so it needs type: 'enum', 'enum-set' or 'enum-list'",
+    );
+    expectFields(spec, [...ARGUMENT_FIELDS, ...definition.fields], `the type ${type}`, 'is wrong: ');
+    expect(typeof description === 'string', 'needs a `description`, which is what the model reads');
+    expect(typeof optional === 'boolean', 'needs true or false as `optional`');
+    const rules = Object.entries(definition.declare?.(spec) ?? {}).filter(([, rule]) => rule !== undefined);
+    return { key, description, type, optional, constants: [], ...Object.fromEntries(rules) };
+  } catch (error) {
+    throw new Error(`the argument "${key}" ${messageOf(error)}`, { cause: error });
+  }
+}
+
+/** A misspelt `effect` or `max` would otherwise remove a safeguard in silence. */
+function expectFields(spec: object, fields: readonly string[], owner: string, lead = ''): void {
+  const [unknown] =
+    Object.entries({ ...spec }).find(([field, value]) => value !== undefined && !fields.includes(field)) ??
+    [];
+  if (unknown === undefined) return;
+  throw new Error(
+    `${lead}${owner} has no field \`${unknown}\`.${didYouMean(unknown, fields) || ` It has ${fields.join(', ')}`}`,
+  );
 }

@@ -1,10 +1,10 @@
-import type { RegisteredAction } from '../actions/action';
-import type { Authorize, AuthorizeRequest } from '../actions/authorize';
+import type { Authorize, AuthorizeRequest, RegisteredAction } from '../actions/action';
 import type { Caller, Mode } from '../actions/caller';
 import { Interner } from '../actions/interner';
 import { actionsInMode } from '../actions/registry';
 import type { Signature } from '../actions/signature';
 import type { Arguments } from '../actions/spec';
+import { lacksChoices } from '../actions/types';
 import type { Logger } from '../logger';
 import type { Policy } from './policy';
 import * as refusals from './refusals';
@@ -108,9 +108,7 @@ export class Access {
     if (!(await this.permits(action, caller))) return undefined;
     const signature =
       action.fixedSignature ?? (await action.signatureFor({ ...caller, action: action.name }));
-    const hasNoChoices = signature.parameters.some(
-      ({ type, optional, constants }) => type.startsWith('enum') && !optional && constants.length === 0,
-    );
+    const hasNoChoices = signature.parameters.some((one) => !one.optional && lacksChoices(one));
     return hasNoChoices ? undefined : signature;
   }
 

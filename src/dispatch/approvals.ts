@@ -1,5 +1,5 @@
 import type { Caller } from '../actions/caller';
-import { meaningOf } from '../actions/typed-arguments';
+import { meaningOf } from '../actions/values';
 import type { FinishedCall, HeldCall, HeldCalls, PendingCall } from '../confirmation/held-calls';
 import { DispatcherError, throwIfAborted } from '../errors';
 import type { CallFacts } from '../events/events';

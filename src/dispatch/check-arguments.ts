@@ -1,7 +1,7 @@
 /** Keeps the first promise: each value is a declared constant, a boolean, or words that stand in the input. */
-import { type Draft, parseValue } from '../actions/from-text';
 import type { Parameter, Problem, Signature } from '../actions/signature';
-import { problemWith } from '../actions/validate';
+import { typeOf } from '../actions/types';
+import { parseValue, problemWith, type Unchecked } from '../actions/values';
 import type { ArgumentReading, Member, Reading } from '../engines/engine';
 import type { Conventions } from '../text/conventions';
 import { overlaps, type Span } from '../text/span';
@@ -21,22 +21,11 @@ interface Checked {
   readonly claim?: Span;
 }
 
-const KIND_BY_TYPE = {
-  string: 'span',
-  number: 'span',
-  integer: 'span',
-  date: 'span',
-  boolean: 'flag',
-  enum: 'constant',
-  'enum-set': 'members',
-  'enum-list': 'members',
-} as const;
-
 export function checkArguments(
   { parameters }: Signature,
   readings: Reading['arguments'],
   source: Source,
-): Draft & { readonly judgements: readonly Judgement[] } {
+): Unchecked & { readonly judgements: readonly Judgement[] } {
   const values: Record<string, unknown> = {};
   const problems: Problem[] = [];
   const judgements: Judgement[] = [];
@@ -59,7 +48,7 @@ export function checkArguments(
 
 function checkArgument(parameter: Parameter, reading: ArgumentReading, source: Source): Checked {
   const { key } = parameter;
-  if (reading.kind !== 'absent' && reading.kind !== KIND_BY_TYPE[parameter.type]) {
+  if (reading.kind !== 'absent' && reading.kind !== typeOf(parameter).reading) {
     return { judgements: [], problem: invalidValue(key) };
   }
   if (reading.kind === 'members') return checkMembers(parameter, reading.members, source);
@@ -88,7 +77,7 @@ function readSpan(
   span: Span | undefined,
   { input, conventions }: Source,
 ): Omit<Checked, 'judgements'> {
-  const { key, type } = parameter;
+  const { key } = parameter;
   if (!span)
     return {
       problem: {
@@ -96,7 +85,7 @@ function readSpan(
         message: `Model returned a value for parameter '${key}' that is not part of the input.`,
       },
     };
-  if (type !== 'string' && [span.start, span.end].some((offset) => cutsNumber(input, offset))) {
+  if (typeOf(parameter).find && [span.start, span.end].some((offset) => cutsNumber(input, offset))) {
     return { problem: problemWith(key, 'was read from only a part of a number') };
   }
   const parsed = parseValue(parameter, span.text, conventions);

@@ -1,5 +1,5 @@
-import type { Draft } from '../actions/from-text';
 import type { Signature } from '../actions/signature';
+import type { Unchecked } from '../actions/values';
 import type { Gates, RankedAction, Reading } from '../engines/engine';
 import { checkArguments, type Source } from './check-arguments';
 import * as refusals from './refusals';
@@ -10,7 +10,7 @@ export interface CheckedReading {
   readonly model: string;
   /** Absent where the model chose no offered action. */
   readonly signature?: Signature;
-  readonly draft: Draft;
+  readonly draft: Unchecked;
   readonly confidence: number;
   readonly ranking: readonly RankedAction[];
   readonly judgements: readonly Judgement[];

@@ -6,10 +6,9 @@
  */
 import type { RegisteredAction } from '../actions/action';
 import type { Caller } from '../actions/caller';
-import { type Draft, parseValues } from '../actions/from-text';
 import { matchPath, mergeTexts } from '../actions/paths';
 import type { Signature } from '../actions/signature';
-import { toTyped } from '../actions/typed-arguments';
+import { parseValues, toTyped, type Unchecked } from '../actions/values';
 import { type Settings, valueContext } from '../config/settings';
 import type { Engine } from '../engines/engine';
 import { DispatcherError, throwIfAborted } from '../errors';
@@ -93,7 +92,7 @@ export class Pipeline {
   /** `valuesFor` is asked once the signature, with this caller's choices, is known. */
   async call(
     action: RegisteredAction | undefined,
-    valuesFor: (signature: Signature) => Draft,
+    valuesFor: (signature: Signature) => Unchecked,
     caller: Caller,
     certainty?: Certainty,
   ): Promise<Assessment> {

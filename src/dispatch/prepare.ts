@@ -1,10 +1,9 @@
 import type { RegisteredAction } from '../actions/action';
 import type { Call } from '../actions/caller';
-import type { Draft } from '../actions/from-text';
 import type { JsonArguments, Signature } from '../actions/signature';
 import type { Arguments } from '../actions/spec';
-import { toShown, toTyped } from '../actions/typed-arguments';
-import { validateArguments, type ValueRules } from '../actions/validate';
+import type { ValueRules } from '../actions/types/definition';
+import { toShown, toTyped, type Unchecked, validateArguments } from '../actions/values';
 import { badArguments } from './refusals';
 import type { Refusal } from './results';
 
@@ -26,7 +25,7 @@ export type Prepared = Runnable | (Validated & { readonly refusal: Refusal });
 export async function prepare(
   action: RegisteredAction,
   signature: Signature,
-  draft: Draft,
+  draft: Unchecked,
   rules: ValueRules,
 ): Promise<Prepared> {
   const { json, missing, problems } = validateArguments(signature, draft.values, rules);

@@ -1,9 +1,8 @@
 import { isMap, isSet } from 'node:util/types';
 
 import type { RegisteredAction } from '../actions/action';
-import type { Call, Caller } from '../actions/caller';
-import { withCall } from '../actions/current-call';
-import { parseValues } from '../actions/from-text';
+import { type Call, type Caller, withCall } from '../actions/caller';
+import { parseValues } from '../actions/values';
 import { type Settings, valueContext } from '../config/settings';
 import { DispatcherError, messageOf } from '../errors';
 import { type Provenance, provenanceOf } from './pipeline';

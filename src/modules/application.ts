@@ -1,4 +1,4 @@
-import type { Authorize } from '../actions/authorize';
+import type { Authorize } from '../actions/action';
 import { decoratedMembers } from '../actions/declarations';
 import { actionMethodsOf } from '../actions/discover';
 import { ActionRegistry } from '../actions/registry';

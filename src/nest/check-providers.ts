@@ -1,8 +1,8 @@
 /** What can be known only once the container is built, and must stop start-up. */
 import type { ApplicationConfig, ModulesContainer } from '@nestjs/core';
 
-import { invalidDeclaration } from '../actions/check-spec';
 import { actionMethodsOf } from '../actions/discover';
+import { invalidDeclaration } from '../actions/spec';
 import type { ListedProvider } from './providers';
 
 /** Where `@UseGuards` keeps its guards, on a class or on a method's function. */

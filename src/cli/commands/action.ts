@@ -2,6 +2,7 @@ import type { RegisteredAction } from '../../actions/action';
 import { type Mode, MODES } from '../../actions/caller';
 import { matchPath, mergeTexts } from '../../actions/paths';
 import { actionsInMode } from '../../actions/registry';
+import { takesSeveral } from '../../actions/types';
 import { callAsOperator } from '../../dispatch/run';
 import { DispatcherError } from '../../errors';
 import { didYouMean } from '../../text/suggest';
@@ -51,15 +52,15 @@ function toFields(words: readonly string[], { name, parameters }: RegisteredActi
     const [, key, value] = /^--([^=]+)(?:=(.*))?$/s.exec(word) ?? [];
     if (key === undefined)
       throw usage(`Give each value in the path, as ${name}/VALUE, or as --key value. See ${name} --help.`);
-    const type = parameters.find((parameter) => parameter.key === key)?.type;
-    if (!type && key === 'json') continue;
-    if (!type && key !== 'mode') {
+    const parameter = parameters.find((declared) => declared.key === key);
+    if (!parameter && key === 'json') continue;
+    if (!parameter && key !== 'mode') {
       const keys = parameters.map((parameter) => `--${parameter.key}`);
       throw usage(`${name} has no option --${key}.${didYouMean(`--${key}`, keys) || ` See ${name} --help.`}`);
     }
-    if (value === undefined && type !== 'boolean') throw usage(`--${key} needs a value.`);
+    if (value === undefined && parameter?.type !== 'boolean') throw usage(`--${key} needs a value.`);
     const earlier = fields.get(key);
-    if (earlier !== undefined && type !== 'enum-set' && type !== 'enum-list')
+    if (earlier !== undefined && !(parameter && takesSeveral(parameter)))
       throw usage(`--${key} is given twice. Give it once.`);
     fields.set(key, [earlier, value ?? 'true'].filter((text) => text !== undefined).join(','));
   }

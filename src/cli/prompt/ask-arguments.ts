@@ -1,6 +1,5 @@
-import { parseValues } from '../../actions/from-text';
 import type { JsonArgument, JsonArguments, Parameter, Signature } from '../../actions/signature';
-import { validateArguments } from '../../actions/validate';
+import { parseValues, validateArguments } from '../../actions/values';
 import type { ValueContext } from '../../config/settings';
 import { choicesOf } from '../help';
 import type { Dialogue } from './dialogue';

@@ -1,5 +1,5 @@
-import { parseValue } from '../../actions/from-text';
 import type { Parameter, Signature } from '../../actions/signature';
+import { parseValue } from '../../actions/values';
 import type { Conventions } from '../../text/conventions';
 import { overlaps, type Span } from '../../text/span';
 import { assignSpans } from '../assignment';

@@ -1,5 +1,5 @@
-import { parseValue } from '../../actions/from-text';
 import type { Parameter } from '../../actions/signature';
+import { parseValue } from '../../actions/values';
 import type { Conventions } from '../../text/conventions';
 import { findDates } from '../../text/dates';
 import { findNumbers } from '../../text/numbers';

@@ -1,6 +1,6 @@
 /** The two questions: which action the message asks for, and then that action's arguments. */
-import { describeValues } from '../../actions/describe-values';
 import type { Parameter, Signature } from '../../actions/signature';
+import { describeValues } from '../../actions/types/enum';
 
 /** What is put to the model, beside the message. */
 export interface Question {

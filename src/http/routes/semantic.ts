@@ -1,4 +1,5 @@
 import type { Signature } from '../../actions/signature';
+import { takesConstants } from '../../actions/types';
 import type { Dispatcher } from '../../dispatch/dispatcher';
 import { fieldsOf, flagIn, pick, textIn } from '../fields';
 import { HttpError } from '../http-error';
@@ -56,9 +57,7 @@ function describeAction({ name, description, effect, examples, parameters }: Sig
     ...parameter,
     pattern: pattern?.source,
     // A constant's value is the method's own business.
-    values: parameter.type.startsWith('enum')
-      ? constants.map(({ value, ...constant }) => constant)
-      : undefined,
+    values: takesConstants(parameter) ? constants.map(({ value, ...constant }) => constant) : undefined,
   }));
   return { name, description, effect, examples, arguments: described };
 }

@@ -1,3 +1,5 @@
+import { matchesFormat } from '../../../text/formats';
+
 type Test = (text: string) => boolean;
 
 const matches =
@@ -19,12 +21,6 @@ const isTime = matches(
 function isHostname(text: string): boolean {
   const name = text.replace(/\.$/, '');
   return name.length <= 253 && name.split('.').every(matches(/^[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?$/i));
-}
-
-function isEmail(text: string): boolean {
-  const [local = '', domain = '', ...others] = text.split('@');
-  const isLocal = local.split('.').every(matches(/^[\w!#$%&'*+/=?^`{|}~-]+$/));
-  return others.length === 0 && isLocal && /\..*[^.]$/.test(domain.slice(0, 254)) && isHostname(domain);
 }
 
 const isIpv4 = matches(/^(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(?:\.(?!$)|$)){4}$/);
@@ -66,7 +62,7 @@ export const FORMATS = new Map<string, { test: Test; example: string }>(
       test: matches(/^P(?!$)(?:(?:\d+Y)?(?:\d+M)?(?:\d+D)?(?:T(?=\d)(?:\d+H)?(?:\d+M)?(?:\d+S)?)?|\d+W)$/),
       example: 'P1DT2H',
     },
-    email: { test: isEmail, example: 'name@example.com' },
+    email: { test: (text: string) => matchesFormat(text, 'email'), example: 'name@example.com' },
     hostname: { test: isHostname, example: 'example.com' },
     ipv4: { test: isIpv4, example: '192.0.2.1' },
     ipv6: { test: isIpv6, example: '2001:db8::1' },

@@ -1,0 +1,80 @@
+import type { Conventions, Parsed } from '../../text/conventions';
+import type { Span } from '../../text/span';
+
+/** What every argument's spec has. */
+export interface BaseSpec {
+  readonly key: string;
+  readonly description: string;
+  readonly optional?: boolean;
+}
+
+/** An argument as JSON has it: a constant by name, a set or list as an array, a date as ISO text. */
+export type JsonArgument = string | number | boolean | readonly string[];
+
+export type Json = string | number | boolean | null | Json[] | JsonSchema;
+export type JsonSchema = { [keyword: string]: Json };
+
+/** The settings that values are checked by. */
+export interface ValueRules {
+  readonly maxArgumentLength: number;
+  readonly timeZone: string;
+}
+
+/**
+ * One type of argument. A value goes from words (`parse`) to JSON (`check`), which is what is shown and stored,
+ * and from there to what the method takes (`toValue`). `Declared` is what `declare` keeps of a spec.
+ */
+export interface TypeDefinition<Declared = unknown, Checked extends JsonArgument = JsonArgument> {
+  /** What to call a value of it, to a person or a model. */
+  readonly noun: string;
+  /** The kind of reading in which an engine states it. */
+  readonly reading: 'span' | 'flag' | 'constant' | 'members';
+  /** Its field in a form. */
+  readonly control: 'text' | 'date' | 'yes-no' | 'menu' | 'checkboxes' | 'list';
+  /** The types that the compiler may have emitted for a parameter that takes it. */
+  readonly takenAs: readonly string[];
+  /** The fields that its spec may have, beside those of every spec. */
+  readonly fields: readonly string[];
+  /** Checks those fields. What it throws completes 'the argument "key" …'. */
+  declare?(spec: BaseSpec): Declared;
+  /** Every mention of such a value in a sentence, readable or not. Absent where any words could be one. */
+  readonly find?: (input: string, conventions: Conventions) => Span[];
+  /** Reads what a person typed: a span of a sentence, a path segment, a form field. */
+  parse(text: string, parameter: Declared & BaseSpec, conventions: Conventions): Parsed<unknown>;
+  /** Takes the JSON or the typed form, and coerces nothing. Undefined counts as not stated. */
+  check(value: unknown, parameter: Declared & BaseSpec, rules: ValueRules): Parsed<Checked | undefined>;
+  /** Makes fresh objects. Absent where the method takes the JSON as it is. */
+  toValue?(json: Checked, parameter: Declared & BaseSpec, rules: ValueRules): unknown;
+  schema(parameter: Declared & BaseSpec, maxArgumentLength: number): TypeSchema;
+}
+
+/** A type as JSON Schema. */
+export interface TypeSchema {
+  /** Just enough to align a value by. */
+  readonly shape: JsonSchema;
+  readonly limits?: JsonSchema;
+  /** What keywords cannot say, for the description. */
+  readonly notes?: readonly string[];
+}
+
+export function valid<T>(value: T): Parsed<T> {
+  return { ok: true, value };
+}
+
+/** `problem` completes "Parameter 'name' …", and never quotes the value. */
+export function invalid(problem: string): Parsed<never> {
+  return { ok: false, problem };
+}
+
+export function expect(condition: boolean, problem: string): void {
+  if (!condition) throw new Error(problem);
+}
+
+export function expectOneOf(value: unknown, allowed: readonly string[], subject: string): void {
+  const isAllowed = value === undefined || allowed.includes(value as string);
+  expect(isAllowed, `${subject} must be one of ${allowed.join(', ')}, not ${JSON.stringify(value)}`);
+}
+
+export function isTextList(value: unknown): boolean {
+  return Array.isArray(value) && value.every((item) => typeof item === 'string');
+}

@@ -1,0 +1,65 @@
+/** The argument types. To add one, write its file and give it a row in each of the lists here. */
+import { boolean, type BooleanSpec } from './boolean';
+import { date, type DateSpec } from './date';
+import type { TypeDefinition } from './definition';
+import { type EnumRules, type EnumSpec, listOf, oneOf, setOf } from './enum';
+import { integer, number, type NumberRules, type NumberSpec } from './number';
+import { text, type TextRules, type TextSpec } from './text';
+
+export const TYPES: Readonly<Record<ArgumentType, TypeDefinition>> = {
+  string: text,
+  number,
+  integer,
+  boolean,
+  date,
+  enum: oneOf,
+  'enum-set': setOf,
+  'enum-list': listOf,
+};
+
+/** What a method gets. `Member` is the value of one of the spec's constants. */
+export interface ValueByType<Member = string | number> {
+  string: string;
+  number: number;
+  integer: number;
+  boolean: boolean;
+  date: Date;
+  enum: Member;
+  'enum-set': Set<Member>;
+  'enum-list': Member[];
+}
+
+export type ArgumentSpec = TextSpec | NumberSpec | BooleanSpec | DateSpec | EnumSpec;
+
+/** An argument spec with its defaults filled in and its `values` looked up. */
+export interface Parameter extends TextRules, NumberRules, EnumRules {
+  readonly key: string;
+  readonly description: string;
+  readonly type: ArgumentType;
+  readonly optional: boolean;
+}
+
+export type ArgumentType = keyof ValueByType;
+
+export function typeOf({ type }: Pick<Parameter, 'type'>): TypeDefinition {
+  return TYPES[type];
+}
+
+/** Its value is words of the input, which code then reads. */
+export function takesSpan(parameter: Parameter): boolean {
+  return typeOf(parameter).reading === 'span';
+}
+
+export function takesConstants(parameter: Pick<Parameter, 'type'>): boolean {
+  return typeOf(parameter).fields.includes('values');
+}
+
+/** It holds several values. */
+export function takesSeveral(parameter: Parameter): boolean {
+  return typeOf(parameter).reading === 'members';
+}
+
+/** Its `values` function gave this caller nothing to choose from. */
+export function lacksChoices(parameter: Parameter): boolean {
+  return takesConstants(parameter) && parameter.constants.length === 0;
+}

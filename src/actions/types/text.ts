@@ -1,0 +1,73 @@
+import { messageOf } from '../../errors';
+import { matchesFormat, TEXT_FORMATS, type TextFormat } from '../../text/formats';
+import { type BaseSpec, expect, expectOneOf, invalid, type TypeDefinition, valid } from './definition';
+
+export interface TextRules {
+  readonly format?: TextFormat;
+  /** Anchored: it matches a whole value. */
+  readonly pattern?: RegExp;
+  /** Default: `typesafe.validation.max-argument-length`. */
+  readonly maxLength?: number;
+}
+
+export interface TextSpec extends BaseSpec, Omit<TextRules, 'pattern'> {
+  readonly type?: 'string';
+  /** Must match the whole value. */
+  readonly pattern?: RegExp | string;
+  readonly values?: never;
+}
+
+const FORMAT_NAMES = { email: 'an e-mail address', url: 'an http or https URL', uuid: 'a UUID' };
+
+export const text: TypeDefinition<TextRules, string> = {
+  noun: 'text',
+  reading: 'span',
+  control: 'text',
+  takenAs: ['String'],
+  fields: ['format', 'pattern', 'maxLength'],
+  declare({ format, pattern, maxLength }: TextSpec) {
+    expectOneOf(format, TEXT_FORMATS, 'has a `format` that');
+    const isLength = maxLength === undefined || (Number.isInteger(maxLength) && maxLength > 0);
+    expect(isLength, 'needs a positive whole `maxLength`');
+    return { format, pattern: pattern ? anchored(pattern) : undefined, maxLength };
+  },
+  parse: valid,
+  check(value, { format, pattern, maxLength }, rules) {
+    const limit = maxLength ?? rules.maxArgumentLength;
+    if (typeof value !== 'string') return invalid('must be text');
+    if (value.length > limit) return invalid(`exceeds the maximum length of ${limit}`);
+    if (!/[^\s\p{Default_Ignorable_Code_Point}]/u.test(value)) return invalid('must not be blank');
+    if (/[\p{Cc}\p{Cs}]/u.test(value)) return invalid('contains control characters');
+    if (format && !matchesFormat(value, format)) return invalid(`is not ${FORMAT_NAMES[format]}`);
+    if (pattern && !pattern.test(value)) return invalid(`does not match ${String(pattern)}`);
+    return valid(value);
+  },
+  schema: ({ format, pattern, maxLength }, maxArgumentLength) => ({
+    shape: { type: 'string' },
+    limits: {
+      maxLength: maxLength ?? maxArgumentLength,
+      ...(format && { format: format === 'url' ? 'uri' : format }),
+      ...(pattern && isPortable(pattern) && { pattern: pattern.source }),
+    },
+    notes: pattern && !isPortable(pattern) ? [`It must match ${String(pattern)}.`] : [],
+  }),
+};
+
+function anchored(pattern: RegExp | string): RegExp {
+  try {
+    const { source, flags } = new RegExp(pattern);
+    // With `g` or `y`, each test would start where the last one ended.
+    return new RegExp(`^(?:${source})$`, flags.replace(/[gym]/g, ''));
+  } catch (error) {
+    throw new Error(`has a bad \`pattern\`: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+/** JSON Schema reads a pattern with the `u` flag and no other. */
+function isPortable({ source, flags }: RegExp): boolean {
+  try {
+    return new RegExp(source, 'u').unicode && !/[^du]/.test(flags);
+  } catch {
+    return false;
+  }
+}
