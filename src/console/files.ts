@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { extname, join, sep } from 'node:path';
 
-export interface PageFile {
+interface PageFile {
   readonly headers: Readonly<Record<string, string>>;
   readonly body: Buffer;
 }
@@ -35,8 +35,14 @@ const SAFEGUARDS = {
   'cross-origin-resource-policy': 'same-origin',
 };
 
+let page: ReadonlyMap<string, PageFile> | undefined;
+
+export function pageFile(name: string): PageFile | undefined {
+  return (page ??= readPage()).get(name);
+}
+
 /** Read whole and looked up by name, so that no request's path ever reaches the file system. */
-export function readPage(): Map<string, PageFile> {
+function readPage(): Map<string, PageFile> {
   const files = new Map<string, PageFile>();
   for (const name of readdirSync(PAGE_FOLDER, { recursive: true, encoding: 'utf8' })) {
     const type = CONTENT_TYPES.get(extname(name));

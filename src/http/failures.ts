@@ -1,10 +1,44 @@
 /** What a remote caller is told about a failure, and what goes only to the log. */
 import { randomUUID } from 'node:crypto';
+import type { OutgoingHttpHeaders } from 'node:http';
 
 import type { Dispatcher } from '../dispatch/dispatcher';
 import { type ErrorCode, isDispatcherError, messageOf } from '../errors';
-import { HttpError } from './http-error';
 import type { Reply } from './route';
+
+const STATUSES = {
+  INVALID_INPUT: 400,
+  UNAUTHENTICATED: 401,
+  FORBIDDEN: 403,
+  FOREIGN_HOST: 403,
+  FOREIGN_ORIGIN: 403,
+  NOT_FOUND: 404,
+  METHOD_NOT_ALLOWED: 405,
+  BODY_TOO_LARGE: 413,
+  UNSUPPORTED_MEDIA_TYPE: 415,
+  RATE_LIMITED: 429,
+  KEYS_UNAVAILABLE: 503,
+  SHUTTING_DOWN: 503,
+} as const;
+
+/** A request that is turned away before it reaches the dispatcher. Its message is meant for the caller. */
+export class HttpError extends Error {
+  override readonly name = 'HttpError';
+  readonly status: number;
+
+  constructor(
+    readonly code: keyof typeof STATUSES,
+    message: string,
+    readonly headers?: OutgoingHttpHeaders,
+  ) {
+    super(message);
+    this.status = STATUSES[code];
+  }
+}
+
+export function invalidInput(message: string): HttpError {
+  return new HttpError('INVALID_INPUT', message);
+}
 
 /** These are the caller's to mend, and their messages hold nothing of the server's. */
 const EXPLAINED: Partial<Record<ErrorCode, number>> = {
@@ -40,7 +74,7 @@ const WITHHELD: Partial<Record<ErrorCode, readonly [status: number, message: str
   UPSTREAM_TIMEOUT: [504, MODEL_AWAY],
 };
 
-export interface Failure {
+interface Failure {
   readonly status: number;
   readonly code: string;
   readonly message: string;
@@ -61,8 +95,10 @@ export function explainFailure(error: unknown, { settings, logger }: Dispatcher)
   const reference = randomUUID().slice(0, 8);
   // An action's message may quote its arguments.
   const isPrivate = code === 'ACTION_FAILED' && !settings.logArguments;
-  const logged = isPrivate ? withoutMessage(error, thrown) : withFrames(error, code === 'INTERNAL');
-  logger.error(`${code} (${reference}): ${logged}`);
+  const frames = code === 'INTERNAL' ? framesOf(error) : '';
+  logger.error(
+    `${code} (${reference}): ${isPrivate ? withoutMessage(error, thrown) : messageOf(error) + frames}`,
+  );
   const message = settings.http.exposeErrors
     ? messageOf(error)
     : `${summary} The server's log has the cause, under ${reference}.`;
@@ -88,10 +124,6 @@ function withoutMessage(error: unknown, thrown: unknown): string {
   const action = messageOf(error).split(' ', 1).join();
   const { name = 'a value' } = Object(thrown) as Partial<Error>;
   return `${action} threw ${name}${framesOf(thrown)}. typesafe.logging.log-arguments=true logs its message.`;
-}
-
-function withFrames(error: unknown, isUnexpected: boolean): string {
-  return messageOf(error) + (isUnexpected ? framesOf(error) : '');
 }
 
 function framesOf(error: unknown): string {

@@ -1,12 +1,11 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+/** The service, mounted in node:http, Express or Fastify. */
+import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
 
 import type { Dispatcher } from '../dispatch/dispatcher';
 import { DispatcherError, messageOf } from '../errors';
 import { didYouMean } from '../text/suggest';
-import { type FastifyPlugin, toFastifyPlugin } from './fastify';
-import { loadResolver, type PrincipalResolver } from './identity/resolver';
-import { createRoutes } from './routes/table';
-import { createService } from './service';
+import { loadResolver, type PrincipalResolver } from './identity/identify';
+import { Service } from './service';
 
 export interface HttpHandlerOptions<Request = IncomingMessage> {
   /** For node:http, as in `/ops`. Express and Fastify say themselves where they have mounted the handler. */
@@ -19,7 +18,7 @@ export interface HttpHandler {
   /** A listener for node:http, and a middleware for Express. A path that is not its own goes to `next`. */
   (request: IncomingMessage, response: ServerResponse, next?: () => void): void;
   /** For `app.register(handler.fastify, { prefix })`. */
-  readonly fastify: FastifyPlugin;
+  readonly fastify: (instance: object, options: unknown, done: () => void) => void;
   /** Makes `/health` fail and ends open streams. Requests are still answered, and the dispatcher stays open. */
   close(): void;
 }
@@ -32,28 +31,22 @@ export function createHttpHandler<Request = IncomingMessage>(
 ): HttpHandler {
   checkUsage(dispatcher, options);
   const ownPrefix = `/${options.prefix ?? ''}`.replace(/^\/+/, '/').replace(/\/$/, '');
-  const resolver =
-    (options.resolvePrincipal as PrincipalResolver<object> | undefined) ?? resolverInSettings(dispatcher);
-  const closing = new AbortController();
-  const close = (): void => closing.abort();
-  const service = createService(dispatcher, createRoutes({ dispatcher, closing: closing.signal }), resolver);
+  const resolver = options.resolvePrincipal as PrincipalResolver<object> | undefined;
+  const service = new Service(dispatcher, resolver ?? resolverInSettings(dispatcher));
 
-  const handler = (
-    request: IncomingMessage & { baseUrl?: string },
-    response: ServerResponse,
-    next?: () => void,
-  ): void => {
-    const { url: whole = '', method, baseUrl = '' } = request;
+  const handler = (request: IncomingMessage, response: ServerResponse, next?: () => void): void => {
+    const { url: whole = '', baseUrl = '' } = request as { url?: string; baseUrl?: string };
     const url = whole.slice(ownPrefix.length);
-    const match = whole.startsWith(ownPrefix) ? service.match(method, url) : undefined;
+    const arrival = { request, response, hostRequest: request, prefix: baseUrl + ownPrefix, url };
+    const match = whole.startsWith(ownPrefix) ? service.match(arrival) : undefined;
     if (!match && next) next();
-    else
-      void service.serve(
-        { request, response, hostRequest: request, prefix: baseUrl + ownPrefix, url },
-        match,
-      );
+    else void service.serve(arrival, match);
   };
-  return Object.assign(handler, { fastify: toFastifyPlugin(service, close), close });
+  const fastify: HttpHandler['fastify'] = (instance, _options, done) => {
+    mountInFastify(service, instance as FastifyInstance);
+    done();
+  };
+  return Object.assign(handler, { fastify, close: () => service.close() });
 }
 
 /** A misspelt `resolvePrincipal` would leave callers anonymous. */
@@ -72,4 +65,41 @@ function resolverInSettings({ settings, logger }: Dispatcher): PrincipalResolver
   const loading = loadResolver(resolverModule);
   loading.catch((error: unknown) => logger.error(messageOf(error)));
   return async (given) => (await loading)(given);
+}
+
+/** Only the parts of Fastify that are used are named here, so that the package does not depend on it. */
+interface FastifyInstance {
+  readonly prefix: string;
+  removeAllContentTypeParsers(): unknown;
+  addContentTypeParser(type: string, parser: () => Promise<undefined>): unknown;
+  addHook(name: 'preClose', hook: () => Promise<void>): unknown;
+  all(path: string, handler: (request: { raw: IncomingMessage }, reply: FastifyReply) => void): unknown;
+}
+
+interface FastifyReply {
+  readonly raw: ServerResponse;
+  getHeaders(): OutgoingHttpHeaders;
+  hijack(): unknown;
+  callNotFound(): unknown;
+}
+
+function mountInFastify(service: Service, app: FastifyInstance): void {
+  const prefix = app.prefix.replace(/\/$/, '');
+  const handle = (hostRequest: { raw: IncomingMessage }, reply: FastifyReply): void => {
+    const url = (hostRequest.raw.url ?? '').slice(prefix.length);
+    const arrival = { request: hostRequest.raw, response: reply.raw, hostRequest, prefix, url };
+    const match = service.match(arrival);
+    if (!match) return void reply.callNotFound();
+    // What the host's hooks have set so far, such as security headers, would be lost by taking over.
+    for (const [name, value] of Object.entries(reply.getHeaders())) reply.raw.setHeader(name, value ?? '');
+    reply.hijack();
+    void service.serve(arrival, match);
+  };
+
+  // The body is left unread until the caller is known. A plugin's parsers apply only to its own routes.
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', () => Promise.resolve(undefined));
+  app.addHook('preClose', () => Promise.resolve(service.close()));
+  if (prefix) app.all('/', handle);
+  app.all('/*', handle);
 }

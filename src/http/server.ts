@@ -6,9 +6,9 @@ import { ALLOW_ANONYMOUS, JWKS_URL, JWT_SECRET, RESOLVER, SESSION_SECRET } from 
 import { invalidSettings } from '../config/settings';
 import type { Dispatcher } from '../dispatch/dispatcher';
 import { codeOf, DispatcherError, messageOf } from '../errors';
-import { isLoopback } from './addresses';
+import { isLoopback } from './guards';
 import { createHttpHandler, type HttpHandlerOptions } from './handler';
-import { loadResolver } from './identity/resolver';
+import { loadResolver } from './identity/identify';
 import { sessionSecrets } from './identity/sessions';
 
 export interface ServerOptions extends HttpHandlerOptions {

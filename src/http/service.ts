@@ -3,115 +3,95 @@
  *
  * Every request takes this one path, whichever server it came through.
  */
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { ServerResponse } from 'node:http';
 
-import type { Caller, Mode } from '../actions/caller';
+import type { Mode } from '../actions/caller';
 import type { Dispatcher } from '../dispatch/dispatcher';
-import { clientAddress } from './addresses';
-import { readBody } from './body';
-import { failureReply } from './failures';
-import { parseForm } from './fields';
-import { createRateLimit } from './guards/rate-limit';
-import { applyCors, preflightReply, requireOwnHost, requireOwnOrigin } from './guards/site';
-import { HttpError } from './http-error';
-import { createIdentifier, type Visitor } from './identity/identify';
-import type { PrincipalResolver } from './identity/resolver';
-import { send } from './reply';
-import type { Reply, Route } from './route';
-import { createRouter, decodeRest, type Match, routeFor } from './router';
-import { QUERY_FORM_PATH } from './routes/query-form';
-
-/** A request, as the server that took it hands it over. */
-export interface Arrival {
-  readonly request: IncomingMessage;
-  readonly response: ServerResponse;
-  readonly hostRequest: object;
-  readonly prefix: string;
-  /** What follows the prefix, with the query. */
-  readonly url: string;
-}
-
-export interface Service {
-  /** Undefined where the path is none of ours. */
-  match(method: string | undefined, url: string): Match | undefined;
-  /** Answers the request. It never rejects. */
-  serve(arrival: Arrival, match: Match | undefined): Promise<void>;
-}
+import { failureReply, HttpError } from './failures';
+import * as guards from './guards';
+import { createIdentifier, type PrincipalResolver, type Visitor } from './identity/identify';
+import { decodeRest, parseForm, readBody } from './input';
+import { type Arrival, findRoute, type Match, type Reply, type Route, send } from './route';
+import { createRoutes, QUERY_FORM_PATH } from './routes/table';
 
 const NOBODY: Visitor = { isAnonymous: true, hasBearer: false };
 
-export function createService(
-  dispatcher: Dispatcher,
-  routes: readonly Route[],
-  resolver: PrincipalResolver<object> | undefined,
-): Service {
-  const settings = dispatcher.settings.http;
-  const find = createRouter(routes);
-  const identify = createIdentifier(dispatcher, resolver);
-  const limitRate = createRateLimit(settings.requestsPerMinute);
+export class Service {
+  readonly #closing = new AbortController();
+  readonly #routes;
+  readonly #identify;
+  readonly #limitRate;
 
-  const admit = async ({ request, response, hostRequest }: Arrival, { access }: Route): Promise<Visitor> => {
-    const visitor = await identify({ request, response, hostRequest, isForAgents: access === 'agent' });
-    // An anonymous caller gets another principal just by dropping its cookie.
-    limitRate(
-      visitor.isAnonymous ? clientAddress(request, settings.trustedProxies) : `=${visitor.principal ?? ''}`,
-    );
-    return visitor;
-  };
+  constructor(
+    private readonly dispatcher: Dispatcher,
+    resolver: PrincipalResolver<object> | undefined,
+  ) {
+    this.#routes = createRoutes(this.#closing.signal);
+    this.#identify = createIdentifier(dispatcher, resolver);
+    this.#limitRate = guards.createRateLimit(dispatcher.settings.http.requestsPerMinute);
+  }
 
-  const answer = async (arrival: Arrival, match: Match | undefined): Promise<Reply | undefined> => {
+  /** Undefined where the path is none of ours. */
+  match({ request, url }: Arrival): Match | undefined {
+    const path = url.split('?', 1).join() || '/';
+    const isQueryForm = path === '/' && (request.method === 'POST' || /[?&]q=[^&]/.test(url));
+    return findRoute(this.#routes, isQueryForm ? QUERY_FORM_PATH : path);
+  }
+
+  /** Answers the request. It never rejects. */
+  async serve(arrival: Arrival, match: Match | undefined): Promise<void> {
+    const { response } = arrival;
+    try {
+      const reply = await this.#answer(arrival, match);
+      if (reply) send(response, reply);
+    } catch (error) {
+      const reply = failureReply(error, this.dispatcher);
+      if (response.headersSent) response.end();
+      else send(response, reply);
+    }
+  }
+
+  close(): void {
+    this.#closing.abort();
+  }
+
+  async #answer(arrival: Arrival, match: Match | undefined): Promise<Reply | undefined> {
+    const { dispatcher } = this;
+    const { http } = dispatcher.settings;
     const { request, response, prefix, url } = arrival;
     const { method = 'GET' } = request;
-    requireOwnHost(request, settings);
-    const isListedOrigin = applyCors(request, response, settings);
+    guards.requireOwnHost(request, http);
+    const isListedOrigin = guards.applyCors(request, response, http);
     if (!match)
       throw new HttpError('NOT_FOUND', `There is nothing at this path. See ${prefix}/openapi.json.`);
-    const preflight = preflightReply(request);
-    const isPublic = !preflight && match.routes.every(({ access }) => access === 'public');
-    if (!isListedOrigin && !isPublic) requireOwnOrigin(request);
+    const { route } = match;
+    const preflight = guards.preflightReply(request);
+    const isPublic = !preflight && route.access === 'public';
+    if (!isListedOrigin && !isPublic) guards.requireOwnOrigin(request);
     if (preflight) return preflight;
+    requireMethod(route, method);
 
-    const route = routeFor(match, method);
-    const { principal, context, agent, hasBearer } = isPublic ? NOBODY : await admit(arrival, route);
-    const caller: Caller = {
-      principal,
-      context,
-      agent,
-      mode: `HTTP_${method}` as Mode,
-      signal: hangUpSignal(response),
-    };
-    const body = await readBody(request, settings.maxBodyBytes);
+    const { isAnonymous, hasBearer, ...identity } = isPublic ? NOBODY : await this.#admit(arrival, route);
+    const caller = { ...identity, mode: `HTTP_${method}` as Mode, signal: hangUpSignal(response) };
+    const body = await readBody(request, http.maxBodyBytes);
     const query = url.includes('?') ? parseForm(url.slice(url.indexOf('?') + 1)) : {};
-    return route.handle({
-      request,
-      response,
-      prefix,
-      rest: decodeRest(match.rest),
-      query,
-      body,
-      caller,
-      hasBearer,
-    });
-  };
+    const rest = decodeRest(match.rest);
+    return route.handle({ ...arrival, dispatcher, rest, query, body, caller, hasBearer });
+  }
 
-  return {
-    match(method, url) {
-      const path = url.split('?', 1).join() || '/';
-      const isQueryForm = path === '/' && (method === 'POST' || /[?&]q=[^&]/.test(url));
-      return find(isQueryForm ? QUERY_FORM_PATH : path);
-    },
-    async serve(arrival, match) {
-      const { response } = arrival;
-      try {
-        const reply = await answer(arrival, match);
-        if (reply) send(response, reply);
-      } catch (error) {
-        const reply = failureReply(error, dispatcher);
-        if (response.headersSent) response.end();
-        else send(response, reply);
-      }
-    },
-  };
+  async #admit(arrival: Arrival, { access }: Route): Promise<Visitor> {
+    const visitor = await this.#identify(arrival, access === 'agent');
+    const address = guards.clientAddress(arrival.request, this.dispatcher.settings.http.trustedProxies);
+    // An anonymous caller gets another principal just by dropping its cookie.
+    this.#limitRate(visitor.isAnonymous ? address : `=${visitor.principal ?? ''}`);
+    return visitor;
+  }
+}
+
+function requireMethod({ methods }: Route, method: string): void {
+  if (methods.some((taken) => taken === (method === 'HEAD' ? 'GET' : method))) return;
+  const allow = methods.join(', ');
+  throw new HttpError('METHOD_NOT_ALLOWED', `This path takes ${allow}.`, { allow });
 }
 
 /** Nothing is started for a caller who has gone. */

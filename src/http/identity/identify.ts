@@ -1,34 +1,44 @@
 /** Who is calling: the resolver's answer, else a token's subject, else the host's user, else an anonymous session. */
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 
-import { ALLOW_ANONYMOUS, JWT_SECRET } from '../../config/sections/http';
+import type { Caller } from '../../actions/caller';
+import { ALLOW_ANONYMOUS, JWT_SECRET, RESOLVER } from '../../config/sections/http';
+import { invalidSettings } from '../../config/settings';
 import type { Dispatcher } from '../../dispatch/dispatcher';
-import { isLocal } from '../addresses';
-import { HttpError } from '../http-error';
-import { type Identity, type PrincipalResolver, type ResolverRequest, toIdentity } from './resolver';
-import { createSessions } from './sessions';
-import { createTokenVerifier, idOf, invalidToken, type VerifiedToken } from './tokens';
+import { DispatcherError } from '../../errors';
+import { loadModule } from '../../modules/load-module';
+import { HttpError } from '../failures';
+import { isLocal } from '../guards';
+import type { Arrival } from '../route';
+import { createSessionCookies } from './sessions';
+import { type Claims, createTokenVerifier, idOf, invalidToken, type VerifiedToken } from './tokens';
+
+export type Identity = Pick<Caller, 'context' | 'agent'> & { readonly principal: string };
+
+export interface ResolverRequest<Request = IncomingMessage> {
+  /** The host's own request object: Node's, Express's or Fastify's. */
+  readonly request: Request;
+  /** Those of a bearer token that has been verified. */
+  readonly claims?: Claims;
+}
+
+/** Says who is calling. Undefined leaves that to the token or the host's session, and throwing refuses the request. */
+export type PrincipalResolver<Request = IncomingMessage> = (
+  given: ResolverRequest<Request>,
+) => string | Identity | undefined | Promise<string | Identity | undefined>;
 
 export interface Visitor extends Partial<Identity> {
   readonly isAnonymous: boolean;
   readonly hasBearer: boolean;
 }
 
-export interface Visit {
-  readonly request: IncomingMessage;
-  readonly response: ServerResponse;
-  /** Where the host's middleware has put its session or user. Only in Fastify is it another object. */
-  readonly hostRequest: object;
-  readonly isForAgents: boolean;
-}
-
 export function createIdentifier(
   { settings, logger }: Dispatcher,
   resolver: PrincipalResolver<object> | undefined,
-): (visit: Visit) => Promise<Visitor> {
+): (arrival: Arrival, isForAgents: boolean) => Promise<Visitor> {
   const { tokens, allowAnonymous } = settings.http;
   const verify = tokens && createTokenVerifier(tokens, logger);
-  const sessions = createSessions(settings);
+  const cookies = createSessionCookies(settings);
   const waiver = resolver ? '' : ` Anonymous callers need ${ALLOW_ANONYMOUS}=true.`;
   const howToGetIn = tokens
     ? 'This server needs a token. Send it as Authorization: Bearer TOKEN.'
@@ -44,16 +54,16 @@ export function createIdentifier(
     }
   };
 
-  const admitAnonymous = ({ request, response, isForAgents }: Visit): Visitor => {
+  const admitAnonymous = ({ request, response }: Arrival, isForAgents: boolean): Visitor => {
     if (!(allowAnonymous ?? (!tokens && !resolver && isLocal(request)))) throw unauthenticated(howToGetIn);
     // With a cookie of its own an agent could confirm its calls on another route.
     if (isForAgents) return { agent: true, isAnonymous: true, hasBearer: false };
-    const id = sessions.find(request) ?? sessions.open(request, response);
+    const id = cookies.find(request) ?? cookies.open(request, response);
     return { principal: `session:${id}`, isAnonymous: true, hasBearer: false };
   };
 
-  return async (visit) => {
-    const { request, hostRequest, isForAgents } = visit;
+  return async (arrival, isForAgents) => {
+    const { request, hostRequest } = arrival;
     const bearer = /^Bearer(?: +(.*))?$/i.exec(request.headers.authorization ?? '');
     const token = bearer && verify ? await verify(bearer[1] ?? '') : undefined;
     const resolved = resolver && toIdentity(await resolve({ request: hostRequest, claims: token?.claims }));
@@ -61,7 +71,7 @@ export function createIdentifier(
 
     if (!identity && bearer)
       throw invalidToken(resolver ? 'was not accepted' : `cannot be checked: ${JWT_SECRET} is not set`);
-    if (!identity) return admitAnonymous(visit);
+    if (!identity) return admitAnonymous(arrival, isForAgents);
     if (isForAgents && !identity.agent) throw notAnAgent(tokens?.agentScope);
     return { ...identity, isAnonymous: false, hasBearer: bearer !== null };
   };
@@ -78,10 +88,7 @@ function withToken(resolved: Identity | undefined, { subject, claims, agent }: V
 
 /** `session.userId` is the Java version's convention, and `user.id` is Passport's. */
 function hostUser(hostRequest: object): Identity | undefined {
-  const { session, user } = hostRequest as {
-    session?: { userId?: unknown } | null;
-    user?: { id?: unknown } | null;
-  };
+  const { session, user } = hostRequest as Record<string, Record<string, unknown> | null | undefined>;
   const id = idOf(session?.userId) ?? idOf(user?.id);
   return id === undefined ? undefined : { principal: `user:${id}`, context: { session, user } };
 }
@@ -97,4 +104,22 @@ function notAnAgent(scope: string | undefined): HttpError {
     return new HttpError('FORBIDDEN', `${reason} A principal resolver marks them with { agent: true }.`);
   const challenge = { 'www-authenticate': `Bearer error="insufficient_scope", scope="${encodeURI(scope)}"` };
   return new HttpError('FORBIDDEN', `${reason} Use a token with the scope "${scope}".`, challenge);
+}
+
+export async function loadResolver(path: string): Promise<PrincipalResolver<object>> {
+  const exported = await loadModule(path);
+  const resolver = exported.resolvePrincipal ?? exported.default;
+  if (typeof resolver === 'function') return resolver as PrincipalResolver<object>;
+  throw invalidSettings([`${RESOLVER} names ${path}, which must export the function resolvePrincipal.`]);
+}
+
+/** A resolver is users' code, so what it gives is checked. An empty answer names nobody. */
+function toIdentity(answer: unknown): Identity | undefined {
+  if (!answer) return undefined;
+  const given: Partial<Identity> = typeof answer === 'string' ? { principal: answer } : answer;
+  const { principal, context, agent } = given;
+  if (typeof principal === 'string' && !/^\s*(?:cli)?\s*$/.test(principal))
+    return { principal, context, agent };
+  const rule = 'must give text, { principal } or undefined, and never "cli", which is the command line\'s';
+  throw new DispatcherError('INVALID_SETTINGS', `The principal resolver ${rule}.`);
 }

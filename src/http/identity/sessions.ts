@@ -1,25 +1,17 @@
 /** Anonymous sessions. The cookie is the whole session, so every instance with the same key knows it. */
-import {
-  createHmac,
-  createSecretKey,
-  hkdfSync,
-  type KeyObject,
-  randomBytes,
-  randomUUID,
-  timingSafeEqual,
-} from 'node:crypto';
+import { createHmac, hkdfSync, randomBytes, randomUUID, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 
 import { parse } from 'cookie';
 
 import { SESSION_SECRET } from '../../config/sections/http';
 import type { Settings } from '../../config/settings';
-import { isSecure } from '../addresses';
-import { signingKey } from './secrets';
+import { isSecure } from '../guards';
+import { signingKey } from './tokens';
 
 export const SESSION_COOKIE = 'typesafe_session';
 
-export interface Sessions {
+export interface SessionCookies {
   /** The id in the request's cookie, if this service signed it. */
   find(request: IncomingMessage): string | undefined;
   open(request: IncomingMessage, response: ServerResponse): string;
@@ -31,7 +23,7 @@ export function sessionSecrets({ http, storage }: Settings): readonly (string | 
   return http.tokens?.secret ? [http.tokens.secret] : storage.encryptionKeys;
 }
 
-export function createSessions(settings: Settings): Sessions {
+export function createSessionCookies(settings: Settings): SessionCookies {
   const [newest = randomBytes(32), ...older] = sessionSecrets(settings);
   const current = deriveKey(newest);
   const keys = [current, ...older.map(deriveKey)];
@@ -41,9 +33,10 @@ export function createSessions(settings: Settings): Sessions {
       const cookie = headers.cookie && parse(headers.cookie)[SESSION_COOKIE];
       const [, id, signature] = /^([\w-]{36})\.([\w-]{43})$/.exec(cookie ?? '') ?? [];
       if (!id || !signature) return undefined;
-      return keys.some((key) => timingSafeEqual(Buffer.from(sign(id, key)), Buffer.from(signature)))
-        ? id
-        : undefined;
+      const isSigned = keys.some((key) =>
+        timingSafeEqual(Buffer.from(sign(id, key)), Buffer.from(signature)),
+      );
+      return isSigned ? id : undefined;
     },
     open(request, response) {
       const id = randomUUID();
@@ -55,10 +48,10 @@ export function createSessions(settings: Settings): Sessions {
 }
 
 /** A key of its own, so that a cookie's signature is of no use as a token's. */
-function deriveKey(secret: string | Buffer): KeyObject {
-  return createSecretKey(Buffer.from(hkdfSync('sha256', secret, '', 'session cookie', 32)));
+function deriveKey(secret: string | Buffer): Buffer {
+  return Buffer.from(hkdfSync('sha256', secret, '', 'session cookie', 32));
 }
 
-function sign(id: string, key: KeyObject): string {
+function sign(id: string, key: Buffer): string {
   return createHmac('sha256', key).update(id).digest('base64url');
 }

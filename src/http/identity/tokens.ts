@@ -1,13 +1,12 @@
-import type { JWTPayload, JWTVerifyGetKey } from 'jose';
-import { LRUCache } from 'lru-cache';
+import type * as Jose from 'jose';
 
 import { JWKS_URL, JWT_SECRET, type TokenSettings } from '../../config/sections/http';
 import { invalidSettings } from '../../config/settings';
 import { codeOf, messageOf } from '../../errors';
+import { lazy } from '../../lazy';
 import type { Logger } from '../../logger';
-import { isLoopback } from '../addresses';
-import { HttpError } from '../http-error';
-import { signingKey } from './secrets';
+import { HttpError } from '../failures';
+import { isLoopback } from '../guards';
 
 export type Claims = Readonly<Record<string, unknown>>;
 
@@ -17,54 +16,41 @@ export interface VerifiedToken {
   readonly agent: boolean;
 }
 
-type Jose = typeof import('jose');
+const jose = lazy<typeof Jose>(() => require('jose'));
 
 const SECRET_ALGORITHMS = ['HS256', 'HS384', 'HS512'];
-/** A signature costs more than the rest of a request, so a token that has passed is remembered this long. */
-const REMEMBERED_MS = 60_000;
-const REMEMBERED_TOKENS = 1000;
+const MIN_KEY_BYTES = 32;
 
 export function createTokenVerifier(
   settings: TokenSettings,
   logger: Logger,
 ): (token: string) => Promise<VerifiedToken> {
-  const jose = require('jose') as Jose;
-  const {
-    secret,
-    jwksUrl = '',
-    issuer,
-    audience,
-    agentAudience,
-    clockToleranceSeconds: clockTolerance,
-  } = settings;
+  const { secret, jwksUrl = '', issuer, audience, agentAudience } = settings;
   const key = secret === undefined ? undefined : signingKey(secret, JWT_SECRET);
-  const keyFor = key ? (): Buffer => key : remoteKeys(jose, jwksUrl, logger);
+  const keyFor = key ? (): Buffer => key : remoteKeys(jwksUrl, logger);
+  const { jwtVerify } = jose();
   const options = {
     algorithms: key && SECRET_ALGORITHMS,
     audience: audience && [audience, agentAudience ?? audience],
     issuer,
-    clockTolerance,
-  };
-  const passed = new LRUCache<string, { payload: string; until: number }>({ max: REMEMBERED_TOKENS });
-
-  const verify = async (token: string): Promise<JWTPayload> => {
-    const known = passed.get(token);
-    // Kept as text, so that what one request does to its claims cannot reach the next.
-    if (known && Date.now() < known.until) return JSON.parse(known.payload) as JWTPayload;
-    const { payload } = await jose.jwtVerify(token, keyFor, options).catch((error: unknown) => {
-      throw error instanceof HttpError ? error : invalidToken(problemWith(error));
-    });
-    const until = Math.min(Date.now() + REMEMBERED_MS, (payload.exp ?? Infinity) * 1000);
-    passed.set(token, { payload: JSON.stringify(payload), until });
-    return payload;
+    clockTolerance: settings.clockToleranceSeconds,
   };
 
   return async (token) => {
-    const claims = await verify(token);
+    const { payload: claims } = await jwtVerify(token, keyFor, options).catch((error: unknown) => {
+      throw error instanceof HttpError ? error : invalidToken(problemWith(error));
+    });
     const subject = idOf(claims.sub);
     if (subject === undefined) throw invalidToken('names no subject (sub)');
     return { subject, claims, agent: isAgents(claims, settings) };
   };
+}
+
+/** The bytes of the text as written, as in the Java version. A short key can be guessed from one signature. */
+export function signingKey(secret: string, setting: string): Buffer {
+  if (Buffer.byteLength(secret) >= MIN_KEY_BYTES) return Buffer.from(secret);
+  const advice = 'Make one with: openssl rand -base64 32';
+  throw invalidSettings([`${setting} must be at least ${MIN_KEY_BYTES} bytes long. ${advice}`]);
 }
 
 /** An id as text. Databases and some issuers give numbers. */
@@ -79,7 +65,7 @@ export function invalidToken(problem: string): HttpError {
 }
 
 /** OAuth's `scope` is a text with spaces. Some issuers call it `scp`, or give an array. */
-function isAgents({ scope, scp, aud }: JWTPayload, { agentScope, agentAudience }: TokenSettings): boolean {
+function isAgents({ scope, scp, aud }: Claims, { agentScope, agentAudience }: TokenSettings): boolean {
   const scopes = [scope, scp].flat().flatMap((text) => (typeof text === 'string' ? text.split(' ') : []));
   return scopes.includes(agentScope) || (agentAudience !== undefined && [aud].flat().includes(agentAudience));
 }
@@ -90,13 +76,13 @@ function problemWith(error: unknown): string {
   return claim ? `has an "${claim}" claim that is missing or not accepted` : 'is malformed or wrongly signed';
 }
 
-function remoteKeys(jose: Jose, address: string, logger: Logger): JWTVerifyGetKey {
+function remoteKeys(address: string, logger: Logger): Jose.JWTVerifyGetKey {
   const url = new URL(address);
   if (url.protocol !== 'https:' && !isLoopback(url.hostname))
     throw invalidSettings([
       `${JWKS_URL} must begin with https://, or anyone on the way could replace the keys.`,
     ]);
-  const keys = jose.createRemoteJWKSet(url);
+  const keys = jose().createRemoteJWKSet(url);
   return (header, token) =>
     keys(header, token).catch((error: unknown) => {
       if (/MATCHING_KEY|NOT_SUPPORTED/.test(String(codeOf(error)))) throw error;

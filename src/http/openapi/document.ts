@@ -1,21 +1,15 @@
 import { placeholdersOf } from '../../actions/paths';
 import type { Signature } from '../../actions/signature';
-import type { Settings } from '../../config/settings';
 import { inputSchema, propertyName } from '../../tools/input-schema';
 import { SESSION_COOKIE } from '../identity/sessions';
-import type { Method } from '../route';
+import { type Exchange, type Method, METHODS, type Reply } from '../route';
 import { ref, type SchemaName, SCHEMAS } from './schemas';
 
-export interface Endpoint {
-  readonly method: Method;
-  readonly action: Signature;
+function json(...names: SchemaName[]): object {
+  return { 'application/json': { schema: names.length > 1 ? { oneOf: names.map(ref) } : names.map(ref)[0] } };
 }
 
-function json(...names: [SchemaName, ...SchemaName[]]): object {
-  return { 'application/json': { schema: names.length > 1 ? { oneOf: names.map(ref) } : ref(names[0]) } };
-}
-
-function reply(description: string, ...names: [SchemaName, ...SchemaName[]]): object {
+function reply(description: string, ...names: SchemaName[]): object {
   return { description, content: json(...names) };
 }
 
@@ -89,21 +83,20 @@ const PATHS = {
 };
 
 /** The service in OpenAPI 3.1, with an operation for each action that this caller can reach. */
-export function openApiDocument(
-  endpoints: readonly Endpoint[],
-  prefix: string,
-  { http, routing }: Settings,
-): object {
-  const actionPaths: Record<string, object> = {};
-  for (const endpoint of endpoints) {
-    const path = `/actions/${endpoint.action.name}`;
-    actionPaths[path] = {
-      ...actionPaths[path],
-      [endpoint.method.toLowerCase()]: actionOperation(endpoint, routing.maxArgumentLength),
-    };
+export async function openApiDocument({ dispatcher, caller, prefix }: Exchange): Promise<Reply> {
+  const { http, routing } = dispatcher.settings;
+  const actionPaths: Record<string, Record<string, object>> = {};
+  const withoutMode = await dispatcher.routes({ ...caller, mode: 'DEFAULT' });
+  for (const method of METHODS) {
+    for (const action of await dispatcher.routes({ ...caller, mode: `HTTP_${method}` })) {
+      // An action with no mode answers to every method, and is described once, under POST.
+      if (method !== 'POST' && withoutMode.includes(action)) continue;
+      const operations = (actionPaths[`/actions/${action.name}`] ??= {});
+      operations[method.toLowerCase()] = actionOperation(method, action, routing.maxArgumentLength);
+    }
   }
   const { name: title, version } = require('../../../package.json') as { name: string; version: string };
-  return {
+  const document = {
     openapi: '3.1.0',
     info: { title, version },
     servers: [{ url: prefix || '/' }],
@@ -117,9 +110,10 @@ export function openApiDocument(
       },
     },
   };
+  return { json: document };
 }
 
-function actionOperation({ method, action }: Endpoint, maxArgumentLength: number): object {
+function actionOperation(method: Method, action: Signature, maxArgumentLength: number): object {
   const { properties } = inputSchema(action, maxArgumentLength);
   const inPath = placeholdersOf(action.name);
   const elsewhere = ['POST', 'PUT', 'PATCH'].includes(method) ? 'body' : 'query';

@@ -2,32 +2,20 @@
 import type { Caller } from '../../actions/caller';
 import { matchPath } from '../../actions/paths';
 import type { Dispatcher } from '../../dispatch/dispatcher';
-import { fieldsOf, flagIn, isRecord, textIn } from '../fields';
-import { HttpError } from '../http-error';
-import { resultReply } from '../reply';
-import { type Exchange, type Fields, METHODS, type Reply, type Route, type RouteContext } from '../route';
+import { HttpError, invalidInput } from '../failures';
+import { fieldsOf, flagIn, isRecord, textIn } from '../input';
+import { type Exchange, type Fields, type Reply, resultReply } from '../route';
 
-export function directCallRoutes({ dispatcher }: RouteContext): Route[] {
-  return [
-    { path: '/actions/*', methods: METHODS, handle: (exchange) => callByPath(dispatcher, exchange) },
-    {
-      path: '/semantic/call',
-      methods: ['POST'],
-      handle(exchange) {
-        const { action, arguments: fields = {}, hold, ...others } = fieldsOf(exchange);
-        if (!isRecord(fields) || Object.keys(others).length > 0)
-          throw new HttpError('INVALID_INPUT', 'Send only "action", "arguments" (an object) and "hold".');
-        return call(dispatcher, textIn(action, 'action'), fields, {
-          ...exchange.caller,
-          hold: flagIn(hold, 'hold'),
-        });
-      },
-    },
-  ];
+export function callByName(exchange: Exchange): Promise<Reply> {
+  const { action, arguments: fields = {}, hold, ...others } = fieldsOf(exchange);
+  if (!isRecord(fields) || Object.keys(others).length > 0)
+    throw invalidInput('Send only "action", "arguments" (an object) and "hold".');
+  const caller = { ...exchange.caller, hold: flagIn(hold, 'hold') };
+  return call(exchange.dispatcher, textIn(action, 'action'), fields, caller);
 }
 
-export async function callByPath(dispatcher: Dispatcher, exchange: Exchange): Promise<Reply> {
-  const { rest: path, caller } = exchange;
+export async function callByPath(exchange: Exchange): Promise<Reply> {
+  const { dispatcher, rest: path, caller } = exchange;
   if (mayChangeState(exchange)) return call(dispatcher, path, fieldsOf(exchange), caller);
 
   const { action } = matchPath(path, await dispatcher.routes(caller)) ?? {};

@@ -1,42 +1,30 @@
 import type { Caller } from '../../actions/caller';
-import type { Dispatcher } from '../../dispatch/dispatcher';
 import { isDispatcherError } from '../../errors';
-import type { McpEndpoint } from '../../mcp/streamable-http';
+import { createMcpEndpoint, type McpEndpoint } from '../../mcp/streamable-http';
 import { explainFailure } from '../failures';
 import { sessionSecrets } from '../identity/sessions';
-import type { Route, RouteContext } from '../route';
+import type { Route } from '../route';
 
 /** Anonymous agents can share it, since an answer settles only the call that it was asked about. No cookie has it. */
 const ANONYMOUS_AGENT = 'session:mcp';
 
-export function mcpRoute({ dispatcher, closing }: RouteContext): Route {
+export function mcpHandler(closing: AbortSignal): Route['handle'] {
   let endpoint: McpEndpoint | undefined;
-  return {
-    path: '/mcp',
-    methods: ['POST', 'GET', 'DELETE'],
-    access: 'agent',
-    async handle({ caller, ...exchange }) {
-      try {
-        endpoint ??= openEndpoint(dispatcher, closing);
-      } catch (error) {
-        if (!isDispatcherError(error, 'MISSING_DEPENDENCY')) throw error;
-        return { status: 501, json: { status: 'ERROR', code: error.code, message: error.message } };
-      }
-      await endpoint({ ...exchange, caller: { ...caller, principal: caller.principal ?? ANONYMOUS_AGENT } });
-      return undefined;
-    },
+  return async ({ dispatcher, caller, ...exchange }) => {
+    try {
+      endpoint ??= createMcpEndpoint(dispatcher, {
+        closing,
+        whereToApprove,
+        explainFailure: (error) => explainFailure(error, dispatcher),
+        secret: sessionSecrets(dispatcher.settings)[0],
+      });
+    } catch (error) {
+      if (!isDispatcherError(error, 'MISSING_DEPENDENCY')) throw error;
+      return { status: 501, json: { status: 'ERROR', code: error.code, message: error.message } };
+    }
+    await endpoint({ ...exchange, caller: { ...caller, principal: caller.principal ?? ANONYMOUS_AGENT } });
+    return undefined;
   };
-}
-
-function openEndpoint(dispatcher: Dispatcher, closing: AbortSignal): McpEndpoint {
-  const { createMcpEndpoint } =
-    require('../../mcp/streamable-http') as typeof import('../../mcp/streamable-http');
-  return createMcpEndpoint(dispatcher, {
-    closing,
-    whereToApprove,
-    explainFailure: (error) => explainFailure(error, dispatcher),
-    secret: sessionSecrets(dispatcher.settings)[0],
-  });
 }
 
 function whereToApprove(_pendingId: string, { principal }: Caller): string {

@@ -1,0 +1,71 @@
+/** Sentences, held calls and counters: what the Java version's URLs can name too. */
+import type { Signature } from '../../actions/signature';
+import { takesConstants } from '../../actions/types';
+import { invalidInput } from '../failures';
+import { fieldsOf, flagIn, isRecord, pick, textIn } from '../input';
+import { type Exchange, type Reply, resultReply } from '../route';
+
+export function sentenceIn(exchange: Exchange): { input: string; dryRun: boolean; hold: boolean } {
+  const { input, dryRun, hold } = pick(fieldsOf(exchange), ['input', 'dryRun', 'hold']);
+  return { input: textIn(input, 'input'), dryRun: flagIn(dryRun, 'dryRun'), hold: flagIn(hold, 'hold') };
+}
+
+export async function dispatch(exchange: Exchange): Promise<Reply> {
+  const { input, dryRun, hold } = sentenceIn(exchange);
+  const caller = hold ? { ...exchange.caller, hold } : exchange.caller;
+  if (dryRun) return { json: await exchange.dispatcher.interpret(input, caller) };
+  return resultReply(await exchange.dispatcher.dispatch(input, caller));
+}
+
+export async function propose(exchange: Exchange): Promise<Reply> {
+  const { input, dryRun } = sentenceIn(exchange);
+  if (dryRun) throw invalidInput('A proposal is always held. For a dry run, use /semantic.');
+  const proposal = await exchange.dispatcher.propose(input, exchange.caller);
+  return { ...resultReply(proposal.result), json: proposal };
+}
+
+export async function listActions({ dispatcher, caller }: Exchange): Promise<Reply> {
+  // Sentences come by POST, so that is the mode whose offer is wanted.
+  const actions = await dispatcher.actions({ ...caller, mode: 'HTTP_POST' });
+  return { json: { count: actions.length, actions: actions.map(describeAction) } };
+}
+
+function describeAction({ name, description, effect, examples, parameters }: Signature): object {
+  const described = parameters.map(({ constants, pattern, ...parameter }) => ({
+    ...parameter,
+    pattern: pattern?.source,
+    // A constant's value is the method's own business.
+    values: takesConstants(parameter) ? constants.map(({ value, ...constant }) => constant) : undefined,
+  }));
+  return { name, description, effect, examples, arguments: described };
+}
+
+export async function confirm(exchange: Exchange): Promise<Reply> {
+  return { json: await exchange.dispatcher.confirm(idToDecide(exchange), exchange.caller) };
+}
+
+export async function reject(exchange: Exchange): Promise<Reply> {
+  return { json: await exchange.dispatcher.reject(idToDecide(exchange), exchange.caller) };
+}
+
+/** A decision takes no fields, but one who asks for a rehearsal must not get the real thing. */
+function idToDecide({ rest, query, body }: Exchange): string {
+  const { dryRun } = pick(fieldsOf({ query, body: isRecord(body) ? body : {} }), ['dryRun']);
+  if (!flagIn(dryRun, 'dryRun')) return rest;
+  throw invalidInput('A decision has no dry run. /semantic/pending shows what would run.');
+}
+
+export async function listPending({ dispatcher, caller }: Exchange): Promise<Reply> {
+  return { json: await dispatcher.pending(caller) };
+}
+
+export async function listHistory({ dispatcher, caller }: Exchange): Promise<Reply> {
+  const { count, history } = await dispatcher.history(caller);
+  // What an action threw is withheld here as it was when it failed.
+  const shown = dispatcher.settings.http.exposeErrors ? history : history.map(({ error, ...call }) => call);
+  return { json: { count, history: shown } };
+}
+
+export async function metrics({ dispatcher }: Exchange): Promise<Reply> {
+  return { json: await dispatcher.metrics() };
+}
