@@ -1,2 +1,2 @@
-export type { McpOptions } from './options';
+export type { McpOptions } from './server';
 export { type McpStdioOptions, serveMcpStdio } from './stdio';

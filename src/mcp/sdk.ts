@@ -1,20 +1,13 @@
-import { requireOptional } from '../config/optional-dependency';
-
 /** The SDK is an optional peer dependency, and loads on first use. */
-export function serverSdk(): typeof import('@modelcontextprotocol/server') {
-  return requireOptional('@modelcontextprotocol/server', 'MCP', () => {
-    return require('@modelcontextprotocol/server') as typeof import('@modelcontextprotocol/server');
-  });
-}
+import type * as Node from '@modelcontextprotocol/node';
+import type * as Server from '@modelcontextprotocol/server';
+import type * as Stdio from '@modelcontextprotocol/server/stdio';
 
-export function stdioSdk(): typeof import('@modelcontextprotocol/server/stdio') {
-  return requireOptional('@modelcontextprotocol/server', 'MCP', () => {
-    return require('@modelcontextprotocol/server/stdio') as typeof import('@modelcontextprotocol/server/stdio');
-  });
-}
+import { lazy } from '../lazy';
 
-export function nodeSdk(): typeof import('@modelcontextprotocol/node') {
-  return requireOptional('@modelcontextprotocol/server @modelcontextprotocol/node', 'MCP over HTTP', () => {
-    return require('@modelcontextprotocol/node') as typeof import('@modelcontextprotocol/node');
-  });
-}
+const SERVER = { install: '@modelcontextprotocol/server', neededBy: 'MCP' };
+const NODE = { install: `${SERVER.install} @modelcontextprotocol/node`, neededBy: 'MCP over HTTP' };
+
+export const serverSdk = lazy<typeof Server>(() => require('@modelcontextprotocol/server'), SERVER);
+export const stdioSdk = lazy<typeof Stdio>(() => require('@modelcontextprotocol/server/stdio'), SERVER);
+export const nodeSdk = lazy<typeof Node>(() => require('@modelcontextprotocol/node'), NODE);

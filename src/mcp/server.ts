@@ -1,39 +1,52 @@
-import type {
-  ClientCapabilities,
-  McpRequestContext,
-  McpServer,
-  ServerContext,
-} from '@modelcontextprotocol/server';
+/** The actions as an MCP server, on any transport. */
+import type * as Mcp from '@modelcontextprotocol/server';
 
 import type { Caller } from '../actions/caller';
 import type { Dispatcher } from '../dispatch/dispatcher';
-import { failureOf } from '../tools/outcome';
-import { Toolbox } from '../tools/toolbox';
+import { type Failure, failureOf, isError, type ToolOutcome } from '../tools/outcome';
+import { type Tool, Toolbox } from '../tools/toolbox';
 import { MCP_NAMES } from '../tools/wire-name';
-import type { McpOptions } from './options';
+import { showsForms } from './question';
 import { serverSdk } from './sdk';
-import { toMcpResult, toMcpTool } from './shapes';
-import { Tickets } from './tickets';
-import { ToolCalls } from './tool-calls';
+import { type ApprovalOptions, ToolCalls } from './tool-calls';
 
-export type ServerFactory = (serving: Pick<McpRequestContext, 'era'>) => McpServer;
+export interface McpOptions extends ApprovalOptions {
+  /** What the client is told about a failure. Default: the error's own code and message. */
+  readonly explainFailure?: (error: unknown) => Failure;
+}
+
+export type ServerFactory = (serving: Pick<Mcp.McpRequestContext, 'era'>) => Mcp.McpServer;
 
 const INSTRUCTIONS =
   'Each tool runs one action of this application. A call is done only if its status is EXECUTED. ' +
   'NEEDS_CONFIRMATION means that it has not run, and waits for the person to approve it.';
 
+const OUTPUT_SCHEMA = {
+  type: 'object',
+  properties: {
+    status: {
+      type: 'string',
+      enum: ['EXECUTED', 'NEEDS_CONFIRMATION', 'REJECTED', 'CANCELLED', 'ERROR'],
+      description: 'Only EXECUTED means that the call is done.',
+    },
+    result: { description: 'What the action returned.' },
+    message: { type: 'string' },
+  },
+  required: ['status'],
+} satisfies Mcp.Tool['outputSchema'];
+
 /** The SDK asks for a fresh server for each connection or request. */
 export function createServerFactory(
   dispatcher: Dispatcher,
-  callerOf: (context: ServerContext) => Caller,
-  { whereToApprove = byId, explainFailure = failureOf, secret, closing }: McpOptions,
+  callerOf: (context: Mcp.ServerContext) => Caller,
+  options: McpOptions,
 ): ServerFactory {
+  const { explainFailure = failureOf } = options;
   const sdk = serverSdk();
   const { name, version } = require('../../package.json') as { name: string; version: string };
-  const { routing, confirmation } = dispatcher.settings;
-  const tickets = new Tickets(confirmation.timeoutSeconds, secret);
-  const calls = new ToolCalls({ dispatcher, tickets, whereToApprove, closing });
-  const callerIn = (context: ServerContext): Caller => ({
+  const { routing } = dispatcher.settings;
+  const calls = new ToolCalls(dispatcher, options);
+  const callerIn = (context: Mcp.ServerContext): Caller => ({
     ...callerOf(context),
     signal: context.mcpReq.signal,
   });
@@ -42,13 +55,11 @@ export function createServerFactory(
     const mcp = new sdk.McpServer({ name, version }, { instructions: INSTRUCTIONS });
     const { server } = mcp;
     const isModern = era === 'modern';
-    const capabilitiesIn = ({ mcpReq }: ServerContext): ClientCapabilities | undefined =>
-      isModern
-        ? (mcpReq.envelope as Record<string, ClientCapabilities> | undefined)?.[
-            sdk.CLIENT_CAPABILITIES_META_KEY
-          ]
-        : // eslint-disable-next-line @typescript-eslint/no-deprecated -- the older revisions have no other place for them
-          server.getClientCapabilities();
+    const capabilitiesIn = ({ mcpReq }: Mcp.ServerContext): Mcp.ClientCapabilities | undefined => {
+      const envelope = mcpReq.envelope as Record<string, Mcp.ClientCapabilities> | undefined;
+      // eslint-disable-next-line @typescript-eslint/no-deprecated -- the older revisions have no other place for them
+      return isModern ? envelope?.[sdk.CLIENT_CAPABILITIES_META_KEY] : server.getClientCapabilities();
+    };
 
     // Not `registerTool`: the offer and its choices can change from one request to the next.
     server.registerCapabilities({ tools: {} });
@@ -62,14 +73,8 @@ export function createServerFactory(
     });
     server.setRequestHandler('tools/call', async ({ params }, context) => {
       try {
-        const capabilities = capabilitiesIn(context);
-        const answer = await calls.answer({
-          params,
-          context,
-          caller: callerIn(context),
-          capabilities,
-          isModern,
-        });
+        const canAsk = showsForms(capabilitiesIn(context));
+        const answer = await calls.answer({ params, context, caller: callerIn(context), canAsk, isModern });
         return sdk.isInputRequiredResult(answer) ? answer : toMcpResult(answer);
       } catch (error) {
         if (error instanceof sdk.ProtocolError) throw error;
@@ -81,6 +86,30 @@ export function createServerFactory(
   };
 }
 
-function byId(pendingId: string): string {
-  return `Its id among their held calls is ${pendingId}.`;
+/** An action that the settings hold for everyone counts as destructive, unless it only reads. */
+function toMcpTool(
+  { name, description, schema, signature }: Tool,
+  confirmActions: readonly string[],
+): Mcp.Tool {
+  const { name: title, effect } = signature;
+  return {
+    name,
+    title,
+    description,
+    inputSchema: schema,
+    outputSchema: OUTPUT_SCHEMA,
+    annotations: {
+      readOnlyHint: effect === 'read',
+      destructiveHint: effect === 'destructive' || (effect === 'write' && confirmActions.includes(title)),
+    },
+  };
+}
+
+function toMcpResult(outcome: ToolOutcome): Mcp.CallToolResult {
+  const text = JSON.stringify(outcome);
+  return {
+    content: [{ type: 'text', text }],
+    structuredContent: JSON.parse(text) as Record<string, unknown>,
+    isError: isError(outcome),
+  };
 }

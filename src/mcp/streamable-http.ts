@@ -1,16 +1,17 @@
+import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 
-import type { ServerContext } from '@modelcontextprotocol/server';
+import type * as Mcp from '@modelcontextprotocol/server';
+import { LRUCache } from 'lru-cache';
 
 import type { Caller } from '../actions/caller';
 import type { Dispatcher } from '../dispatch/dispatcher';
-import type { McpOptions } from './options';
+import { showsForms } from './question';
 import { nodeSdk, serverSdk } from './sdk';
-import { createServerFactory } from './server';
-import { Sessions } from './sessions';
+import { createServerFactory, type McpOptions, type ServerFactory } from './server';
 
 /** A request whose host, origin and credentials have been checked, and whose body has been parsed. */
-export interface McpExchange {
+interface McpExchange {
   readonly request: IncomingMessage;
   readonly response: ServerResponse;
   readonly body: unknown;
@@ -25,7 +26,7 @@ export function createMcpEndpoint(dispatcher: Dispatcher, options: McpOptions): 
   const factory = createServerFactory(dispatcher, callerOf, options);
   // There is no news to subscribe to, and an idle stream would hold up a shutdown.
   const stateless = serverSdk().createMcpHandler(factory, { maxSubscriptions: 0 });
-  const sessions = new Sessions(factory);
+  const sessions = new McpSessions(factory);
   const { mcp, http } = dispatcher.settings;
 
   return ({ request, response, body, caller }) => {
@@ -41,6 +42,56 @@ export function createMcpEndpoint(dispatcher: Dispatcher, options: McpOptions): 
   };
 }
 
-function callerOf({ http }: ServerContext): Caller {
+function callerOf({ http }: Mcp.ServerContext): Caller {
   return http?.authInfo?.extra?.caller as Caller;
+}
+
+type Transport = Mcp.WebStandardStreamableHTTPServerTransport;
+
+const MAX_SESSIONS = 1000;
+
+/**
+ * Before revision 2026-07-28, a question and its answer are separate HTTP requests that only a session joins.
+ * So a client that can show a question gets one, and no other does. One whose session is not here, because it
+ * was evicted or is another instance's, is served like the others, and its calls stay held.
+ */
+class McpSessions {
+  readonly #open = new LRUCache<string, Transport>({
+    max: MAX_SESSIONS,
+    disposeAfter: (transport) => void transport.close(),
+  });
+
+  constructor(private readonly createServer: ServerFactory) {}
+
+  /** Undefined where the request needs no session. */
+  async serve(
+    request: Request,
+    principal: string,
+    options: Mcp.McpHandlerRequestOptions,
+  ): Promise<Response | undefined> {
+    const { isInitializeRequest, isLegacyRequest } = serverSdk();
+    const { parsedBody } = options;
+    // GET opens a stream for the server's own news, of which there is none.
+    if (request.method === 'GET' || !(await isLegacyRequest(request, parsedBody))) return undefined;
+    const transport =
+      isInitializeRequest(parsedBody) && showsForms(parsedBody.params.capabilities)
+        ? await this.#start(principal)
+        : this.#open.get(keyOf(principal, request.headers.get('mcp-session-id')));
+    return transport?.handleRequest(request, options);
+  }
+
+  async #start(principal: string): Promise<Transport> {
+    const transport: Transport = new (serverSdk().WebStandardStreamableHTTPServerTransport)({
+      sessionIdGenerator: randomUUID,
+      onsessioninitialized: (id) => void this.#open.set(keyOf(principal, id), transport),
+      onsessionclosed: (id) => void this.#open.delete(keyOf(principal, id)),
+    });
+    await this.createServer({ era: 'legacy' }).connect(transport);
+    return transport;
+  }
+}
+
+/** With the principal in the key, nobody can answer in another's session. */
+function keyOf(principal: string, sessionId: string | null): string {
+  return JSON.stringify([principal, sessionId]);
 }

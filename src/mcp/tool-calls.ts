@@ -2,13 +2,7 @@
  *     tools/call ─▶ dispatcher.call, as an agent ─▶ held ─▶ the client asks the person ─▶ confirm, reject
  *                                                     └── it cannot, or gets no answer ─▶ still held
  */
-import type {
-  CallToolRequestParams,
-  ClientCapabilities,
-  ElicitRequestFormParams,
-  InputRequiredResult,
-  ServerContext,
-} from '@modelcontextprotocol/server';
+import type * as Mcp from '@modelcontextprotocol/server';
 
 import type { Caller } from '../actions/caller';
 import type { Dispatcher } from '../dispatch/dispatcher';
@@ -16,24 +10,23 @@ import type { NeedsConfirmation } from '../dispatch/results';
 import { held as stillHeld, type ToolOutcome } from '../tools/outcome';
 import { Toolbox } from '../tools/toolbox';
 import { MCP_NAMES } from '../tools/wire-name';
-import { type Answer, decisionIn, questionAbout, showsForms } from './question';
+import { type Answer, decisionIn, type Question, questionAbout, Tickets, type ToolCall } from './question';
 import { serverSdk } from './sdk';
-import type { Tickets } from './tickets';
 
-export interface ToolRequest {
-  readonly params: CallToolRequestParams;
-  readonly context: ServerContext;
-  readonly caller: Caller;
-  readonly capabilities: ClientCapabilities | undefined;
+interface ToolRequest extends ToolCall {
+  /** Whether the client can put a question to the person. */
+  readonly canAsk: boolean;
   /** Revision 2026-07-28 or later, where a server can send no request of its own. */
   readonly isModern: boolean;
 }
 
-export interface ToolCallsParts {
-  readonly dispatcher: Dispatcher;
-  readonly tickets: Tickets;
-  readonly whereToApprove: (pendingId: string, caller: Caller) => string;
-  readonly closing: AbortSignal | undefined;
+export interface ApprovalOptions {
+  /** A sentence for the model to pass on: where the person can approve a call that stays held. */
+  readonly whereToApprove?: (pendingId: string, caller: Caller) => string;
+  /** Signs questions. Instances behind one address need the same. Default: random, for this process. */
+  readonly secret?: string | Uint8Array;
+  /** Ends the wait for a person's answer, which leaves the call held. */
+  readonly closing?: AbortSignal;
 }
 
 const QUESTION = 'approval';
@@ -44,33 +37,40 @@ const DECLINED: ToolOutcome = {
 };
 
 export class ToolCalls {
-  constructor(private readonly parts: ToolCallsParts) {}
+  readonly #tickets: Tickets;
 
-  async answer(request: ToolRequest): Promise<ToolOutcome | InputRequiredResult> {
+  constructor(
+    private readonly dispatcher: Dispatcher,
+    private readonly options: ApprovalOptions,
+  ) {
+    this.#tickets = new Tickets(dispatcher.settings.confirmation.timeoutSeconds, options.secret);
+  }
+
+  async answer(request: ToolRequest): Promise<ToolOutcome | Mcp.InputRequiredResult> {
     const { params, context, caller, isModern } = request;
     const { inputRequired } = serverSdk();
     const state = isModern ? context.mcpReq.requestState<string>() : undefined;
     if (state !== undefined) return this.#resume(state, request);
 
-    const toolbox = new Toolbox(this.parts.dispatcher, caller, MCP_NAMES);
+    const toolbox = new Toolbox(this.dispatcher, caller, MCP_NAMES);
     const tool = await toolbox.find(params.name);
     if (!tool) throw invalidParams((await toolbox.refuseUnknown(params.name)).reason);
     const outcome = await toolbox.call(tool, params.arguments);
     if (outcome.status !== 'NEEDS_CONFIRMATION') return outcome;
-    if (!this.parts.dispatcher.settings.mcp.elicitation || !showsForms(request.capabilities))
-      return this.#leave(outcome, caller);
+    if (!this.dispatcher.settings.mcp.elicitation || !request.canAsk) return this.#leave(outcome, caller);
 
     const question = questionAbout(outcome, tool.signature.description);
     if (!isModern) return this.#settle(outcome, await this.#ask(question, outcome, context), caller);
     return inputRequired({
       inputRequests: { [QUESTION]: inputRequired.elicit(question) },
-      requestState: await this.parts.tickets.issue(outcome, params, caller.principal),
+      requestState: await this.#tickets.issue(outcome, request),
     });
   }
 
-  async #resume(state: string, { params, context, caller }: ToolRequest): Promise<ToolOutcome> {
-    const held = await this.parts.tickets.redeem(state, params, caller.principal, context);
-    if (!held || !this.parts.dispatcher.settings.mcp.elicitation)
+  async #resume(state: string, request: ToolRequest): Promise<ToolOutcome> {
+    const { context, caller } = request;
+    const held = await this.#tickets.redeem(state, request);
+    if (!held || !this.dispatcher.settings.mcp.elicitation)
       throw invalidParams('The requestState was not issued for this call, or is too old. Nothing has run.');
     const response = serverSdk().inputResponse(context.mcpReq.inputResponses, QUESTION);
     return this.#settle(held, response.kind === 'elicit' ? response : {}, caller);
@@ -81,22 +81,23 @@ export class ToolCalls {
     const person = { ...caller, agent: false };
     switch (decisionIn(answer)) {
       case 'confirm':
-        return this.parts.dispatcher.confirm(held.pendingId, person);
+        return this.dispatcher.confirm(held.pendingId, person);
       case 'reject':
-        return this.parts.dispatcher.reject(held.pendingId, person).then(() => DECLINED);
+        return this.dispatcher.reject(held.pendingId, person).then(() => DECLINED);
       case 'undecided':
         return this.#leave(held, caller);
     }
   }
 
   #leave(held: NeedsConfirmation, caller: Caller): ToolOutcome {
-    return stillHeld(held, this.parts.whereToApprove(held.pendingId, caller));
+    const where = this.options.whereToApprove?.(held.pendingId, caller);
+    return stillHeld(held, where ?? `Its id among their held calls is ${held.pendingId}.`);
   }
 
   /** A client that fails, or does not answer before the call expires, has decided nothing. */
-  #ask(params: ElicitRequestFormParams, held: NeedsConfirmation, { mcpReq }: ServerContext): Promise<Answer> {
-    const timeout = Math.min(Math.max(1, held.expiresAt - Date.now()), LONGEST_TIMER_MS);
-    const signal = AbortSignal.any([mcpReq.signal, this.parts.closing ?? []].flat());
+  #ask(params: Question, { expiresAt }: NeedsConfirmation, { mcpReq }: Mcp.ServerContext): Promise<Answer> {
+    const timeout = Math.min(Math.max(1, expiresAt - Date.now()), LONGEST_TIMER_MS);
+    const signal = AbortSignal.any([mcpReq.signal, this.options.closing ?? []].flat());
     return mcpReq.send({ method: 'elicitation/create', params }, { timeout, signal }).catch(() => ({}));
   }
 }

@@ -7,9 +7,16 @@ import { createDispatcher, type DispatcherOptions } from '../create-dispatcher';
 import type { Dispatcher } from '../dispatch/dispatcher';
 import { DispatcherError } from '../errors';
 import { createHttpHandler, type HttpHandler, type HttpHandlerOptions } from '../http/handler';
-import { requireProvided, requireUnguarded } from './check-providers';
-import { nest } from './peers';
-import { type ActionProvider, listProviders, registryOf, servedRequest } from './providers';
+import {
+  type ActionProvider,
+  listProviders,
+  nestCommon,
+  nestCore,
+  registryOf,
+  requireProvided,
+  requireUnguarded,
+  servedRequest,
+} from './providers';
 
 export interface TypesafeModuleOptions extends Omit<DispatcherOptions, 'registry'> {
   /** Only these are searched for actions, whichever of the application's modules provides them. */
@@ -28,7 +35,7 @@ export const DISPATCHER = Symbol.for('tinystruct-typesafe.dispatcher');
 const OPTIONS = Symbol('TypesafeModuleOptions');
 
 export function InjectDispatcher(): PropertyDecorator & ParameterDecorator {
-  return nest().Inject(DISPATCHER);
+  return nestCommon().Inject(DISPATCHER);
 }
 
 /** A global module that provides the dispatcher. */
@@ -39,7 +46,7 @@ export class TypesafeModule {
   }
 
   static forRootAsync({ imports, inject, useFactory }: TypesafeModuleAsyncOptions): DynamicModule {
-    const { ApplicationConfig, HttpAdapterHost, ModuleRef, ModulesContainer } = nest();
+    const { ApplicationConfig, HttpAdapterHost, ModuleRef, ModulesContainer } = nestCore();
     const providers: FactoryProvider[] = [
       { provide: OPTIONS, inject, useFactory },
       { provide: DISPATCHER, inject: [OPTIONS, ModuleRef], useFactory: openDispatcher },

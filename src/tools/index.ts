@@ -1,5 +1,4 @@
 export type { RefusedCall, ToolOutcome } from './outcome';
-export { anthropicTools } from './providers/anthropic';
-export { openAiTools } from './providers/openai-chat';
-export { openAiResponsesTools } from './providers/openai-responses';
+export { anthropicTools } from './anthropic';
+export { openAiResponsesTools, openAiTools } from './openai';
 export type { AnsweredCall, DefinitionOptions, Toolset } from './toolset';

@@ -58,3 +58,10 @@ export const announcer = h('div', { class: 'off-screen', role: 'status' });
 export function announce(text: string): void {
   announcer.textContent = text;
 }
+
+export interface View {
+  readonly title: string;
+  readonly element: HTMLElement;
+  /** Called whenever it comes on show. */
+  open(): void;
+}

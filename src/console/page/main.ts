@@ -1,14 +1,13 @@
 /** Puts the views together: which is on show, who is signed in, and what is kept fresh. */
-import { announcer, button, fill, h } from './dom.js';
+import { announcer, button, fill, h, type View } from './dom.js';
 import { failureNotice } from './parts/notice.js';
-import { catalog } from './server/catalog.js';
+import { catalog } from './server/api.js';
 import { connection, failureOf } from './server/connection.js';
 import { ActionsView } from './views/actions.js';
 import { ApprovalsView } from './views/approvals.js';
 import { AskView } from './views/ask.js';
 import { MetricsView } from './views/metrics.js';
 import { SignInView } from './views/sign-in.js';
-import type { View } from './views/view.js';
 
 const REFRESH_MS = 10_000;
 

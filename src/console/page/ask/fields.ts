@@ -1,8 +1,7 @@
 /** A form field for each type of argument. The server parses and validates, as it does for a sentence. */
 import { h, uniqueId } from '../dom.js';
 import type { ArgumentInfo, JsonArgument } from '../server/shapes.js';
-import { titleOf } from '../text/format.js';
-import { spelledOut } from '../text/verbatim.js';
+import { spelledOut, titleOf } from '../text.js';
 
 export interface Field {
   readonly key: string;

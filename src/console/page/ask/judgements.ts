@@ -1,9 +1,9 @@
-/** How sure the model was of each thing that it decided, against the thresholds. */
-import { type Child, h } from '../dom.js';
-import { type Bar, barList } from '../parts/bar.js';
-import type { Interpretation, Judgement, Thresholds } from '../server/shapes.js';
-import { counted, percent, titleOf } from '../text/format.js';
-import { spelledOut } from '../text/verbatim.js';
+/** How sure the model was of each thing that it decided, against the thresholds, and what else it weighed. */
+import { button, type Child, h } from '../dom.js';
+import { type Bar, barList, barParts } from '../parts/bar.js';
+import { catalog } from '../server/api.js';
+import type { ActionInfo, Interpretation, Judgement, Thresholds } from '../server/shapes.js';
+import { counted, percent, spelledOut, titleOf } from '../text.js';
 
 const GATES: Partial<Record<string, string>> = {
   fits: 'An action fits',
@@ -70,4 +70,35 @@ function labelOf({ kind, name, member, stated }: Judgement): string {
   if (kind === 'gate') return GATES[name] ?? titleOf(name);
   if (member !== undefined) return `${titleOf(name)}: ${stated ? '' : 'not '}${spelledOut(member)}`;
   return stated ? titleOf(name) : `${titleOf(name)} is not given`;
+}
+
+/** The ranked actions other than the one on show. Picking one opens its form. */
+export function runnersUp(
+  { ranking }: Interpretation,
+  shown: string | undefined,
+  onPick: (action: ActionInfo) => void,
+): Child {
+  const options = ranking.flatMap(({ action: name, probability }) => {
+    const action = name === shown ? undefined : catalog.find(name);
+    if (!action) return [];
+    const bar = barParts({
+      label: titleOf(name),
+      share: probability,
+      figure: percent(probability),
+      tone: 'plain',
+    });
+    const option = button('bar', bar, () => onPick(action));
+    option.title = action.description;
+    return [h('li', {}, option)];
+  });
+  const title = shown ? 'Meant something else?' : 'The nearest actions';
+  return (
+    options.length > 0 &&
+    h(
+      'section',
+      { class: 'card runners-up', 'aria-label': title },
+      h('header', {}, h('h2', {}, title), h('a', { href: '#actions' }, 'All actions')),
+      h('ul', {}, options),
+    )
+  );
 }

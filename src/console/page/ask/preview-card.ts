@@ -2,8 +2,7 @@
 import { button, h } from '../dom.js';
 import { CallCard } from '../parts/call-card.js';
 import { notice } from '../parts/notice.js';
-import { api } from '../server/api.js';
-import { catalog } from '../server/catalog.js';
+import { api, catalog } from '../server/api.js';
 import { Failure } from '../server/connection.js';
 import { previews } from '../server/previews.js';
 import type { Call, Executed, Held } from '../server/shapes.js';

@@ -1,7 +1,7 @@
 /** Refusals in the words of the person who is asking. The server's are written for developers. */
 import { notice, type Tone } from '../parts/notice.js';
 import type { Rejected, RejectionCode } from '../server/shapes.js';
-import { verbatim } from '../text/verbatim.js';
+import { verbatim } from '../text.js';
 
 interface Wording {
   readonly tone: Tone;

@@ -2,7 +2,7 @@
 import { announce, fill, h } from '../dom.js';
 import type { CallCard } from '../parts/call-card.js';
 import { notice } from '../parts/notice.js';
-import { catalog } from '../server/catalog.js';
+import { catalog } from '../server/api.js';
 import { previews } from '../server/previews.js';
 import type {
   ActionInfo,
@@ -13,12 +13,11 @@ import type {
   Proposal,
   Rejected,
 } from '../server/shapes.js';
-import { titleOf } from '../text/format.js';
+import { titleOf } from '../text.js';
 import { CallForm } from './call-form.js';
-import { judgementPanel } from './judgements.js';
+import { judgementPanel, runnersUp } from './judgements.js';
 import { previewCard } from './preview-card.js';
 import { opensForm, refusalNotice } from './refusals.js';
-import { runnersUp } from './runners-up.js';
 import { markedSentence } from './sentence.js';
 
 export interface RequestEvents {

@@ -1,9 +1,8 @@
 import { type Child, h } from '../dom.js';
 import { hueOf } from '../parts/call-summary.js';
-import { catalog } from '../server/catalog.js';
+import { catalog } from '../server/api.js';
 import type { Interpretation } from '../server/shapes.js';
-import { titleOf } from '../text/format.js';
-import { revealed } from '../text/verbatim.js';
+import { revealed, titleOf } from '../text.js';
 
 interface Place {
   readonly key: string;

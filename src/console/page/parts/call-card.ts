@@ -1,12 +1,10 @@
 /** One call, from the moment that it is shown to its outcome. */
 import { announce, type Child, fill, h } from '../dom.js';
 import { api } from '../server/api.js';
-import { type Failure, failureOf } from '../server/connection.js';
+import { connection, type Failure, failureOf } from '../server/connection.js';
 import type { Call, Executed } from '../server/shapes.js';
-import { titleOf } from '../text/format.js';
-import { verbatim } from '../text/verbatim.js';
+import { timeLeft, titleOf, verbatim } from '../text.js';
 import { actionHeading, argumentList } from './call-summary.js';
-import { countdown } from './countdown.js';
 import { notice } from './notice.js';
 import { returnedValue } from './returned-value.js';
 
@@ -137,4 +135,24 @@ export function expiredNotice(): HTMLElement {
 
 export function goneNotice(): HTMLElement {
   return notice('plain', 'No longer waiting', 'It has already been run or rejected, or it has expired.');
+}
+
+const SOON_MS = 30_000;
+
+/** It stops by itself once it is off the page. */
+function countdown(expiresAt: number, onExpiry: () => void): HTMLElement {
+  const element = h('span', { class: 'countdown', role: 'timer' });
+  const draw = (): number => {
+    const left = Math.max(0, expiresAt - connection.now());
+    element.textContent = `${timeLeft(left)} left`;
+    element.classList.toggle('warning', left < SOON_MS);
+    return left;
+  };
+  const timer = setInterval(() => {
+    if (element.isConnected && draw() > 0) return;
+    clearInterval(timer);
+    if (element.isConnected) onExpiry();
+  }, 1000);
+  draw();
+  return element;
 }

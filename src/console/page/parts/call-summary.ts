@@ -1,9 +1,8 @@
 /** An action and its arguments, in full. Nothing is shortened, since this is what the person agrees to. */
 import { type Child, h } from '../dom.js';
-import { catalog } from '../server/catalog.js';
+import { catalog } from '../server/api.js';
 import type { ActionInfo, ArgumentInfo, Call, JsonArgument } from '../server/shapes.js';
-import { dateInWords, titleOf } from '../text/format.js';
-import { cautionsFor, verbatim } from '../text/verbatim.js';
+import { cautionsFor, dateInWords, titleOf, verbatim } from '../text.js';
 
 const EFFECTS = {
   read: ['plain', 'Only reads'],

@@ -1,6 +1,6 @@
 import { button, type Child, h } from '../dom.js';
 import type { Failure } from '../server/connection.js';
-import { verbatim } from '../text/verbatim.js';
+import { verbatim } from '../text.js';
 
 export type Tone = 'good' | 'caution' | 'bad' | 'plain';
 

@@ -1,8 +1,7 @@
 /** What an action returned: a record as a list, records as a table, anything deeper as JSON. */
 import { type Child, h } from '../dom.js';
 import type { Executed } from '../server/shapes.js';
-import { counted, titleOf } from '../text/format.js';
-import { verbatim } from '../text/verbatim.js';
+import { counted, titleOf, verbatim } from '../text.js';
 
 const MAX_ROWS = 500;
 const MAX_COLUMNS = 50;

@@ -26,3 +26,15 @@ export const api = {
   confirm: (pendingId: string) => post<Executed>(`semantic/confirm/${pendingId}`),
   reject: (pendingId: string) => post<unknown>(`semantic/reject/${pendingId}`),
 };
+
+let byName = new Map<string, ActionInfo>();
+
+/** The actions that this person is offered, as last fetched. */
+export const catalog = {
+  all: (): ActionInfo[] => [...byName.values()],
+  find: (name: string | null | undefined): ActionInfo | undefined => byName.get(name ?? ''),
+  async refresh(): Promise<void> {
+    const { actions } = await api.actions();
+    byName = new Map(actions.map((action) => [action.name, action]));
+  },
+};

@@ -1,12 +1,10 @@
-import { announce, button, type Child, fill, h } from '../dom.js';
+import { announce, button, type Child, fill, h, type View } from '../dom.js';
 import { effectTag } from '../parts/call-summary.js';
 import { emptyState, failureNotice, noActions } from '../parts/notice.js';
-import { catalog } from '../server/catalog.js';
+import { catalog } from '../server/api.js';
 import { failureOf } from '../server/connection.js';
 import type { ActionInfo, ArgumentInfo } from '../server/shapes.js';
-import { counted, titleOf } from '../text/format.js';
-import { spelledOut } from '../text/verbatim.js';
-import type { View } from './view.js';
+import { counted, spelledOut, titleOf } from '../text.js';
 
 const PAGE_SIZE = 50;
 const NAMED_VALUES = 12;

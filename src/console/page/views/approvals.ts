@@ -1,15 +1,12 @@
-import { button, type Child, fill, h } from '../dom.js';
+import { button, type Child, fill, h, type View } from '../dom.js';
 import { CallCard, expiredNotice, goneNotice } from '../parts/call-card.js';
-import { emptyState, failureNotice, notice } from '../parts/notice.js';
-import { api } from '../server/api.js';
-import { catalog } from '../server/catalog.js';
+import { argumentList } from '../parts/call-summary.js';
+import { emptyState, failureNotice, notice, type Tone } from '../parts/notice.js';
+import { api, catalog } from '../server/api.js';
 import { failureOf } from '../server/connection.js';
 import { previews } from '../server/previews.js';
-import type { PendingCall } from '../server/shapes.js';
-import { moment, percent } from '../text/format.js';
-import { verbatim } from '../text/verbatim.js';
-import { historyList } from './history.js';
-import type { View } from './view.js';
+import type { FinishedCall, Outcome, PendingCall } from '../server/shapes.js';
+import { moment, percent, titleOf, verbatim } from '../text.js';
 
 export class ApprovalsView implements View {
   readonly title = 'Approvals';
@@ -132,5 +129,34 @@ function originOf({ input, agent, confidence, createdAt }: PendingCall): Child {
       agent && h('span', 'tag caution', 'Asked by an agent'),
       facts.filter(Boolean).join(' · '),
     ),
+  );
+}
+
+const SHOWN = 20;
+
+const OUTCOMES: Record<Outcome, readonly [Tone, string]> = {
+  COMPLETED: ['good', 'Ran'],
+  FAILED: ['bad', 'Failed'],
+  CANCELLED: ['plain', 'Rejected'],
+  EXPIRED: ['plain', 'Expired'],
+  INTERRUPTED: ['caution', 'Interrupted'],
+};
+
+function historyList(calls: readonly FinishedCall[]): Child {
+  const latest = calls.toSorted((a, b) => b.finishedAt - a.finishedAt).slice(0, SHOWN);
+  return (
+    latest.length > 0 &&
+    h('section', 'history', h('h2', {}, 'Finished'), h('div', 'card rows', latest.map(row)))
+  );
+}
+
+function row(call: FinishedCall): HTMLElement {
+  const [tone, outcome] = OUTCOMES[call.outcome];
+  const summary = [h('strong', {}, titleOf(call.action)), h('span', `tag ${tone}`, outcome)];
+  return h(
+    'details',
+    {},
+    h('summary', {}, summary, h('span', 'aside', moment(call.finishedAt))),
+    h('div', 'row-body', argumentList(call)),
   );
 }

@@ -1,13 +1,12 @@
-import { RecentCalls } from '../ask/recent-calls.js';
 import { RequestPanel } from '../ask/request-panel.js';
-import { announce, button, fill, form, h } from '../dom.js';
+import { announce, button, fill, form, h, type View } from '../dom.js';
+import type { CallCard } from '../parts/call-card.js';
 import { failureNotice, noActions } from '../parts/notice.js';
-import { api } from '../server/api.js';
-import { catalog } from '../server/catalog.js';
+import { api, catalog } from '../server/api.js';
 import { failureOf } from '../server/connection.js';
 import { previews } from '../server/previews.js';
 import type { ActionInfo, Proposal } from '../server/shapes.js';
-import type { View } from './view.js';
+import { titleOf, verbatim } from '../text.js';
 
 const SUGGESTIONS = 4;
 
@@ -129,4 +128,34 @@ async function withFreshCatalog(proposal: Proposal): Promise<Proposal> {
   const { decision, action } = proposal.interpretation;
   if (decision === 'REJECT' || !catalog.find(action)) await catalog.refresh().catch(failureOf);
   return proposal;
+}
+
+const KEPT = 5;
+
+/** Calls that were run from this page. One that is still running gets its outcome here. */
+class RecentCalls {
+  readonly #rows = h('div', 'card rows');
+  readonly element = h(
+    'section',
+    { class: 'recent', 'aria-label': 'Just now' },
+    h('h2', {}, 'Just now'),
+    this.#rows,
+  );
+
+  add({ call, element, status }: CallCard): void {
+    const values = Object.values(call.arguments).flat().join(', ');
+    const summary = h(
+      'summary',
+      {},
+      h('strong', {}, titleOf(call.action)),
+      h('span', 'aside', verbatim(values)),
+      status,
+    );
+    this.#rows.prepend(h('details', {}, summary, element));
+    this.#rows.children[KEPT]?.remove();
+  }
+
+  clear(): void {
+    fill(this.#rows);
+  }
 }

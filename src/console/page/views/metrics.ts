@@ -1,11 +1,10 @@
-import { type Child, fill, h } from '../dom.js';
+import { type Child, fill, h, type View } from '../dom.js';
 import { barList, sized } from '../parts/bar.js';
 import { emptyState, failureNotice, type Tone } from '../parts/notice.js';
 import { api } from '../server/api.js';
 import { failureOf } from '../server/connection.js';
 import type { MetricsSnapshot } from '../server/shapes.js';
-import { duration, percent, titleOf } from '../text/format.js';
-import type { View } from './view.js';
+import { duration, percent, titleOf } from '../text.js';
 
 const TOP_ACTIONS = 8;
 

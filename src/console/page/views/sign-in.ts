@@ -1,7 +1,6 @@
-import { fill, form, h } from '../dom.js';
+import { fill, form, h, type View } from '../dom.js';
 import { notice } from '../parts/notice.js';
-import { verbatim } from '../text/verbatim.js';
-import type { View } from './view.js';
+import { verbatim } from '../text.js';
 
 export class SignInView implements View {
   readonly title = 'Sign in';

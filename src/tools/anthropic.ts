@@ -1,10 +1,10 @@
-import type { Caller } from '../../actions/caller';
-import type { Dispatcher } from '../../dispatch/dispatcher';
-import { lowerSchema } from '../../extract';
-import type { InputSchema } from '../input-schema';
-import { isError } from '../outcome';
-import type { Tool } from '../toolbox';
-import { createToolset, type Provider, type Toolset } from '../toolset';
+import type { Caller } from '../actions/caller';
+import type { Dispatcher } from '../dispatch/dispatcher';
+import { lowerSchema } from '../extract';
+import type { InputSchema } from './input-schema';
+import { isError } from './outcome';
+import type { Tool } from './toolbox';
+import { createToolset, type Provider, type Toolset } from './toolset';
 
 interface Definition {
   name: string;
