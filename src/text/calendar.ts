@@ -5,6 +5,11 @@ import { tzOffset } from '@date-fns/tz/tzOffset';
 export const MINUTE_MS = 60_000;
 export const DAY_MS = 24 * 60 * MINUTE_MS;
 
+export const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
+export const MONTH = String.raw`(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`;
+export const WEEKDAYS = 'sun mon tue wed thu fri sat'.split(' ');
+export const WEEKDAY = String.raw`(?:(?:sun|mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?)(?:day)?)`;
+
 /** What follows the day in an ISO time. It captures hour, minute, second, fraction and offset. */
 export const ISO_TIME = String.raw`[T ]([01]\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(\.\d{1,9})?)?(Z|[+-](?:[01]\d|2[0-3]):?[0-5]\d)?`;
 
@@ -36,6 +41,11 @@ export function dayOf(year: number, month: number, day: number): number | undefi
 
 export function startOfDay(wallTime: number): number {
   return Math.floor(wallTime / DAY_MS) * DAY_MS;
+}
+
+/** Weeks run from Monday, as in ISO 8601. */
+export function sinceMonday(wallTime: number): number {
+  return (new Date(wallTime).getUTCDay() + 6) % 7;
 }
 
 export function isoDay(wallTime: number): string {

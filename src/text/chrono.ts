@@ -1,19 +1,22 @@
 import type { Chrono, ParsedResult } from 'chrono-node';
 
-import { dayOf, MINUTE_MS, wallTimeOf } from './calendar';
+import { dayOf, MINUTE_MS, MONTH, wallTimeOf } from './calendar';
 import { type Conventions, localeHabits } from './conventions';
 import { type Span, spanOf } from './span';
+import { unitAfterNumber } from './units';
 
 const CHRONO_LANGUAGES = 'ar de en es fi fr id it ja nl pt ru sv uk vi zh'.split(' ');
 /** What chrono takes into a date wrongly: the number of "ticket 15 on Friday", the length of "Friday for an hour". */
 const NOT_PART_OF_A_DATE = { before: /^\d[\d.]* (?=on )/i, after: /(?<=\S) for .*$|[\s,]+$/i };
 /** Nor is the count in "12 May, 30 minutes" a year. */
 const COUNT_AFTER_A_DAY = /(?<=\p{L}|\p{L} \d\d?), \d\d$/u;
-/** Only a unit or a plural shows that it is a count. Before any other word it may be a year, and is refused. */
-const COUNTED_THING =
-  /^(?:%| (?:h|hr|hour|min|minute|day|week|people|(?!thanks|cheers|regards)\p{L}{2,}[^\P{L}isu]s)\b)/iu;
+/** Only a unit shows that it is a count. Before any other word, as in "28 works for me", it may be a year. */
+const HEAD_COUNT =
+  /^ (?:people|persons|guests|adults|children|seats|tickets|nights|units|items|pieces|copies)\b/i;
 /** No date has as many numerals in a row, and chrono takes quadratic time over them. */
 const LONG_HAN_NUMERAL = /[〇零一二两兩三四五六七八九十廿卅]{12,}/g;
+/** chrono takes the start of "from 20 Dec" for a time. */
+const BEFORE_A_DAY = new RegExp(String.raw`\b(?:from|at)(?= \d\d? ${MONTH}\b)`, 'gi');
 
 const parsers = new Map<string, Chrono>();
 
@@ -49,13 +52,15 @@ export function parseAt(wallTime: number, text: string, language: string): Parse
 /** Where chrono sees dates and times in words. The spans of different languages may overlap. */
 export function findDatePhrases(input: string, conventions: Conventions): Span[] {
   const now = wallTimeOf(conventions.now, conventions.timeZone);
-  const searched = input.replace(LONG_HAN_NUMERAL, (run) => '_'.repeat(run.length));
+  const blank = (text: string): string => '_'.repeat(text.length);
+  const searched = input.replace(LONG_HAN_NUMERAL, blank).replace(BEFORE_A_DAY, blank);
   return languagesOf(input, conventions)
     .flatMap((language) => parseAt(now, searched, language))
     .map(({ index, text }) => {
       const start = index + (NOT_PART_OF_A_DATE.before.exec(text)?.[0].length ?? 0);
       const date = text.replace(NOT_PART_OF_A_DATE.after, '');
-      const isCount = COUNTED_THING.test(input.slice(index + date.length));
+      const following = input.slice(index + date.length);
+      const isCount = unitAfterNumber(following) !== undefined || HEAD_COUNT.test(following);
       return spanOf(input, start, index + (isCount ? date.replace(COUNT_AFTER_A_DAY, '') : date).length);
     });
 }

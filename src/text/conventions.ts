@@ -15,6 +15,7 @@ export type Parsed<T> =
 /** How a locale writes numbers and dates. */
 export interface LocaleHabits {
   readonly language: string;
+  readonly region: string | undefined;
   readonly decimal: string;
   /** Any kind of space is a plain one here. */
   readonly group: string;
@@ -36,8 +37,10 @@ function lookUp(locale: string): LocaleHabits {
   const number = new Intl.NumberFormat(locale, { numberingSystem: 'latn' }).formatToParts(1234567.5);
   const symbol = (type: string): string => number.find((part) => part.type === type)?.value ?? '';
   const order = new Intl.DateTimeFormat(locale).formatToParts(0).map((part) => part.type);
+  const { language, region } = new Intl.Locale(locale);
   return {
-    language: new Intl.Locale(locale).language,
+    language,
+    region,
     decimal: symbol('decimal'),
     group: symbol('group').replace(/\s/, ' '),
     dayFirst: order.indexOf('day') < order.indexOf('month'),

@@ -1,14 +1,15 @@
-import { ISO_TIME } from './calendar';
+import { ISO_TIME, MONTH, WEEKDAY } from './calendar';
 import { findDatePhrases } from './chrono';
 import type { Conventions } from './conventions';
 import { ENGLISH_NUMERAL } from './english-numerals';
 import { matchesOf, type Modifiers, type Span, spanOf, wholeMentions } from './span';
 import { DAY_IDIOMS, DAY_IN_DIGITS } from './written-days';
 
-const MONTH = String.raw`(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`;
 const COUNT = String.raw`(?:\d{1,3}|${ENGLISH_NUMERAL})`;
 const PERIOD = String.raw`(?:(?:business|working) )?(?:minute|hour|day|week|fortnight|month|year)s?`;
 const HOUR_IN_WORDS = `(?:${ENGLISH_NUMERAL})(?: o'clock| ?[ap]m)?`;
+const ORDINAL = String.raw`\d\d?(?:st|nd|rd|th)`;
+const AFTER_A_DAY = String.raw`(?:at|for|to|from|until|till|through|and|or|but|in|on|onwards?|with|by|as|if|so|because|instead|please|pls|thanks|is|was|(?:of )?(?:this|next|last|the) month)\b`;
 const HOLIDAY = String.raw`(?:christmas|easter|thanksgiving|new year)`;
 
 /** Mentions that chrono passes over, because no such day exists or because it lacks the words. */
@@ -20,7 +21,9 @@ const MISSED_BY_CHRONO = [
     'i',
   ),
   /(?:\d{4}年)?\d\d?月\d\d?[日号]/,
-  /\bthe \d\d?(?:st|nd|rd|th)\b(?! \p{L})/iu,
+  // Before a noun, as in "the 3rd floor", it is no day.
+  new RegExp(String.raw`\b(?:${WEEKDAY},? )?[Tt]he ${ORDINAL}\b(?! (?!${AFTER_A_DAY})\p{Ll}|-\p{L})`, 'u'),
+  new RegExp(String.raw`\b(?:${WEEKDAY},?|${MONTH}) (?:the )?${ORDINAL}\b(?:,? \d{4}\b)?`, 'i'),
   new RegExp(String.raw`\bin ${COUNT}(?:(?:-| to | or )${COUNT})? ${PERIOD}\b`, 'i'),
   /\b(?:(?:black|good) friday|(?:easter|cyber) monday|(?:easter|palm) sunday|ash wednesday)\b/i,
   /\b(?:five|ten|twenty) to \d\d? ?[ap]m\b/i,
@@ -31,6 +34,21 @@ const MISSED_BY_CHRONO = [
   ),
   ...DAY_IDIOMS.map(([pattern]) => pattern),
 ].map((pattern) => new RegExp(pattern, `${pattern.flags}g`));
+
+/** Periods, which only a range takes. They are mentions so that an engine can point at them. */
+const PERIODS = [
+  String.raw`\b(?:this|current|last|previous|next|past|coming) (?:${COUNT} )?(?:days|(?:week|weekend|fortnight|month|quarter|year)s?)\b`,
+  String.raw`\b(?:q[1-4]|(?:first|second|third|fourth) quarter)(?: (?:of )?\d{4})?\b`,
+  String.raw`\b(?:week|month|quarter|year) to date\b`,
+  String.raw`(?<=\b(?:in|during|since) )(?:19|20)\d\d\b(?![-/.:]\d)`,
+].map((pattern) => new RegExp(pattern, 'gi'));
+/** What shows that `May` or `Jan` is a month. */
+const BEFORE_A_MONTH =
+  /\b(?:in|during|since|before|after|until|through|between|of|for|from|early|late|mid)[ -]$/i;
+const MONTH_BEFORE = new RegExp(String.raw`\b${MONTH}(?: to | and | ?[-–] ?)$`, 'i');
+const MONTH_AFTER = new RegExp(String.raw`^(?: to | ?[-–] ?)${MONTH}\b`, 'i');
+const ONLY_A_MONTH = /^(?:january|february|march|july|september|october|november|december)$/i;
+const MONTH_ALONE = new RegExp(String.raw`\b${MONTH}\b`, 'gi');
 
 const LEADS = [
   String.raw`\b(?:the|an?|${COUNT}) ${PERIOD} (?:from|after|before) `,
@@ -81,12 +99,27 @@ export function findDates(input: string, conventions: Conventions): Span[] {
   const folded = input
     .replace(/[０-９／：－]/g, (character) => character.normalize('NFKC'))
     .replace(/[^\S\n]/g, ' ');
-  const missed = MISSED_BY_CHRONO.flatMap((pattern) => matchesOf(pattern, folded));
+  const missed = [...MISSED_BY_CHRONO, ...PERIODS].flatMap((pattern) => matchesOf(pattern, folded));
   // chrono takes the middle of "2027-01-10 through 2027-01-31" for a range of times.
   const phrases = findDatePhrases(folded, conventions).filter(
     ({ text }) => !/^\d\d \w+ \d{4}-\d\d$/.test(text),
   );
-  return wholeMentions(folded, [...phrases, ...missed], MODIFIERS)
-    .filter(({ text }) => !MORE_OFTEN_NOT_A_DATE.test(text))
+  const months = matchesOf(MONTH_ALONE, folded).filter((month) => isMonth(folded, month));
+  return wholeMentions(folded, [...phrases, ...missed, ...months], MODIFIERS)
+    .filter(
+      ({ text, start }) => !MORE_OFTEN_NOT_A_DATE.test(text) || months.some((month) => month.start === start),
+    )
     .map(({ start, end }) => spanOf(input, start, end));
+}
+
+/** "For April" may be a person as well, but "for April Smith" is one for certain. */
+function isMonth(input: string, { text, start, end }: Span): boolean {
+  const before = input.slice(Math.max(0, start - 30), start);
+  const after = input.slice(end, end + 30);
+  const isMarked =
+    ONLY_A_MONTH.test(text) ||
+    BEFORE_A_MONTH.test(before) ||
+    MONTH_BEFORE.test(before) ||
+    MONTH_AFTER.test(after);
+  return isMarked && !/^(?: [A-Z][a-z]|[@_]|[.-]\w+@)/.test(after);
 }

@@ -1,13 +1,21 @@
 import type { ParsedResult } from 'chrono-node';
 
-import { DAY_MS, instantOf, isoDay, isRepeated, MINUTE_MS, startOfDay, wallTimeOf } from './calendar';
+import {
+  DAY_MS,
+  instantOf,
+  isoDay,
+  isRepeated,
+  MINUTE_MS,
+  sinceMonday,
+  startOfDay,
+  wallTimeOf,
+} from './calendar';
 import { dayAsParsed, languagesOf, parseAt, timeOfDay } from './chrono';
 import type { Conventions, Parsed } from './conventions';
-import { type Direction, IMPOSSIBLE_DATE, yearlessDay } from './written-days';
+import { type Direction, IMPOSSIBLE_DATE, WRONG_WEEKDAY, yearlessDay } from './written-days';
 
 const NOT_A_DATE = { ok: false, problem: 'is not a date' } as const;
 const NO_DAY = { ok: false, problem: 'does not name one day' } as const;
-const WRONG_WEEKDAY = { ok: false, problem: 'names a weekday that does not fall on that date' } as const;
 const PASSED_TIME = { ok: false, problem: 'is a time that has passed today; add the day' } as const;
 
 /** chrono gives each of these a day of its own choosing. */
@@ -22,7 +30,11 @@ const YEARS_IN_WORDS = { first: 1900, last: 2199 };
 const FURTHEST_NAMED_DAY_MS = 3 * DAY_MS;
 
 /** Reads the whole text with chrono, and refuses what chrono would guess at. */
-export function readDatePhrase(text: string, conventions: Conventions, direction: Direction): Parsed<string> {
+export function readDatePhrase(
+  text: string,
+  conventions: Conventions,
+  direction?: Direction,
+): Parsed<string> {
   const now = wallTimeOf(conventions.now, conventions.timeZone);
   for (const language of languagesOf(text, conventions)) {
     const [result] = parseAt(now, text, language);
@@ -42,12 +54,14 @@ export function readDatePhrase(text: string, conventions: Conventions, direction
       result.start.isCertain('weekday') ||
       day.value !== startOfDay(now) ||
       /tonight|this/i.test(text);
-    return time.ok && !namesDay && new Date(time.value) < conventions.now ? PASSED_TIME : time;
+    if (!time.ok || namesDay) return time;
+    const hasPassed = new Date(time.value) < conventions.now;
+    return hasPassed === (direction === 'past') ? time : hasPassed ? PASSED_TIME : NO_DAY;
   }
   return NOT_A_DATE;
 }
 
-function dayIn(result: ParsedResult, now: number, language: string, direction: Direction): Parsed<number> {
+function dayIn(result: ParsedResult, now: number, language: string, direction?: Direction): Parsed<number> {
   const { start, text } = result;
   const parsed = dayAsParsed(result);
   if (parsed === undefined) return IMPOSSIBLE_DATE;
@@ -56,9 +70,12 @@ function dayIn(result: ParsedResult, now: number, language: string, direction: D
     const [again] = parseAt(parsed, text, language);
     const isBare = again !== undefined && dayAsParsed(again) === parsed;
     if (isBare && parsed === startOfDay(now) && !/\bthis\b/i.test(text)) return NO_DAY;
-    const sign = direction === 'ahead' ? 1 : -1;
+    const sign = direction === 'past' ? -1 : 1;
     const isWrongWay = isBare && Math.sign(parsed - startOfDay(now)) === -sign;
-    return { ok: true, value: isWrongWay ? parsed + sign * 7 * DAY_MS : parsed };
+    const day = isWrongWay ? parsed + sign * 7 * DAY_MS : parsed;
+    // "This Friday", said on a Wednesday, is never last week's.
+    const isLastWeek = sinceMonday(day) > sinceMonday(now) && day < now;
+    return isLastWeek && /\bthis (?!past)/i.test(text) ? NO_DAY : { ok: true, value: day };
   }
   if (language !== 'en' && isWholePeriod(result, parsed, now, language)) return NO_DAY;
   if (result.tags().has('result/relativeDate')) {

@@ -1,11 +1,20 @@
-import { DAY_MS, dayOf, instantOf, ISO_TIME, isoDay, startOfDay, wallTimeOf } from './calendar';
+import { DAY_MS, dayOf, instantOf, ISO_TIME, isoDay, MONTH, startOfDay, wallTimeOf } from './calendar';
 import { type Conventions, localeHabits, type Parsed } from './conventions';
 import { readDatePhrase } from './date-phrases';
 import { ENGLISH_NUMERAL } from './english-numerals';
 import { parseNumber } from './numbers';
-import { DAY_IDIOMS, DAY_IN_DIGITS, type Direction, IMPOSSIBLE_DATE, readDayInDigits } from './written-days';
+import {
+  DAY_IDIOMS,
+  DAY_IN_DIGITS,
+  DAY_OF_A_MONTH,
+  type Direction,
+  IMPOSSIBLE_DATE,
+  readDayInDigits,
+  readDayOfAMonth,
+} from './written-days';
 
 export { findDates } from './date-mentions';
+export type { Direction } from './written-days';
 
 const MAX_DATE_LENGTH = 100;
 /** In days or weeks. */
@@ -29,10 +38,19 @@ export function toDate(json: string, timeZone: string): Date | undefined {
 const COUNT = String.raw`(\d{1,3}|${ENGLISH_NUMERAL})`;
 const SHIFT = new RegExp(String.raw`^(?:the|a|${COUNT}) (day|week)s? (from|after|before) `, 'i');
 const SINCE = /^since /i;
+const COMING = /^(?:the |this )?coming /i;
+const ARTICLE_BESIDE_A_MONTH = new RegExp(
+  String.raw`(?<=\b${MONTH} )the (?=\d)|\bthe (?=\d\w+ (?:of )?${MONTH}\b)`,
+  'i',
+);
+const YEAR_IN_WORDS = new RegExp(String.raw`(?<=\b${MONTH}\b.*),? (?:of )?(last|this|next) year\b`, 'i');
 const DAYS_AHEAD = new RegExp(String.raw`^in (${COUNT} (?:day|week)s?)$`, 'i');
 
-/** Reads the whole text as `YYYY-MM-DD`, or as an ISO time in UTC where it states a time, or says why not. */
-export function parseDate(text: string, conventions: Conventions): Parsed<string> {
+/**
+ * Reads the whole text as `YYYY-MM-DD`, or as an ISO time in UTC where it states a time, or says why not.
+ * `prefer` tells which `Friday` or `20 December` is meant, unless the text does.
+ */
+export function parseDate(text: string, conventions: Conventions, prefer?: Direction): Parsed<string> {
   if (text.length > MAX_DATE_LENGTH) return { ok: false, problem: 'is too long to be a date' };
   const plain = text
     .normalize('NFKC')
@@ -41,31 +59,37 @@ export function parseDate(text: string, conventions: Conventions): Parsed<string
     .replace(/^(?:on|by) /i, '')
     .replace(/^(?=(?:day|week) (?:after|before) )/i, 'the ')
     // chrono counts in words only up to twelve.
-    .replace(DAYS_AHEAD, '$1 from today');
+    .replace(DAYS_AHEAD, '$1 from today')
+    .replace(ARTICLE_BESIDE_A_MONTH, '')
+    .replace(YEAR_IN_WORDS, (_, which: string) => ` ${yearCalled(which, conventions)}`);
   if (/^\d{4}-\d\d-\d\dT.*(?:Z|[+-]\d\d:?\d\d)$/.test(plain)) {
     const instant = toDate(plain, conventions.timeZone);
     return instant ? { ok: true, value: instant.toISOString() } : IMPOSSIBLE_DATE;
   }
-  if (SHIFT.test(plain)) return readShifted(plain, conventions);
-  const direction = SINCE.test(plain) ? 'back' : 'ahead';
+  if (SHIFT.test(plain)) return readShifted(plain, conventions, prefer);
+  const direction = SINCE.test(plain) ? 'past' : COMING.test(plain) ? 'future' : prefer;
   const spelled = withIsoDay(
     plain.replace(SINCE, '').replace(/(?<=\d)T(?=\d\d:)/, ' '),
     conventions,
     direction,
   );
   if (!spelled.ok || /^\d{4}-\d\d-\d\d$/.test(spelled.value)) return spelled;
-  return readDatePhrase(
-    spelled.value.replace(/^the /i, '').replace(/^(this )?coming /i, ''),
-    conventions,
-    direction,
+  return readDatePhrase(spelled.value.replace(COMING, '').replace(/^the /i, ''), conventions, direction);
+}
+
+function yearCalled(which: string, { now, timeZone }: Conventions): number {
+  return (
+    new Date(wallTimeOf(now, timeZone)).getUTCFullYear() +
+    ['last', 'this', 'next'].indexOf(which.toLowerCase()) -
+    1
   );
 }
 
 /** `two weeks from Friday`, `the day after tomorrow`. */
-function readShifted(text: string, conventions: Conventions): Parsed<string> {
+function readShifted(text: string, conventions: Conventions, prefer?: Direction): Parsed<string> {
   const [lead = '', count = '1', unit = '', direction = ''] = SHIFT.exec(text.toLowerCase()) ?? [];
   const amount = parseNumber(count, conventions);
-  const base = parseDate(text.slice(lead.length).replace(/^now\b/i, 'today'), conventions);
+  const base = parseDate(text.slice(lead.length).replace(/^now\b/i, 'today'), conventions, prefer);
   if (!amount.ok || !Number.isInteger(amount.value) || amount.value > MAX_SHIFT)
     return { ok: false, problem: 'is not a date' };
   if (!base.ok) return base;
@@ -77,7 +101,7 @@ function readShifted(text: string, conventions: Conventions): Parsed<string> {
 }
 
 /** Rewrites as `YYYY-MM-DD` a day that chrono would guess at or miss. It reads `2027-13-01` as 13 January. */
-function withIsoDay(text: string, conventions: Conventions, direction: Direction): Parsed<string> {
+function withIsoDay(text: string, conventions: Conventions, direction?: Direction): Parsed<string> {
   const today = startOfDay(wallTimeOf(conventions.now, conventions.timeZone));
   const rewritten = (written: string, day: number): Parsed<string> => {
     // chrono's Chinese and Japanese join a time only to a day in their own form.
@@ -88,6 +112,11 @@ function withIsoDay(text: string, conventions: Conventions, direction: Direction
   for (const [pattern, daysAhead] of DAY_IDIOMS) {
     const [written, ...parts] = pattern.exec(text) ?? [];
     if (written) return rewritten(written, today + daysAhead(parts, new Date(today)) * DAY_MS);
+  }
+  const [dayOfAMonth] = DAY_OF_A_MONTH.exec(text) ?? [];
+  if (dayOfAMonth) {
+    const day = readDayOfAMonth(dayOfAMonth, today, direction);
+    return day.ok ? rewritten(dayOfAMonth, day.value) : day;
   }
   const [written] = DAY_IN_DIGITS.exec(text) ?? [];
   if (!written) return { ok: true, value: text };

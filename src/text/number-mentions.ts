@@ -1,7 +1,8 @@
 import { type Conventions, localeHabits } from './conventions';
 import { ENGLISH_NUMERAL, ENGLISH_TAIL } from './english-numerals';
 import { HAN_NUMERAL, HAN_TAIL } from './han-numerals';
-import { matchesOf, type Modifiers, type Span, wholeMentions } from './span';
+import { matchesOf, type Modifiers, type Span, spanOf, wholeMentions } from './span';
+import { type Unit, unitAfterNumber, unitsSpelled } from './units';
 import { words } from './words';
 
 const SIGN = String.raw`(?:(?<![\w-])[-+−－–]\p{Sc}?|(?:minus|negative)\s\p{Sc}?)`;
@@ -18,6 +19,19 @@ const IN_DIGITS = inDigits(PLAIN_DIGITS);
 const IN_SPACED_DIGITS = inDigits(`${SPACE_GROUPS}|${PLAIN_DIGITS}`);
 const IN_ENGLISH = new RegExp(String.raw`(?:\b(?:minus|negative)\s)?\b(?:${ENGLISH_NUMERAL})`, 'gi');
 const IN_HAN = new RegExp(HAN_NUMERAL, 'g');
+
+/** Durations with no number of their own, and `1h30`. The `an hour` of `40 an hour` is a rate, so it needs a word before it. */
+const DURATION = new RegExp(
+  [
+    String.raw`(?:half an?|a half)[ -](?:hour|day|minute|year)|(?:(?:a )?quarter|three[ -]quarters) of an hour`,
+    String.raw`an? (?:minute|hour|day|week|month|year)(?= and )`,
+    String.raw`(?<=\b(?:for|to|by|of|in|after|within|about|is|takes?|lasts?) )an? (?:minute|hour|day|week|fortnight|month|year)`,
+    String.raw`\d+h[0-5]?\d(?:m|mins?)?|\d+m[0-5]?\ds|\d+d\d\d?h`,
+  ]
+    .map((pattern) => String.raw`(?<![\w.-])(?:${pattern})(?![\w-])`)
+    .join('|'),
+  'gi',
+);
 
 const SCALES_ELSEWHERE =
   'k|bn|mn|mil|mille|mio|mrd|lakhs?|lacs?|crores?|hundert|tausend|milli?[oó]n(?:en?|es|s)?|milion[ei]|milliard(?:e|en|s)?';
@@ -40,7 +54,7 @@ const MODIFIERS: Modifiers = {
     // `5 dollars and 50 cents`, `five dollars fifty`
     (TO_CENTS.test(between) && IS_CENTS.test(second)) ||
     (TO_BARE_CENTS.test(between) &&
-      /^(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)/i.test(second)),
+      /^(?:\d\d$|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)/i.test(second)),
 };
 const TO_CENTS = new RegExp(String.raw`^(?: ?${CURRENCY})?,?(?: and)? $`, 'iu');
 const TO_BARE_CENTS = new RegExp(String.raw`^ ${CURRENCY} $`, 'iu');
@@ -56,7 +70,37 @@ export function findNumbers(input: string, conventions: Conventions): Span[] {
   const pieces = [digits, IN_ENGLISH, IN_HAN].flatMap((pattern) =>
     standingAlone(input, matchesOf(pattern, input)),
   );
-  return wholeMentions(input, pieces, MODIFIERS);
+  return withSmallerUnits(input, wholeMentions(input, [...pieces, ...matchesOf(DURATION, input)], MODIFIERS));
+}
+
+/** Makes one mention of `2 hours 15 minutes`, of `5 kg 200 g` and of `2 days and a half`. */
+function withSmallerUnits(input: string, mentions: readonly Span[]): Span[] {
+  const joined: Span[] = [];
+  let larger: readonly Unit[] = [];
+  for (const mention of mentions) {
+    const written = unitAfterNumber(input.slice(mention.end));
+    const units = written?.units ?? unitsSpelled(/^an? (\w+)$/i.exec(mention.text)?.[1] ?? '');
+    const unitEnd = mention.end + (written?.text.length ?? 0);
+    const fraction =
+      units.length > 0 ? /^ and a (?:half|quarter)\b/i.exec(input.slice(unitEnd))?.[0] : undefined;
+    const previous = joined.at(-1);
+    const between = input.slice(previous?.end, mention.start);
+    const link = between.slice(unitAfterNumber(between)?.text.length);
+    const isAfterHours = larger.some(({ name }) => name === 'hours');
+    const isSmaller = units.some((unit) =>
+      larger.some(({ family, size }) => family === unit.family && size > unit.size),
+    );
+    const isMinutes =
+      isAfterHours && link === ' ' && /^[0-5]\d(?:$|[,;!?]|\.(?!\d))/.test(input.slice(mention.start));
+    const continues =
+      previous &&
+      (isMinutes || (isSmaller && (/^(?: |,? and )$/i.test(link) || (isAfterHours && link === ', '))));
+    if (continues) joined.pop();
+    const end = continues || fraction ? unitEnd + (fraction?.length ?? 0) : mention.end;
+    joined.push(spanOf(input, continues ? previous.start : mention.start, end));
+    larger = units;
+  }
+  return joined;
 }
 
 function standingAlone(input: string, pieces: readonly Span[]): Span[] {

@@ -1,4 +1,4 @@
-import { DAY_MS, dayOf, startOfDay } from './calendar';
+import { DAY_MS, dayOf, startOfDay, WEEKDAY, WEEKDAYS } from './calendar';
 import type { LocaleHabits, Parsed } from './conventions';
 
 /** A yearless day that passed this recently may as well mean that day as the one next year. */
@@ -6,6 +6,10 @@ const RECENT_PAST_DAYS = 60;
 const LEAP_YEAR_GAP = 8;
 
 export const IMPOSSIBLE_DATE = { ok: false, problem: 'is not a date on the calendar' } as const;
+export const WRONG_WEEKDAY = {
+  ok: false,
+  problem: 'names a weekday that does not fall on that date',
+} as const;
 const UNCLEAR_ORDER = {
   ok: false,
   problem: 'could be read as more than one date; write it as YYYY-MM-DD, or set typesafe.locale',
@@ -13,7 +17,7 @@ const UNCLEAR_ORDER = {
 const UNCLEAR_YEAR = { ok: false, problem: 'could be this year or next; add the year' } as const;
 
 /** Which way from today a day without a year, or a bare weekday, lies. */
-export type Direction = 'ahead' | 'back';
+export type Direction = 'past' | 'future';
 
 /** `2027-03-01`, `1/3/2027`, `1.3.27` or `3/15`, whether or not there is such a day. */
 export const DAY_IN_DIGITS =
@@ -23,7 +27,7 @@ export const DAY_IN_DIGITS =
 export function readDayInDigits(
   text: string,
   today: number,
-  direction: Direction,
+  direction: Direction | undefined,
   habits?: LocaleHabits,
 ): Parsed<number> {
   const parts = text.split(/\D/);
@@ -40,11 +44,11 @@ export function readDayInDigits(
   return existing(dayOf(hasShortYear ? century + third : third, month, day));
 }
 
-/** The nearest day with this month and number, today included. */
-export function yearlessDay(month: number, day: number, now: number, direction: Direction): Parsed<number> {
+/** The nearest day with this month and number, today included. Without a direction it is the coming one, if that is clear. */
+export function yearlessDay(month: number, day: number, now: number, direction?: Direction): Parsed<number> {
   const today = startOfDay(now);
   const thisYear = new Date(today).getUTCFullYear();
-  if (direction === 'back') {
+  if (direction === 'past') {
     const latestFirst = Array.from({ length: LEAP_YEAR_GAP + 1 }, (_, yearsAgo) =>
       dayOf(thisYear - yearsAgo, month, day),
     );
@@ -53,9 +57,33 @@ export function yearlessDay(month: number, day: number, now: number, direction: 
   for (let year = thisYear - 1; year <= thisYear + LEAP_YEAR_GAP; year++) {
     const candidate = dayOf(year, month, day) ?? -Infinity;
     if (candidate >= today) return existing(candidate);
-    if (candidate >= today - RECENT_PAST_DAYS * DAY_MS) return UNCLEAR_YEAR;
+    if (!direction && candidate >= today - RECENT_PAST_DAYS * DAY_MS) return UNCLEAR_YEAR;
   }
   return IMPOSSIBLE_DATE;
+}
+
+/** `the 18th`, `Tuesday the 23rd`, `the 5th of next month`. It captures the weekday, the day and the month's word. */
+export const DAY_OF_A_MONTH = new RegExp(
+  String.raw`^(?:(${WEEKDAY}),? )?(?:the )?(\d\d?)(?:st|nd|rd|th)(?: (?:of )?(this|next|last|the) month)?(?=$|,? at | \d\d?(?::| ?[ap]m))`,
+  'i',
+);
+
+export function readDayOfAMonth(
+  text: string,
+  today: number,
+  direction: Direction | undefined,
+): Parsed<number> {
+  const [, weekday, digits, which = ''] = DAY_OF_A_MONTH.exec(text.toLowerCase()) ?? [];
+  const now = new Date(today);
+  const sign = direction === 'past' ? -1 : 1;
+  const nearest = Math.sign(Number(digits) - now.getUTCDate()) === -sign ? sign : 0;
+  const month = new Date(
+    Date.UTC(now.getUTCFullYear(), now.getUTCMonth() + ({ this: 0, next: 1, last: -1 }[which] ?? nearest)),
+  );
+  const day = dayOf(month.getUTCFullYear(), month.getUTCMonth() + 1, Number(digits));
+  const isMisnamed =
+    weekday && day !== undefined && WEEKDAYS[new Date(day).getUTCDay()] !== weekday.slice(0, 3);
+  return isMisnamed ? WRONG_WEEKDAY : existing(day);
 }
 
 function existing(day: number | undefined): Parsed<number> {

@@ -28,6 +28,17 @@ describe('on Wednesday 10 March 2027', () => {
       'Monday March 15': '2027-03-15',
       '2 April 2027': '2027-04-02',
       'January 5': '2028-01-05',
+      'the 18th': '2027-03-18',
+      'the 5th': '2027-04-05',
+      'the 18th at 3pm': '2027-03-18T15:00:00.000Z',
+      'the 23rd of this month': '2027-03-23',
+      'the 5th of next month': '2027-04-05',
+      'the 5th last month': '2027-02-05',
+      'Tuesday the 23rd': '2027-03-23',
+      'Tuesday the 23rd of March': '2027-03-23',
+      'June the 15th': '2027-06-15',
+      'April 6 next year': '2028-04-06',
+      '6 April last year': '2026-04-06',
       'in 30 days': '2027-04-09',
       'in forty days': '2027-04-19',
       'in a fortnight': '2027-03-24',
@@ -61,10 +72,11 @@ describe('on Wednesday 10 March 2027', () => {
   });
 
   test.each(
-    list(`03/04/2027 | 3.4.27 | 2027-13-01 | 2027-02-30 | February 30 | March 1 | Wednesday | Friday March 15 | Friday 19 | the 15th
+    list(`03/04/2027 | 3.4.27 | 2027-13-01 | 2027-02-30 | February 30 | March 1 | Wednesday | Friday March 15 | Friday 19
       | next week | next month | March 2027 | this weekend | end of next week | in a few days | in 1.5 days | in 2 business days
-      | March 15-20 | March 15 or 16 | Friday or Monday | March 15 next year | March 15 '28 | 12 May, 30 at noon | May 12th 30 at 3pm | March 15 1500 | every Friday
+      | March 15-20 | March 15 or 16 | Friday or Monday | Friday the 23rd | the 31st of next month | the 3rd floor | the 18th in June | March 15 '28 | 12 May, 30 at noon | May 12th 30 at 3pm | March 15 1500 | every Friday
       | 12 May, 30 | May 12, 28 | 12 May, 28 thanks | 12 May, 28 unless it rains | 12 May, 28 is fine | 12 May, 28 with Ann
+      | 12 May, 28 works for me | 12 May, 28 suits us
       | a week on Friday | a month from tomorrow | the Friday after March 15 | last Friday of March | Black Friday
       | tomorrow at 9 | tomorrow at nine | tomorrow at 5:30 | tomorrow 13pm | Friday at midnight | at 9am | quarter to 5pm | ten to 5pm
       | the eve of March 20 | days before Friday | the night before March 20 | 2 days prior to Friday
@@ -73,12 +85,14 @@ describe('on Wednesday 10 March 2027', () => {
     expect(await datesIn(text)).toEqual([]);
   });
 
-  test.each(['from March 15 to March 29', '2027-03-15 2027-03-29', '2027-03-15 through 2027-03-29'])(
-    '%s is two dates',
-    async (text) => {
-      expect(await datesIn(text)).toEqual(['2027-03-15', '2027-03-29']);
-    },
-  );
+  test.each([
+    'from March 15 to March 29',
+    'from 15 Mar to 29 Mar',
+    '2027-03-15 2027-03-29',
+    '2027-03-15 through 2027-03-29',
+  ])('%s is two dates', async (text) => {
+    expect(await datesIn(text)).toEqual(['2027-03-15', '2027-03-29']);
+  });
 
   test.each(['Friday for 45 min', '12 March, 30 min', 'March 12, 25 seats', 'last day Friday'])(
     'the words around the day in %s are no part of it',
