@@ -37,6 +37,7 @@ export type ErrorCode =
   | 'RECORD_UNREADABLE'
   // Anything else.
   | 'LIMIT_EXCEEDED'
+  | 'OVERLOADED'
   | 'ACTION_FAILED'
   | 'CHOICES_FAILED'
   | 'ABORTED'

@@ -40,7 +40,7 @@ export function invalidInput(message: string): HttpError {
   return new HttpError('INVALID_INPUT', message);
 }
 
-/** These are the caller's to mend, and their messages hold nothing of the server's. */
+/** The caller can act on these, and their messages hold nothing of the server's. */
 const EXPLAINED: Partial<Record<ErrorCode, number>> = {
   INVALID_INPUT: 400,
   INVALID_USAGE: 400,
@@ -54,7 +54,10 @@ const EXPLAINED: Partial<Record<ErrorCode, number>> = {
   LIMIT_EXCEEDED: 429,
   ABORTED: 499,
   CONFIRMATION_UNAVAILABLE: 501,
+  OVERLOADED: 503,
 };
+
+const HEADERS: Partial<Record<string, OutgoingHttpHeaders>> = { OVERLOADED: { 'retry-after': '1' } };
 
 const MODEL_FAILED = 'The model could not read the request, so nothing ran.';
 const MODEL_AWAY = 'The model is not available, so nothing ran. Try again shortly.';
@@ -107,7 +110,7 @@ export function explainFailure(error: unknown, { settings, logger }: Dispatcher)
 
 export function failureReply(error: unknown, dispatcher: Dispatcher): Reply {
   const { status, code, message } = explainFailure(error, dispatcher);
-  const headers = error instanceof HttpError ? error.headers : undefined;
+  const headers = error instanceof HttpError ? error.headers : HEADERS[code];
   return { status, headers, json: { status: 'ERROR', code, message } };
 }
 

@@ -68,6 +68,16 @@ test.each([
   expect(answer.text).not.toContain('models.internal');
 });
 
+test('a full queue says when to come back, and does not flood the log', async () => {
+  const { say, model, logged } = await serve();
+  model.on('hello', new DispatcherError('OVERLOADED', 'Too many sentences are waiting.'));
+  expect(await say('hello')).toMatchObject({
+    ...error(503, 'OVERLOADED', /Too many/),
+    headers: { 'retry-after': '1' },
+  });
+  expect(logged.filter((line) => line.startsWith('OVERLOADED'))).toEqual([]);
+});
+
 test('held calls are not there without a confirmation service', async () => {
   const { get } = await serve({ properties: { 'typesafe.confirmation.service': 'none' } });
   expect(await get('/semantic/pending')).toMatchObject(error(501, 'CONFIRMATION_UNAVAILABLE'));
