@@ -1,6 +1,6 @@
 import { Action, Argument } from 'tinystruct-typesafe';
 
-import { named, remove, withRecords } from './records';
+import { conflict, type Customer, named, notFound, withRecords } from './records';
 
 const NAME = { key: 'name', description: "The customer's name.", maxLength: 100 } as const;
 
@@ -9,16 +9,16 @@ export class Crm {
     name: 'create-customer',
     description: 'Add a new customer or client to the CRM.',
     examples: [
-      'new customer Northwind Traders',
-      'register Priya Nair as a client',
-      'create a customer record for Marco',
+      'new customer Lakeside Bakery',
+      'register Ines Duarte as a client',
+      'create a customer record for Tomas',
     ],
   })
   createCustomer(@Argument(NAME) name: string): object {
     return withRecords(({ customers }) => {
-      const created = !customers.some(named(name));
-      if (created) customers.push({ name });
-      return { action: 'create-customer', name, created };
+      if (customers.some(named(name))) conflict(`There is already a customer named ${name}.`);
+      customers.push({ name });
+      return { action: 'create-customer', name, created: true };
     });
   }
 
@@ -27,7 +27,7 @@ export class Crm {
     description: "Change a customer's email address.",
     examples: [
       "change Priya's email to priya@example.org",
-      'Northwind has a new address: orders@example.net',
+      'set the address of Northwind to orders@example.net',
       'update the email of customer Marco to marco@example.com',
     ],
   })
@@ -36,9 +36,10 @@ export class Crm {
     @Argument({ key: 'email', description: 'The new email address.', format: 'email' }) email: string,
   ): object {
     return withRecords(({ customers }) => {
-      const customer = customers.find(named(name));
-      if (customer) customer.email = email;
-      return { action: 'update-customer', name, email, found: customer !== undefined };
+      const customer = findCustomer(customers, name);
+      if (customer.email === email) conflict(`${customer.name}'s address is already ${email}.`);
+      customer.email = email;
+      return { action: 'update-customer', ...customer };
     });
   }
 
@@ -46,16 +47,21 @@ export class Crm {
     name: 'delete-customer',
     description: 'Delete a customer or client from the CRM for good.',
     examples: [
-      'remove the customer Northwind Traders',
+      'remove the customer Northwind',
       'delete Priya from the CRM',
       "erase the client Marco's record",
     ],
+    effect: 'destructive',
   })
   deleteCustomer(@Argument(NAME) name: string): object {
-    return withRecords(({ customers }) => ({
-      action: 'delete-customer',
-      name,
-      deleted: remove(customers, name),
-    }));
+    return withRecords(({ customers }) => {
+      const customer = findCustomer(customers, name);
+      customers.splice(customers.indexOf(customer), 1);
+      return { action: 'delete-customer', name: customer.name, deleted: true };
+    });
   }
+}
+
+function findCustomer(customers: readonly Customer[], name: string): Customer {
+  return customers.find(named(name)) ?? notFound(`customer named ${name}`);
 }

@@ -1,7 +1,8 @@
 import { Action, Argument } from 'tinystruct-typesafe';
 
-import { Priority, withRecords } from './records';
+import { conflict, notFound, Priority, type Ticket, withRecords } from './records';
 
+const TOP_TIER = 3;
 const TICKET_ID = { key: 'ticketId', description: "The ticket's number.", type: 'integer', min: 1 } as const;
 
 export class HelpDesk {
@@ -29,26 +30,32 @@ export class HelpDesk {
   @Action({
     name: 'escalate-ticket',
     description: 'Escalate an existing ticket to the next support tier.',
-    examples: ['escalate #118', 'send ticket 7 up to second line', 'ticket 305 needs a higher tier'],
+    examples: ['escalate #18', 'send ticket 7 up to second line', 'ticket 35 needs a higher tier'],
   })
   escalateTicket(@Argument(TICKET_ID) ticketId: number): object {
     return withRecords(({ tickets }) => {
-      const ticket = tickets.find((candidate) => candidate.ticketId === ticketId);
-      if (ticket) ticket.tier++;
-      return { action: 'escalate-ticket', ticketId, tier: ticket?.tier, found: ticket !== undefined };
+      const ticket = findOpenTicket(tickets, ticketId);
+      if (ticket.tier >= TOP_TIER) conflict(`Ticket ${ticketId} is already with the highest tier.`);
+      ticket.tier++;
+      return { action: 'escalate-ticket', ...ticket };
     });
   }
 
   @Action({
     name: 'close-ticket',
     description: 'Close an existing ticket as resolved.',
-    examples: ['close #118', 'mark ticket 7 as resolved', 'ticket 305 is fixed, wrap it up'],
+    examples: ['close #18', 'mark ticket 7 as resolved', 'ticket 35 is fixed, wrap it up'],
   })
   closeTicket(@Argument(TICKET_ID) ticketId: number): object {
     return withRecords(({ tickets }) => {
-      const ticket = tickets.find((candidate) => candidate.ticketId === ticketId);
-      if (ticket) ticket.open = false;
-      return { action: 'close-ticket', ticketId, found: ticket !== undefined };
+      const ticket = findOpenTicket(tickets, ticketId);
+      ticket.open = false;
+      return { action: 'close-ticket', ...ticket };
     });
   }
+}
+
+function findOpenTicket(tickets: readonly Ticket[], ticketId: number): Ticket {
+  const ticket = tickets.find((each) => each.ticketId === ticketId) ?? notFound(`ticket ${ticketId}`);
+  return ticket.open ? ticket : conflict(`Ticket ${ticketId} is already closed.`);
 }

@@ -46,15 +46,28 @@ const FIRST_RECORDS: Records = {
     { name: 'Alice', roles: [Role.VIEWER], active: true },
     { name: 'Bob', roles: [Role.EDITOR], active: true },
     { name: 'Carol', roles: [Role.SUPPORT], active: true },
+    { name: 'Dana', roles: [Role.EDITOR], active: true },
+    { name: 'Marco', roles: [Role.VIEWER], active: true },
+    { name: 'Priya', roles: [Role.EDITOR], active: true },
   ],
-  customers: [{ name: 'Bob', email: 'bob@example.org' }, { name: 'John' }, { name: 'Acme' }],
+  customers: [
+    { name: 'Bob', email: 'bob@example.org' },
+    { name: 'John' },
+    { name: 'Acme' },
+    { name: 'Marco' },
+    { name: 'Northwind' },
+    { name: 'Priya' },
+  ],
   tickets: [
+    { ticketId: 7, title: 'Search misses new orders', priority: Priority.HIGH, tier: 1, open: true },
+    { ticketId: 18, title: 'Logo is blurred on receipts', priority: Priority.LOW, tier: 1, open: true },
+    { ticketId: 35, title: 'Reports time out', priority: Priority.MEDIUM, tier: 2, open: true },
     { ticketId: 41, title: 'Invoices export as empty files', priority: Priority.LOW, tier: 1, open: true },
     { ticketId: 42, title: 'Password e-mails arrive late', priority: Priority.MEDIUM, tier: 1, open: true },
   ],
 };
 
-/** Reads the records, lets `change` alter them, and saves them. */
+/** Reads the records, lets `change` alter them, and saves them unless it throws. */
 export function withRecords<T>(change: (records: Records) => T): T {
   const file = process.env.DEMO_DATA_FILE ?? 'demo-data.json';
   const records = existsSync(file)
@@ -71,9 +84,15 @@ export function named(name: string): (record: { name: string }) => boolean {
   return (record) => record.name.toLowerCase() === name.toLowerCase();
 }
 
-/** Whether there was a record of that name to remove. */
-export function remove(records: { name: string }[], name: string): boolean {
-  const index = records.findIndex(named(name));
-  if (index >= 0) records.splice(index, 1);
-  return index >= 0;
+/** A failure that the caller should read. Over HTTP, `status` and `expose` pass its message on. */
+function failure(status: number, message: string): Error {
+  return Object.assign(new Error(message), { status, expose: true });
+}
+
+export function notFound(what: string): never {
+  throw failure(404, `There is no ${what}.`);
+}
+
+export function conflict(message: string): never {
+  throw failure(409, message);
 }

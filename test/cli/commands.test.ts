@@ -120,22 +120,22 @@ describe('semantic', () => {
 describe('a direct call', () => {
   test.each([
     [['create-user/Zoe/ADMIN'], { name: 'Zoe', role: 'ADMIN', created: true }],
-    [['create-user', '--name', 'alice', '--role=viewer'], { role: 'VIEWER', created: false }],
+    [['create-user', '--name', 'Zoe', '--role=viewer'], { role: 'VIEWER', created: true }],
     [
       ['assign-roles/Bob', '--roles', 'VIEWER,ADMIN', '--roles', 'SUPPORT'],
-      { roles: ['ADMIN', 'VIEWER', 'SUPPORT'], found: true },
+      { roles: ['EDITOR', 'ADMIN', 'VIEWER', 'SUPPORT'] },
     ],
-    [['deactivate-user/Carol'], { found: true }],
-    [['delete-user/Nobody'], { deleted: false }],
+    [['deactivate-user/Carol'], { active: false }],
+    [['delete-user/Bob'], { deleted: true }],
     [["create-customer/O'Brien"], { name: "O'Brien", created: true }],
-    [['update-customer/Bob/bob@example.com'], { found: true }],
+    [['update-customer/Bob/bob@example.com'], { email: 'bob@example.com' }],
     [['delete-customer/John'], { deleted: true }],
     [
       ['create-ticket', '--title', 'TCP/IP is down', '--priority', 'HIGH'],
       { title: 'TCP/IP is down', ticketId: 43 },
     ],
     [['escalate-ticket/42'], { ticketId: 42, tier: 2 }],
-    [['close-ticket', '--ticketId', '#42'], { ticketId: 42, found: true }],
+    [['close-ticket', '--ticketId', '#42'], { ticketId: 42, open: false }],
   ])('%j', async (argv, result) => {
     expect(await demo(argv)).toMatchObject({ status: 0, json: { status: 'EXECUTED', result } });
   });
@@ -189,7 +189,7 @@ describe('help', () => {
       'Usage: dispatcher create-user/{name}/{role}',
     );
     expect((await demo(['semantic', '--help'])).stdout).toContain('--dry-run');
-    expect((await demo(['--json'])).json.actions).toHaveLength(10);
+    expect((await demo(['--json'])).json.actions).toHaveLength(11);
     expect((await demo(['--version'])).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
   });
 
@@ -215,7 +215,7 @@ test('check explains each action, warns, and shows no secret', async () => {
   );
   expect(stdout).toContain('Warning: Calls that must be held will be refused');
   expect(stdout).not.toContain('secret-key');
-  expect((await demo(['check', '--json'])).json.actions[3]).toMatchObject({
+  expect((await demo(['check', '--json'])).json.actions[4]).toMatchObject({
     name: 'delete-user',
     routable: true,
     held: true,
