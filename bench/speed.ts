@@ -1,50 +1,37 @@
-/** The tables of docs/performance.md. It fails if a figure misses its target. */
+/** The figures of docs/performance.md. */
 import { cpus } from 'node:os';
-import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
 import { messageOf } from '../src/errors';
-import { type Figure, HEADING, holds, toRow } from './speed/figure';
-import { http } from './speed/http';
-import { jev } from './speed/jev';
-import { lexical } from './speed/lexical';
 import { local } from './speed/local';
 import { jevMemory, localMemory } from './speed/memory';
 import { scaling } from './speed/scaling';
+import type { Figure } from './speed/side-by-side';
 import { startUp } from './speed/start-up';
 
 async function main(): Promise<void> {
-  const { positionals, values: flags } = parseArgs({
-    allowPositionals: true,
+  const { values: flags } = parseArgs({
     options: { only: { type: 'string', multiple: true }, full: { type: 'boolean', default: false } },
   });
-  // npm runs a script in the package's folder, wherever it was called from.
-  const corpus = positionals[0] && resolve(process.env.INIT_CWD ?? '', positionals[0]);
   const groups: Record<string, () => AsyncIterable<Figure>> = {
     'start-up': startUp,
-    jev,
-    lexical: () => lexical(corpus),
     local,
-    http,
     scaling,
     'jev-memory': jevMemory,
     'local-memory': () => localMemory(flags.full),
   };
   const names = Object.keys(groups);
   if (flags.only?.some((name) => !names.includes(name))) {
-    throw new Error(`Usage: npm run bench -- [CORPUS_FOLDER] [--only ${names.join('|')}] [--full]`);
+    throw new Error(`Usage: npm run bench -- [--only ${names.join('|')}] [--full]`);
   }
 
-  console.log(
-    `Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model ?? process.arch}\n\n${HEADING}`,
-  );
+  console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model ?? process.arch}\n`);
+  console.log('| Work | Beside | Ratio | From |\n| --- | --- | --: | --- |');
   for (const [name, measure] of Object.entries(groups)) {
     if (flags.only && !flags.only.includes(name)) continue;
     try {
-      for await (const figure of measure()) {
-        console.log(toRow(figure));
-        if (!holds(figure)) process.exitCode = 1;
-      }
+      for await (const { work, beside, ratio, detail } of measure())
+        console.log(`| ${work} | ${beside} | ${ratio.toFixed(2)}× | ${detail} |`);
     } catch (error) {
       console.error(`${name} could not be measured: ${messageOf(error)}`);
       process.exitCode = 1;

@@ -11,14 +11,14 @@ const VERBS = 'archive restore approve export renew inspect transfer publish loc
 const KINDS = 'draft monthly foreign shared urgent seasonal internal rental digital spare'.split(' ');
 const THINGS = 'invoice contract shipment recipe playlist survey licence vehicle booking poster'.split(' ');
 
-/** The demo's ten actions, and after them as many invented ones as it takes, up to 1,010. */
-export function registryOf(size = 10): ActionRegistry {
+/** The demo's actions, and after them as many invented ones as `size` takes, up to 1,000. */
+export function registryOf(size = 0): ActionRegistry {
   const registry = new ActionRegistry();
   for (const service of Object.values(demo)) registry.register(service);
   const invented = VERBS.flatMap((verb) =>
     KINDS.flatMap((kind) => THINGS.map((thing) => ({ verb, object: `${kind} ${thing}` }))),
   );
-  for (const { verb, object } of invented.slice(0, size - registry.list().length)) {
+  for (const { verb, object } of invented.slice(0, Math.max(0, size - registry.list().length))) {
     const spec = {
       name: `${verb} ${object}`.replaceAll(' ', '-'),
       description: `${verb} a ${object}, given its name.`,

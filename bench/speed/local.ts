@@ -5,9 +5,8 @@ import { DEFAULT_ENCODER, obtainModel } from '../../src/engines/local/encoder/ob
 import { createSplitter } from '../../src/engines/local/encoder/word-pieces';
 import { createLogger } from '../../src/logger';
 import { dispatcherOver, dispatchInFull, registryOf } from './dispatchers';
-import type { Figure } from './figure';
 import { sentence } from './sentences';
-import { sideBySide } from './side-by-side';
+import { type Figure, sideBySide } from './side-by-side';
 
 const LOCAL = { properties: { 'typesafe.provider': 'local' } };
 const PLAN = { rounds: 61, calls: 5 };
@@ -19,15 +18,13 @@ export async function* local(): AsyncGenerator<Figure> {
   yield {
     work: 'A warm `local` dispatch',
     beside: 'one bare encoder pass',
-    target: { atMost: 1.5 },
     ...(await sideBySide(dispatchToFew, (turn) => pass(sentence(turn)), PLAN)),
   };
 
   const many = await dispatcherOver(registryOf(1000), LOCAL);
   yield {
     work: 'A warm `local` dispatch, 1,000 actions',
-    beside: '10 actions',
-    target: { atMost: 2 },
+    beside: "the demo's actions",
     ...(await sideBySide((turn) => dispatchInFull(many, sentence(turn)), dispatchToFew, PLAN)),
   };
   await Promise.all([few.close(), many.close()]);

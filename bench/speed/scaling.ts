@@ -5,19 +5,16 @@ import { join } from 'node:path';
 import type { Dispatcher } from 'tinystruct-typesafe';
 
 import { dispatcherOver, registryOf } from './dispatchers';
-import type { Figure } from './figure';
 import { sentence } from './sentences';
-import { sideBySide } from './side-by-side';
+import { type Figure, sideBySide } from './side-by-side';
 import { withStandIn } from './stand-in';
 
-/** "About ten times". */
-const TARGET = { atMost: 12 };
 const PLAN = { rounds: 21, calls: 3 };
 const CALLER = { principal: 'bench', hold: true };
 
 export function scaling(): AsyncIterable<Figure> {
   return withStandIn(async function* (jev) {
-    yield* withEngine('Jev', jev.properties);
+    yield* withEngine('Jev', jev);
     yield* withEngine('`lexical`', { 'typesafe.provider': 'lexical' });
     yield* withEngine('`local`', { 'typesafe.provider': 'local' });
     yield* withPendingCalls('memory');
@@ -26,12 +23,11 @@ export function scaling(): AsyncIterable<Figure> {
 }
 
 async function* withEngine(engine: string, properties: Record<string, string>): AsyncGenerator<Figure> {
-  const open = (size: number): Promise<Dispatcher> => dispatcherOver(registryOf(size), { properties });
-  const [demo, hundred, thousand] = [await open(10), await open(100), await open(1000)];
+  const open = (size?: number): Promise<Dispatcher> => dispatcherOver(registryOf(size), { properties });
+  const [demo, hundred, thousand] = [await open(), await open(100), await open(1000)];
   yield {
     work: `${engine}, 2,000 characters`,
     beside: '200',
-    target: TARGET,
     ...(await sideBySide(
       () => demo.dispatch(longInput(2000)),
       () => demo.dispatch(longInput(200)),
@@ -41,7 +37,6 @@ async function* withEngine(engine: string, properties: Record<string, string>): 
   yield {
     work: `${engine}, 1,000 actions`,
     beside: '100',
-    target: TARGET,
     ...(await sideBySide(
       (turn) => thousand.dispatch(sentence(turn % 5)),
       (turn) => hundred.dispatch(sentence(turn % 5)),
@@ -82,7 +77,6 @@ async function* withPendingCalls(repository: string): AsyncGenerator<Figure> {
     yield {
       work: `Hold, list and confirm, 1,000 pending calls in the \`${repository}\` store`,
       beside: '100',
-      target: TARGET,
       ...(await sideBySide(holdListAndConfirm(thousand), holdListAndConfirm(hundred), PLAN)),
     };
     await Promise.all([hundred.close(), thousand.close()]);

@@ -1,4 +1,11 @@
-import type { Figure } from './figure';
+/** One measured line of the table. */
+export interface Figure {
+  readonly work: string;
+  readonly beside: string;
+  readonly ratio: number;
+  /** What the ratio was worked out from. */
+  readonly detail: string;
+}
 
 /** `turn` counts a side's calls, so that both sides can take the same inputs. */
 export type Work = (turn: number) => unknown;
@@ -17,7 +24,7 @@ export async function sideBySide(
   ours: Work,
   theirs: Work,
   { rounds, calls }: Plan,
-): Promise<Pick<Figure, 'value' | 'unit' | 'detail'>> {
+): Promise<Pick<Figure, 'ratio' | 'detail'>> {
   const msPerCall = async (work: Work, round: number): Promise<number> => {
     const start = performance.now();
     for (let call = 0; call < calls; call++) await work(round * calls + call);
@@ -30,8 +37,7 @@ export async function sideBySide(
   const counted = pairs.slice(-rounds);
   const shown = (side: 0 | 1): number => Number(median(counted.map((pair) => pair[side])).toPrecision(3));
   return {
-    value: median(counted.map(([first, second]) => first / second)),
-    unit: '×',
+    ratio: median(counted.map(([first, second]) => first / second)),
     detail: `${shown(0)} ms, ${shown(1)} ms`,
   };
 }

@@ -12,11 +12,8 @@ import type { SystemOneRequest } from 'tinystruct-typesafe';
 import { scriptedAnswers } from '../../src/testing/scripted-answers';
 import { meaningOf } from './sentences';
 
-export interface StandIn {
-  readonly origin: string;
-  /** The settings that select it. */
-  readonly properties: Readonly<Record<string, string>>;
-}
+/** The settings that select it. */
+export type StandIn = Readonly<Record<string, string>>;
 
 export async function* withStandIn<T>(measure: (jev: StandIn) => AsyncIterable<T>): AsyncGenerator<T> {
   const child = fork(join(__dirname, '../../bin/run-ts.js'), [__filename]);
@@ -27,7 +24,7 @@ export async function* withStandIn<T>(measure: (jev: StandIn) => AsyncIterable<T
       'typesafe.endpoint': `${origin}/v1/systemone`,
       'typesafe.api-key': 'stand-in',
     };
-    yield* measure({ origin, properties });
+    yield* measure(properties);
   } finally {
     child.disconnect();
   }

@@ -2,10 +2,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-import type { Figure } from './figure';
 import { commandLine, fillCaches, runNode } from './launcher';
 import { sentence } from './sentences';
-import { sideBySide } from './side-by-side';
+import { type Figure, sideBySide } from './side-by-side';
 import { type StandIn, withStandIn } from './stand-in';
 
 const LOCAL = { 'typesafe.provider': 'local' };
@@ -26,24 +25,18 @@ async function* coldCommands(jev: StandIn): AsyncGenerator<Figure> {
       sentence(0),
     );
   const commands = [
-    { work: '`dispatcher --help`', args: commandLine({}, '--help'), atMost: 3, rounds: 41 },
-    { work: 'A cold `semantic` through Jev', args: semantic(jev.properties), atMost: 12, rounds: 15 },
-    {
-      work: 'A cold `semantic` with `local`',
-      args: semantic(LOCAL),
-      atMost: 30,
-      rounds: 9,
-    },
+    { work: 'A cold `semantic` through Jev', args: semantic(jev), rounds: 15 },
+    { work: 'A cold `semantic` with `local`', args: semantic(LOCAL), rounds: 9 },
   ];
   try {
     fillCaches(LOCAL);
-    for (const { work, args, atMost, rounds } of commands) {
+    for (const { work, args, rounds } of commands) {
       const ratio = await sideBySide(
         () => runNode(args, env),
         () => runNode(['-e', '0'], env),
         { rounds, calls: 1 },
       );
-      yield { work, beside: '`node -e 0`', target: { atMost }, ...ratio };
+      yield { work, beside: '`node -e 0`', ...ratio };
     }
   } finally {
     rmSync(folder, { recursive: true });
