@@ -17,6 +17,7 @@ import { TypesafeClient } from './engines/jev/typesafe-client';
 import { createLlmEngine } from './engines/llm/llm-engine';
 import { createEmbeddedEngine } from './engines/local/embedded-engine';
 import { loadEncoder } from './engines/local/encoder/load-encoder';
+import { watchVersion } from './engines/pinned-model';
 import { DispatcherError, isDispatcherError } from './errors';
 import { Events } from './events/events';
 import { logOutcomes } from './events/log';
@@ -219,9 +220,16 @@ async function startBestAvailable(meter: Metrics, context: Context): Promise<Eng
 }
 
 function startJev(given: SystemOneClient | undefined, meter: Metrics, context: Context): Engine {
-  const { strategy, maxQuestions, maxOptions, ...connection } = context.settings.jev;
-  const client = given ?? new TypesafeClient(connection);
-  return createJevEngine({ client, strategy, maxQuestions, maxOptions, meter, cache: openCache(context) });
+  const {
+    settings: { jev },
+    logger,
+  } = context;
+  const client = given ?? new TypesafeClient(jev);
+  return watchVersion(
+    createJevEngine({ ...jev, client, meter, cache: openCache(context) }),
+    client.model,
+    logger,
+  );
 }
 
 function openCache({ settings, sealer, logger, own }: Context): Cache | undefined {
@@ -231,9 +239,10 @@ function openCache({ settings, sealer, logger, own }: Context): Cache | undefine
   return own(createRedisCache({ ...redis, ttlSeconds, sealer, logger }));
 }
 
-function startLlm(meter: Metrics, { settings: { llm } }: Context): Engine {
+function startLlm(meter: Metrics, { settings: { llm }, logger }: Context): Engine {
   const { model, maxAttempts, maxTokens } = llm;
-  return createLlmEngine({ transport: transportFromSettings(llm), model, maxAttempts, maxTokens, meter });
+  const transport = transportFromSettings(llm);
+  return watchVersion(createLlmEngine({ transport, model, maxAttempts, maxTokens, meter }), model, logger);
 }
 
 async function startLocal({ settings, logger }: Context): Promise<Engine> {

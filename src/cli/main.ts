@@ -1,5 +1,6 @@
 import { Writable } from 'node:stream';
 import { inspect } from 'node:util';
+import { setFlagsFromString } from 'node:v8';
 
 import { messageOf } from '../errors';
 import { run } from './run';
@@ -9,6 +10,8 @@ import { EXIT, printJson, printLines, type Terminal } from './terminal';
 const LINGER_MS = 2000;
 
 export function main(): void {
+  // This process is ours. Left alone, V8 spends 3 s and 190 MB on optimising the encoder's start-up code.
+  setFlagsFromString('--wasm-tiering-budget=1000000000');
   const stdout = reserveStdout();
   const terminal: Terminal = {
     stdout,

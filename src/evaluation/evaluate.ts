@@ -32,6 +32,8 @@ export interface Evaluation {
   readonly status: 'PASSED' | 'FAILED';
   /** The models that answered. */
   readonly model: string;
+  /** The setting that pins the version that answered. An embedded engine's version is the package's. */
+  readonly pin: string | undefined;
   readonly minConfidence: number;
   readonly autoConfidence: number | null;
   /** Those that were answered. */
@@ -97,11 +99,12 @@ export async function evaluate(
   const distinct = withoutRepeats(outcomes);
   const unattended = scoredCalls(distinct.filter((outcome) => mayRunUnattended(outcome, settings, context)));
   const models = new Set(outcomes.flatMap(({ interpretation }) => interpretation.model ?? []));
-  // The cases that an outage spares are not a fair sample.
-  const canRecommend = targetError !== undefined && unanswered === 0;
+  // The cases that an outage spares are not a fair sample, and a threshold holds for one model.
+  const canRecommend = targetError !== undefined && unanswered === 0 && models.size <= 1;
   return {
     status: unanswered === 0 && floors.every(({ met }) => met) ? 'PASSED' : 'FAILED',
     model: [...models].join(', ') || settings.provider,
+    pin: models.size === 1 ? pinFor([...models].join(), settings) : undefined,
     minConfidence: settings.routing.minConfidence,
     autoConfidence: settings.routing.autoConfidence ?? null,
     cases: outcomes.length,
@@ -120,6 +123,13 @@ export async function evaluate(
     errors,
     warnings: doubtfulLabels(cases, context),
   };
+}
+
+function pinFor(model: string, { provider, jev, llm }: Settings): string | undefined {
+  const isJev = provider === 'jev' ? (jev.apiKey ?? jev.endpoint) : provider === 'auto' && jev.apiKey;
+  if (isJev) return `typesafe.model=${model}`;
+  // Some chat servers answer under a name that cannot be asked for.
+  return provider === 'llm' && model.startsWith(llm.model ?? '') ? `typesafe.llm.model=${model}` : undefined;
 }
 
 /** Every other refusal stands whatever the thresholds are. */

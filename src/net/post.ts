@@ -4,7 +4,7 @@ import { createParser } from 'eventsource-parser';
 import type * as Undici from 'undici';
 
 import { type DispatcherError, isDispatcherError, throwIfAborted } from '../errors';
-import { lazy } from '../lazy';
+import { agentFor, USER_AGENT } from './agent';
 import { callError, connectionError } from './failures';
 import type { HttpCall, HttpReply } from './http-call';
 import { withRetries } from './retry';
@@ -18,10 +18,6 @@ export interface EventReply extends Omit<HttpReply, 'text'> {
   /** Must be iterated. Leaving the loop early hangs up. */
   readonly events: AsyncIterable<ServerEvent>;
 }
-
-const undici = lazy<typeof Undici>(() => require('undici'));
-/** By connect timeout. Idle connections are kept for reuse, and do not keep the process alive. */
-const agents = new Map<number, Undici.Agent>();
 
 /** The last attempt's reply, whatever its status. It throws only where no whole reply came. */
 export function post(call: HttpCall): Promise<HttpReply> {
@@ -72,17 +68,14 @@ class Attempt {
   async start(): Promise<Undici.Dispatcher.ResponseData> {
     const { url, headers, body, policy, signal } = this.call;
     throwIfAborted(signal);
-    const { connectTimeoutMs: connectTimeout } = policy;
-    const agent =
-      agents.get(connectTimeout) ??
-      new (undici().Agent)({ connectTimeout, headersTimeout: 0, bodyTimeout: 0 });
-    agents.set(connectTimeout, agent);
-    const response = agent.request({
+    const response = agentFor(policy.connectTimeoutMs).request({
       method: 'POST',
       origin: url.origin,
       path: url.pathname + url.search,
-      headers: { 'content-type': 'application/json', ...headers },
+      headers: { 'content-type': 'application/json', 'user-agent': USER_AGENT, ...headers },
       body,
+      headersTimeout: 0,
+      bodyTimeout: 0,
       signal: this.#connection.signal,
     });
     signal?.addEventListener('abort', this.#hangUp);

@@ -4,6 +4,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { cachedModelFolder, obtainModel } from '../../src/engines/local/encoder/obtain-model';
+import { setVariables } from '../support/variables';
 import { type Delivery, startHub } from './loopback-hub';
 import { tinyGraph, tinyModel } from './tiny-model';
 
@@ -28,6 +29,7 @@ function loadInAnotherProcess() {
 
 beforeEach(async () => {
   jest.clearAllMocks();
+  setVariables({ HF_HUB_OFFLINE: '0', HF_TOKEN: '' });
   hub = await startHub(tinyModel());
   cacheDirectory = fs.mkdtempSync(join(tmpdir(), 'encoder-cache-'));
   folder = cachedModelFolder(cacheDirectory, MODEL);
@@ -48,6 +50,35 @@ test('a model is downloaded once, and then needs no hub', async () => {
   expect(hub.requests).toEqual([]);
 });
 
+test('a rate limit is waited out', async () => {
+  const { deliver } = hub;
+  hub.deliver = (response) => {
+    hub.deliver = deliver;
+    response.writeHead(429, { ratelimit: '"resolvers";r=0;t=0' }).end();
+  };
+  expect((await obtain()).graph).toEqual(tinyGraph());
+});
+
+test('HF_HUB_OFFLINE allows the cache and nothing else', async () => {
+  setVariables({ HF_HUB_OFFLINE: 'True' });
+  await expect(obtain()).rejects.toMatchObject(unavailable(/HF_HUB_OFFLINE/));
+  expect(hub.requests).toEqual([]);
+  setVariables({ HF_HUB_OFFLINE: '0' });
+  const downloaded = await obtain();
+  setVariables({ HF_HUB_OFFLINE: '1' });
+  expect(await obtain()).toEqual(downloaded);
+});
+
+test('HF_TOKEN goes to the hub, and not to the host that it redirects to', async () => {
+  const other = await startHub(tinyModel());
+  setVariables({ HF_TOKEN: 'hf_secret\n' });
+  hub.deliver = (response, _content, path) =>
+    response.writeHead(302, { location: `${other.url}/acme/tiny/resolve/main/${path}` }).end();
+  await obtain().finally(other.close);
+  expect(hub.tokens).toEqual(Array(3).fill('Bearer hf_secret'));
+  expect(other.tokens).toEqual([undefined, undefined]);
+});
+
 const flipLastByteOf =
   (name: string): Delivery =>
   (response, content, path) =>
@@ -60,7 +91,12 @@ test.each<[string, Delivery, RegExp]>([
   ['an altered tokenizer', flipLastByteOf('.json'), /json does not have the hash/],
   ['a short file', (response, content) => response.end(content.subarray(0, 9)), /does not have the hash/],
   ['a long file', (response, content) => response.end(`${content}<html>`), /is longer than/],
-  ['an error status', (response) => response.writeHead(503).end(), /status 503/],
+  ['an error status', (response) => response.writeHead(503, { 'retry-after': '0' }).end(), /status 503/],
+  [
+    'a lasting rate limit',
+    (response) => response.writeHead(429, { 'retry-after': '0' }).end(),
+    /429 \(set HF_TOKEN/,
+  ],
   ['a cut connection', (response) => response.write('{', () => response.destroy()), /broke off/],
   ['a hub that falls silent', (response) => response.write('{'), /sent nothing for 5 seconds/],
 ])('%s fails with the cause and caches nothing', async (_name, delivery, cause) => {

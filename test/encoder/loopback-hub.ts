@@ -17,7 +17,8 @@ export async function startHub(files: Record<string, Buffer>) {
     oid: hash('sha1', `blob ${content.length}\0`, content),
     ...(path.endsWith('.onnx') && { lfs: { oid: hash('sha256', content), size: content.length } }),
   }));
-  const server = createServer(({ url = '' }, response) => {
+  const server = createServer(({ url = '', headers }, response) => {
+    hub.tokens.push(headers.authorization);
     hub.requests.push(url);
     const path = url.split('/resolve/main/')[1];
     if (path) hub.deliver(response, files[path], path);
@@ -29,6 +30,7 @@ export async function startHub(files: Record<string, Buffer>) {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     listing,
     requests: [] as string[],
+    tokens: [] as (string | undefined)[],
     deliver: ((response, content) => response.end(content)) as Delivery,
     close() {
       server.closeAllConnections();

@@ -1,8 +1,14 @@
+import { join } from 'node:path';
 import { inspect } from 'node:util';
 
+import { TypeSafeClient } from '@typesafe-ai/sdk';
 import { TypesafeClient } from 'tinystruct-typesafe';
 
-import { throughServer } from './setup';
+import { loadSettings } from '../../src/config/settings';
+import { scriptedAnswers } from '../../src/testing/scripted-answers';
+import { folderWith, runCli } from '../support/cli';
+import { setVariables } from '../support/variables';
+import { openDispatcher, throughServer } from './setup';
 
 const KEY = 'ts_live_0123456789';
 const REQUEST = {
@@ -63,7 +69,12 @@ test.each([
     'UPSTREAM_BAD_REQUEST',
     /bad header Bearer \[redacted\] \[2J/,
   ],
-  [401, { detail: { message: `Wrong key ${KEY}` } }, 'UPSTREAM_AUTHENTICATION', /TYPESAFE_API_KEY/],
+  [
+    401,
+    { detail: { message: `Wrong key ${KEY}` } },
+    'UPSTREAM_AUTHENTICATION',
+    /Wrong key \[redacted\].*TYPESAFE_API_KEY/,
+  ],
   [402, { error: { code: 402, message: 'No credit' } }, 'UPSTREAM_BILLING', /No credit/],
   [403, { detail: { error_type: 'authentication_error' } }, 'UPSTREAM_AUTHENTICATION', /TYPESAFE_API_KEY/],
   [403, '<!DOCTYPE html><p>Blocked', 'UPSTREAM_BAD_REQUEST', /firewall/],
@@ -95,4 +106,85 @@ test("reads Cloudflare's envelope, and a reply without model or usage", async ()
     answers: { q: { noul: 1 } },
     usage: { inputTokens: 0, outputTokens: 0 },
   });
+});
+
+describe("the official SDK's variables", () => {
+  async function withVariables() {
+    const { server } = await throughServer({ action: null });
+    const TYPESAFE_BASE_URL = ` ${new URL(server.endpoint).origin}// `;
+    setVariables({ TYPESAFE_BASE_URL, TYPESAFE_DEFAULT_MODEL: 'jev-preview', TYPESAFE_API_KEY: KEY });
+    return server;
+  }
+
+  test('are read as the SDK reads them', async () => {
+    const server = await withVariables();
+    const [ours, theirs] = [new TypesafeClient(), new TypeSafeClient()];
+    expect([ours.endpoint, ours.model]).toEqual([`${theirs.baseURL}/v1/systemone`, theirs.defaultModel]);
+    expect(ours.endpoint).toBe(server.endpoint);
+  });
+
+  test('give way to options, and count as unset when blank', async () => {
+    await withVariables();
+    const given = { endpoint: 'http://127.0.0.1:1/other', model: 'nimble' };
+    expect(new TypesafeClient(given)).toMatchObject(given);
+    setVariables({ TYPESAFE_BASE_URL: ' ', TYPESAFE_DEFAULT_MODEL: '' });
+    expect(new TypesafeClient()).toMatchObject({
+      endpoint: 'https://api.typesafe.ai/v1/systemone',
+      model: 'jev-latest',
+    });
+  });
+
+  test.each(['application.properties', 'config/production.properties'])(
+    'hold with the shipped %s',
+    async (file) => {
+      const server = await withVariables();
+      setVariables({
+        JWT_SECRET: 'j'.repeat(44),
+        TYPESAFE_ENCRYPTION_KEY: btoa('k'.repeat(32)),
+        REDIS_URL: 'redis://127.0.0.1:1',
+      });
+      const { jev } = loadSettings({ configFile: join(__dirname, '../..', file) });
+      expect(jev).toMatchObject({ endpoint: server.endpoint, model: 'jev-preview', apiKey: KEY });
+    },
+  );
+});
+
+test.each([
+  ['jev-1.13.0', 1],
+  ['jev-1.14.0', 0],
+  ['jev-latest', 0],
+])('with %s in the settings, answers from jev-1.14.0 bring %d warning', async (model, count) => {
+  const { server } = await throughServer({ action: null });
+  const logger = { debug: jest.fn(), info: jest.fn(), warn: jest.fn(), error: jest.fn() };
+  const client = new TypesafeClient({ endpoint: server.endpoint, model });
+  const dispatcher = await openDispatcher({ client, logger });
+  for (const input of ['sing', 'dance']) await dispatcher.dispatch(input);
+  expect(logger.warn.mock.calls.filter(([line]) => /jev-1\.13\.0, but jev-1\.14\.0/.test(line))).toHaveLength(
+    count,
+  );
+  expect(logger.warn.mock.calls.filter(([line]) => line.includes('pin'))).toHaveLength(count);
+});
+
+test("eval's recommended lines pin the version that answered, and there are none where two did", async () => {
+  const { server } = await throughServer({ action: 'ping' });
+  const cases = Array.from({ length: 30 }, (_, index) =>
+    JSON.stringify({ input: `ping ${index}`, action: 'ping' }),
+  );
+  const folder = folderWith({
+    'app.properties': `typesafe.endpoint=${server.endpoint}`,
+    'catalog.json': JSON.stringify({ actions: [{ name: 'ping', description: 'Ping.' }] }),
+    'cases.jsonl': cases.join('\n'),
+  });
+  const [config, catalog, file] = ['app.properties', 'catalog.json', 'cases.jsonl'].map((name) =>
+    join(folder, name),
+  );
+  const report = async () =>
+    (await runCli(['eval', file, '--catalog', catalog, '--config', config, '--target-error=20%'])).stdout;
+  expect(await report()).toMatch(/^typesafe\.model=jev-1\.14\.0$/m);
+
+  const answers = scriptedAnswers(server.requests[0].body, { action: 'ping' });
+  server.queued.push({ status: 200, body: { model: 'jev-1.15.0', answers } });
+  const mixed = await report();
+  expect(mixed).toContain('Several models answered');
+  expect(mixed).not.toMatch(/^typesafe\./m);
 });

@@ -5,8 +5,13 @@ import { choice, optionsOf, throughServer } from './setup';
 
 const OLLAMA = {
   maxQuestions: 64,
-  maxOptions: 26,
-  properties: { 'typesafe.limits.max-questions': 64, 'typesafe.limits.max-options': 26 },
+  maxOptions: 24,
+  maxRequestBytes: 10_000,
+  properties: {
+    'typesafe.limits.max-questions': 64,
+    'typesafe.limits.max-options': 24,
+    'typesafe.limits.max-request-bytes': 10_000,
+  },
 };
 
 const tasks = (count: number, padding = ''): ActionSpec[] =>
@@ -107,6 +112,15 @@ test.each([
     }),
     { seed: 7, numRuns: 20 },
   );
+});
+
+test('a catalog and a sentence full of escapes stay within the limit on bytes', async () => {
+  const reading = { action: 'task-59', arguments: { name: 'Bob' } };
+  const { dispatcher } = await throughServer(reading, { ...OLLAMA, actions: tasks(60, ' "\\"'.repeat(90)) });
+  expect(await dispatcher.dispatch(`${'a\\b '.repeat(100)}do it for Bob`)).toMatchObject({
+    status: 'EXECUTED',
+    ...reading,
+  });
 });
 
 test('a server with lower limits than the settings say gives an error that points at them', async () => {

@@ -164,6 +164,7 @@ test('dispatcher eval measures it', async () => {
   ]);
 
   expect(status).toBe(0);
+  expect(json.pin).toBe('typesafe.llm.model=stand-in-1');
   expect(json.measures).toMatchObject({
     actionAccuracy: { count: 2, of: 2 },
     wholeCall: { count: 1, of: 2 },

@@ -2,6 +2,7 @@ import { createServer, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 
+import { statusError } from '../../src/net/failures';
 import { type HttpCall, httpPolicy, type HttpPolicyOptions } from '../../src/net/http-call';
 import { type EventReply, post, postForEvents } from '../../src/net/post';
 
@@ -31,11 +32,13 @@ async function callTo(steps: Step[], policy: HttpPolicyOptions = {}): Promise<Ht
 }
 
 describe('retries', () => {
-  test('cover 408, 429, 5xx and a lost connection, with a jittered wait that doubles', async () => {
-    const call = await callTo([reply(408), reply(429), hangUp, reply(529), reply(200)], { retryMax: 4 });
+  test('cover 408, 409, 429, 5xx and a lost connection, with a jittered wait that doubles', async () => {
+    const call = await callTo([reply(408), reply(409), reply(429), hangUp, reply(529), reply(200)], {
+      retryMax: 5,
+    });
     expect(await post(call)).toMatchObject({ status: 200, text: 'é' });
     const shares = waits().map((wait, index) => wait / (1000 * 2 ** index));
-    expect(shares.filter((share) => share >= 0.75 && share <= 1)).toHaveLength(4);
+    expect(shares.filter((share) => share >= 0.75 && share <= 1)).toHaveLength(5);
     expect(new Set(shares).size).toBeGreaterThan(1);
   });
 
@@ -50,6 +53,36 @@ describe('retries', () => {
   });
 
   test.each([
+    [400, 'true', 200],
+    [503, 'false', 503],
+    [201, 'true', 201],
+  ])('follow a %d with x-should-retry: %s', async (first, advice, status) => {
+    expect(await post(await callTo([reply(first, { 'x-should-retry': advice }), reply(200)]))).toMatchObject({
+      status,
+    });
+  });
+
+  test.each([
+    [{ type: 'insufficient_quota', code: null }, 'UPSTREAM_BILLING'],
+    [{ code: 'project_spend_limit_exceeded' }, 'UPSTREAM_BILLING'],
+    [{ code: 'credit_balance_exhausted' }, 'UPSTREAM_BILLING'],
+    [
+      { type: 'rate_limit_error', details: { error_code: 'enforced_spend_limit_reached' } },
+      'UPSTREAM_BILLING',
+    ],
+    [
+      { code: 'rate_limit_exceeded', message: 'See billing for a higher spend_limit.' },
+      'UPSTREAM_RATE_LIMITED',
+    ],
+  ])('tell a spend limit from a rate limit: %j', async (error, code) => {
+    const refuse: Step = (response) => response.writeHead(429).end(JSON.stringify({ error }));
+    const call = await callTo([refuse, refuse], { retryMax: 1 });
+    expect(statusError(call, await post(call))).toMatchObject({ code });
+    expect(waits()).toHaveLength(code === 'UPSTREAM_BILLING' ? 0 : 1);
+  });
+
+  test.each([
+    [{ ratelimit: '"api";r=0;t=12' }, 12_000],
     [{ 'retry-after': '7' }, 7000],
     [{ 'retry-after': '7', 'retry-after-ms': '250' }, 250],
     [{ 'retry-after': 'Wed, 21 Oct 2015 07:28:00 GMT' }, 0],
@@ -66,6 +99,18 @@ describe('retries', () => {
 });
 
 describe('failures', () => {
+  test.each([
+    ['Country, region, or territory not supported', 'Country, region, or territory not supported'],
+    ['Incorrect API key provided: sk-pr********Zq.', 'Incorrect API key provided: [redacted]'],
+    ['The key ending in 9xZq is revoked', 'The key ending in [redacted] is revoked'],
+    ['Unknown key "sk-proj-A1b2…"', 'Unknown key [redacted]'],
+    ['Bad keys 7f3e91c0ab and hunter2', 'Bad keys [redacted] and [redacted]'],
+  ])('a refused key keeps the reason "%s", and no piece of a key', async (detail, shown) => {
+    const headers = { authorization: 'Bearer sk-proj-A1b2C3d49xZq', 'api-key': '7f3e91c0ab' };
+    const call = { ...(await callTo([reply(403)])), headers };
+    expect(statusError(call, await post(call), { detail }).message).toContain(`HTTP 403 (${shown}).`);
+  });
+
   test.each<[string, Step]>([
     ['no reply', () => undefined],
     ['half a reply', (response) => response.write('{')],

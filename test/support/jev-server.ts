@@ -23,6 +23,7 @@ export interface JevServerOptions {
   apiKey?: string;
   maxQuestions?: number;
   maxOptions?: number;
+  maxRequestBytes?: number;
 }
 
 type Body = SystemOneRequest & { model: string };
@@ -36,6 +37,7 @@ export async function startJevServer(options: JevServerOptions = {}) {
   async function replyTo(headers: IncomingHttpHeaders, raw: string): Promise<CannedReply> {
     const body = JSON.parse(raw) as Body;
     requests.push({ headers, body, bytes: Buffer.byteLength(raw) });
+    if (Buffer.byteLength(raw) > (options.maxRequestBytes ?? Infinity)) return { status: 413 };
     const refusal = queued.shift() ?? checkKey(headers, options.apiKey) ?? checkLimits(body, options);
     if (refusal) return refusal;
     const answers = scriptedAnswers(body, (await options.read?.(body.state, body)) ?? { action: null });

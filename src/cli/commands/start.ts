@@ -14,20 +14,18 @@ export const start: Command = {
   options: [
     ['--server-port <port>', 'the port; 0 is any free one (default: 8080)'],
     ['--host <address>', 'the address to listen on (default: 127.0.0.1)'],
-    ...[
-      '--server-threads <count>',
-      '--open-browser [flag]',
-      '--http.proxyHost <host>',
-      '--http.proxyPort <port>',
-      '--https.proxyHost <host>',
-      '--https.proxyPort <port>',
-    ].map((flags) => [flags, 'accepted as in the Java version, with no effect'] as const),
+    ...['--server-threads <count>', '--open-browser [flag]'].map(
+      (flags) => [flags, 'accepted as in the Java version, with no effect'] as const,
+    ),
+    ['--http.proxyHost <host>', 'a proxy for outbound HTTP, in place of HTTP_PROXY'],
+    ['--http.proxyPort <port>', 'its port (default: 80)'],
+    ['--https.proxyHost <host>', 'a proxy for outbound HTTPS, in place of HTTPS_PROXY'],
+    ['--https.proxyPort <port>', 'its port (default: 443)'],
   ],
   async run({ options, workspace }) {
     const { terminal, logger, settings } = workspace;
     const address = { host: options.host as string | undefined, port: portIn(options) };
-    if (Object.keys(options).some((name) => name.includes('.proxy')))
-      logger.warn('The proxy options have no effect: models are reached directly.');
+    useProxies(options);
 
     const dispatcher = await workspace.openDispatcher({ preload: true });
     const server = await startServer(dispatcher, address);
@@ -69,6 +67,25 @@ async function warnIfUnready(dispatcher: Dispatcher): Promise<void> {
   await dispatcher
     .ping()
     .catch((error: unknown) => logger.warn(`No call can be held or confirmed for now. ${messageOf(error)}`));
+}
+
+/** They hold for the whole process, as Java's system properties do, and have Java's default ports. */
+function useProxies(options: Invocation['options']): void {
+  for (const [scheme, usualPort] of [
+    ['http', '80'],
+    ['https', '443'],
+  ] as const) {
+    const [host, port] = [`${scheme}.proxyHost`, `${scheme}.proxyPort`].map(
+      (name) => options[name] as string | undefined,
+    );
+    if (host === undefined && port === undefined) continue;
+    const address = `http://${host ?? ''}:${port ?? usualPort}`;
+    if (!URL.canParse(address) || host?.includes('/')) {
+      const message = `--${scheme}.proxyHost must be a host name, and --${scheme}.proxyPort a port number.`;
+      throw new DispatcherError('INVALID_USAGE', message);
+    }
+    process.env[`${scheme}_proxy`] = address;
+  }
 }
 
 function portIn({ serverPort }: Invocation['options']): number | undefined {

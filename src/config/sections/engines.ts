@@ -12,13 +12,26 @@ export interface JevSettings {
   readonly strategy: 'single' | 'two-stage' | 'per-word';
   readonly maxQuestions: number | undefined;
   readonly maxOptions: number | undefined;
+  readonly maxRequestBytes: number | undefined;
+}
+
+/** The official SDK's variables, read as it reads them. A setting or an option wins over each. */
+export function jevEnvironment(): Pick<JevSettings, 'apiKey' | 'endpoint' | 'model'> {
+  const variable = (name: string): string | undefined => process.env[name]?.trim() || undefined;
+  const baseUrl = variable('TYPESAFE_BASE_URL');
+  return {
+    apiKey: variable('TYPESAFE_API_KEY'),
+    endpoint: baseUrl && `${baseUrl.replace(/\/+$/, '')}/v1/systemone`,
+    model: variable('TYPESAFE_DEFAULT_MODEL'),
+  };
 }
 
 export function readJev(read: SettingsReader): JevSettings {
+  const environment = jevEnvironment();
   return {
-    apiKey: read.apiKey('typesafe.api-key') ?? (process.env.TYPESAFE_API_KEY?.trim() || undefined),
-    endpoint: read.url('typesafe.endpoint'),
-    model: read.text('typesafe.model'),
+    apiKey: read.apiKey('typesafe.api-key') ?? environment.apiKey,
+    endpoint: read.url('typesafe.endpoint') ?? environment.endpoint,
+    model: read.text('typesafe.model') ?? environment.model,
     connectTimeoutMs: read.integer('typesafe.connect-timeout-ms', { min: 1 }),
     readTimeoutMs: read.integer('typesafe.read-timeout-ms', { min: 1 }),
     retryMax: read.integer('typesafe.retry-max', { min: 0, max: 100 }),
@@ -26,6 +39,7 @@ export function readJev(read: SettingsReader): JevSettings {
     strategy: read.choice('typesafe.routing.strategy', ['single', 'two-stage', 'per-word']) ?? 'single',
     maxQuestions: read.integer('typesafe.limits.max-questions', { min: 1 }),
     maxOptions: read.integer('typesafe.limits.max-options', { min: 3 }),
+    maxRequestBytes: read.integer('typesafe.limits.max-request-bytes', { min: 2000 }),
   };
 }
 

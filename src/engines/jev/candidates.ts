@@ -5,10 +5,10 @@ import { matchesFormat } from '../../text/formats';
 import { findNumbers } from '../../text/numbers';
 import { Phrases } from '../../text/phrases';
 import type { Span } from '../../text/span';
-import { bytesOfOption, MAX_QUESTION_BYTES } from './questioner';
+import { bytesOfOption, type Limits } from './questioner';
 
-/** Leaves the other half of a question to the input and the instructions. */
-const MAX_OPTIONS_BYTES = MAX_QUESTION_BYTES / 2 - 2000;
+/** The options' share of a question. The rest is for the input and the instructions. */
+const OPTIONS_SHARE = 0.45;
 /** How many phrases are tried against a pattern before the rest is left to per-word questions. */
 const MAX_PHRASES_TRIED = 5000;
 
@@ -32,7 +32,7 @@ export class Sentence {
   constructor(
     readonly input: string,
     private readonly conventions: Conventions,
-    private readonly maxOptions: number,
+    private readonly limits: Limits,
   ) {
     this.phrases = new Phrases(input);
   }
@@ -59,6 +59,7 @@ export class Sentence {
     const { type, format, pattern } = parameter;
     const found =
       type === 'string' ? this.phrases.likeliestFirst() : this.mentionsFor(parameter).map(({ text }) => text);
+    const { maxOptions, maxQuestionBytes } = this.limits;
     const texts = new Set<string>();
     let [bytes, tried] = [0, 0];
     for (const text of found) {
@@ -66,7 +67,7 @@ export class Sentence {
       if (texts.has(text) || (format && !matchesFormat(text, format)) || pattern?.test(text) === false)
         continue;
       bytes += bytesOfOption([text, null]);
-      if (texts.size === this.maxOptions - 1 || bytes > MAX_OPTIONS_BYTES)
+      if (texts.size === maxOptions - 1 || bytes > OPTIONS_SHARE * maxQuestionBytes)
         return { texts, isComplete: false };
       texts.add(text);
     }

@@ -19,8 +19,10 @@ export interface JevEngineOptions {
   readonly strategy?: JevStrategy | undefined;
   /** In one request. Jev has no such limit; Ollama's is 64. */
   readonly maxQuestions?: number | undefined;
-  /** In one choice. 255 by default, which is Jev's limit; Ollama's is 26. */
+  /** In one choice. 255 by default, which is Jev's limit; Ollama's is 24 or 26. */
   readonly maxOptions?: number | undefined;
+  /** Of a request's body. The default suits Jev; a model with a shorter context needs less. */
+  readonly maxRequestBytes?: number | undefined;
   /** Whoever made the cache closes it. */
   readonly cache?: Cache | undefined;
   readonly meter?: UpstreamMeter | undefined;
@@ -28,6 +30,10 @@ export interface JevEngineOptions {
 
 /** Two options and a way out: with fewer, asking in groups could not narrow a choice. */
 const LEAST_OPTIONS = 3;
+// Jev takes 64k tokens in a request and 32k in a question, the input included. It has no public tokenizer;
+// 2.3 bytes a token has been measured, and these allow for 2.
+const MAX_REQUEST_BYTES = 128_000;
+const MAX_QUESTION_BYTES = 64_000;
 const RANKING_LENGTH = 5;
 /** In a near-tie, rounding can put the chosen option this far below another. */
 const TIE = 0.0101;
@@ -39,12 +45,15 @@ export function createJevEngine(options: JevEngineOptions): Engine {
     const message = `The Jev engine needs a server that takes at least 1 question and ${LEAST_OPTIONS} options. Raise the limits.`;
     throw new DispatcherError('INVALID_SETTINGS', message);
   }
+  const { maxRequestBytes = MAX_REQUEST_BYTES } = options;
+  const maxQuestionBytes = Math.min(maxRequestBytes, MAX_QUESTION_BYTES);
+  const limits = { maxQuestions, maxOptions, maxRequestBytes, maxQuestionBytes };
   const cachedClient = new CachedClient(client, cache, meter);
   return {
     name: 'jev',
     async read({ input, actions, conventions, signal }) {
-      const questioner = new Questioner(input, cachedClient, { maxQuestions, maxOptions }, signal);
-      const reading = await read(questioner, new Sentence(input, conventions, maxOptions), actions, strategy);
+      const questioner = new Questioner(input, cachedClient, limits, signal);
+      const reading = await read(questioner, new Sentence(input, conventions, limits), actions, strategy);
       await questioner.close();
       return reading;
     },

@@ -18,18 +18,14 @@ export interface Limits {
   readonly maxQuestions: number;
   /** The way out counts as one. */
   readonly maxOptions: number;
+  readonly maxRequestBytes: number;
+  /** With the input. */
+  readonly maxQuestionBytes: number;
 }
 
-// Jev takes 64k tokens in a request and 32k in a question, the input included. It has no public tokenizer;
-// 2.3 bytes a token has been measured, and these allow for 2.
-const MAX_REQUEST_BYTES = 128_000;
-export const MAX_QUESTION_BYTES = 64_000;
-
-const QUESTION_SYNTAX_BYTES = '"":{"type":"choice","instructions":"","criteria":{}},'.length;
-const OPTION_SYNTAX_BYTES = '"":null,'.length;
-
-/** Half of what a question may hold, so that there is room for options. */
-const MAX_INPUT_BYTES = MAX_QUESTION_BYTES / 2;
+/** Room for the body's own syntax and the model's name. */
+const REQUEST_SYNTAX_BYTES = 200;
+const QUESTION_SYNTAX_BYTES = ':{"type":"choice","instructions":,"criteria":{}},'.length;
 const MAX_PARALLEL_REQUESTS = 8;
 /** A group's best option is asked about again unless it is less likely than this. */
 const LEAST_TO_GO_ON = 0.05;
@@ -51,12 +47,11 @@ export class Questioner {
     private readonly limits: Limits,
     private readonly signal: AbortSignal | undefined,
   ) {
-    this.#inputBytes = Buffer.byteLength(input);
-    if (this.#inputBytes > MAX_INPUT_BYTES) {
-      throw new DispatcherError(
-        'LIMIT_EXCEEDED',
-        `Jev reads at most ${MAX_INPUT_BYTES} bytes of input. Shorten it.`,
-      );
+    this.#inputBytes = REQUEST_SYNTAX_BYTES + jsonBytes(input);
+    // The other half of a question is for its options.
+    const most = Math.floor(limits.maxQuestionBytes / 2);
+    if (Buffer.byteLength(input) > most) {
+      throw new DispatcherError('LIMIT_EXCEEDED', `Jev reads at most ${most} bytes of input. Shorten it.`);
     }
   }
 
@@ -69,7 +64,9 @@ export class Questioner {
   }
 
   async ask(questions: readonly Question[]): Promise<void> {
-    const oversize = questions.filter((question) => question.options && !this.#fits(question));
+    const oversize = questions.filter((question) => !this.#fits(question));
+    const tooLong = oversize.find(({ options }) => !options);
+    if (tooLong) throw tooLongError(tooLong);
     const ordinary = questions.filter((question) => !oversize.includes(question));
     await inBatches(this.#requestsFor(ordinary), async (request) => {
       const answers = await this.#send(request);
@@ -134,22 +131,21 @@ export class Questioner {
   }
 
   #groupsOf(question: Question, options: readonly Option[], wayOut: Option): Option[][] {
-    const room = MAX_QUESTION_BYTES - this.#inputBytes - bytesOf({ ...question, options: [wayOut] });
+    const room =
+      this.limits.maxQuestionBytes - this.#inputBytes - bytesOf({ ...question, options: [wayOut] });
     // Groups of one would never narrow the choice.
-    if (options.some((option) => 2 * bytesOfOption(option) > room)) {
-      const message = `The question "${question.key}" is too long for Jev. Shorten its descriptions.`;
-      throw new DispatcherError('LIMIT_EXCEEDED', message);
-    }
+    if (options.some((option) => 2 * bytesOfOption(option) > room)) throw tooLongError(question);
     return pack(options, this.limits.maxOptions - 1, room, bytesOfOption);
   }
 
   #fits(question: Question): boolean {
     const isFew = (question.options?.length ?? 0) <= this.limits.maxOptions;
-    return isFew && this.#inputBytes + bytesOf(question) <= MAX_QUESTION_BYTES;
+    return isFew && this.#inputBytes + bytesOf(question) <= this.limits.maxQuestionBytes;
   }
 
   #requestsFor(questions: readonly Question[]): Question[][] {
-    return pack(questions, this.limits.maxQuestions, MAX_REQUEST_BYTES - this.#inputBytes, bytesOf);
+    const { maxQuestions, maxRequestBytes } = this.limits;
+    return pack(questions, maxQuestions, maxRequestBytes - this.#inputBytes, bytesOf);
   }
 
   async #send(asked: readonly Question[]): Promise<Reply['answers']> {
@@ -160,12 +156,22 @@ export class Questioner {
   }
 }
 
-export function bytesOfOption([label, description]: Option): number {
-  return OPTION_SYNTAX_BYTES + Buffer.byteLength(label + (description ?? ''));
+function tooLongError({ key }: Question): DispatcherError {
+  const message = `The question "${key}" is too long for Jev. Shorten its descriptions, or the input.`;
+  return new DispatcherError('LIMIT_EXCEEDED', message);
+}
+
+function jsonBytes(value: unknown): number {
+  return Buffer.byteLength(JSON.stringify(value));
+}
+
+/** `"label":null,` is one byte shorter than `["label",null]`. */
+export function bytesOfOption(option: Option): number {
+  return jsonBytes(option) - 1;
 }
 
 function bytesOf({ key, instructions, options = [] }: Question): number {
-  const fixed = QUESTION_SYNTAX_BYTES + Buffer.byteLength(key + instructions);
+  const fixed = QUESTION_SYNTAX_BYTES + jsonBytes(key) + jsonBytes(instructions);
   return options.reduce((sum, option) => sum + bytesOfOption(option), fixed);
 }
 

@@ -1,3 +1,4 @@
+import { jevEnvironment } from '../../config/sections/engines';
 import { DispatcherError } from '../../errors';
 import { isRecord } from '../../extract/core/json';
 import { callError, quotable, statusError, type StatusExplanation } from '../../net/failures';
@@ -18,16 +19,23 @@ export const DEFAULT_MODEL = 'jev-latest';
 const ADVICE_BY_STATUS = new Map([
   [401, 'Check TYPESAFE_API_KEY or typesafe.api-key.'],
   [403, 'Check TYPESAFE_API_KEY or typesafe.api-key.'],
-  [400, 'Check typesafe.model, typesafe.limits.max-questions and typesafe.limits.max-options.'],
-  [404, 'Check typesafe.endpoint: it is the whole URL, and usually ends in /v1/systemone.'],
-  [413, 'Shorten the input or the descriptions.'],
+  [
+    400,
+    'Check typesafe.model, typesafe.limits.max-questions, typesafe.limits.max-options and typesafe.limits.max-request-bytes.',
+  ],
+  [
+    404,
+    'Check typesafe.endpoint: it is the whole URL, and usually ends in /v1/systemone. TYPESAFE_BASE_URL ends before that.',
+  ],
+  [413, 'Shorten the input or the descriptions, or lower typesafe.limits.max-request-bytes.'],
 ]);
 
 export interface TypesafeClientOptions extends HttpPolicyOptions {
   /** Defaults to `TYPESAFE_API_KEY`. Only the hosted service insists on one. */
   readonly apiKey?: string | undefined;
-  /** The whole URL, with its path. */
+  /** The whole URL, with its path. Defaults to `/v1/systemone` under `TYPESAFE_BASE_URL`, or else the hosted service. */
   readonly endpoint?: string | undefined;
+  /** Defaults to `TYPESAFE_DEFAULT_MODEL`, or else `jev-latest`. */
   readonly model?: string | undefined;
 }
 
@@ -39,10 +47,12 @@ export class TypesafeClient implements SystemOneClient {
   readonly #call: Omit<HttpCall, 'body'>;
 
   constructor(options: TypesafeClientOptions = {}) {
-    const apiKey = (options.apiKey ?? process.env.TYPESAFE_API_KEY)?.trim();
-    const url = httpUrl(options.endpoint ?? DEFAULT_ENDPOINT, 'typesafe.endpoint');
+    const environment = jevEnvironment();
+    const apiKey = (options.apiKey ?? environment.apiKey)?.trim();
+    const endpoint = options.endpoint ?? environment.endpoint ?? DEFAULT_ENDPOINT;
+    const url = httpUrl(endpoint, 'typesafe.endpoint (or TYPESAFE_BASE_URL)');
     this.endpoint = url.origin + url.pathname + url.search;
-    this.model = options.model ?? DEFAULT_MODEL;
+    this.model = options.model ?? environment.model ?? DEFAULT_MODEL;
     this.#call = {
       service: 'Jev',
       url,

@@ -25,6 +25,13 @@ const PROBLEM_NAMES: Readonly<Record<Problem, string>> = {
 };
 
 /** The conclusions, beginning with the measures, and then the details behind them. */
+const SEVERAL_MODELS: Section = {
+  title: 'Several models answered',
+  blocks: [
+    paragraph('A threshold holds for one version, so none is recommended. Pin one, and measure again.'),
+  ],
+};
+
 export function sectionsOf(evaluation: Evaluation): { summary: Section[]; details: Section[] } {
   const { recommendation, repeated, confusions, kinds, failures, warnings, errors } = evaluation;
   const pairs = confusions
@@ -36,7 +43,8 @@ export function sectionsOf(evaluation: Evaluation): { summary: Section[]; detail
   return {
     summary: [
       measuresSection(evaluation),
-      ...(recommendation ? [thresholdsSection(recommendation, repeated)] : []),
+      ...(evaluation.model.includes(', ') ? [SEVERAL_MODELS] : []),
+      ...(recommendation ? [thresholdsSection(recommendation, repeated, evaluation.pin)] : []),
     ],
     details: [
       { title: 'Cases that the engine did not answer', blocks: errors.map(atLine) },
@@ -117,7 +125,7 @@ function judgementText({ kind, name, member, stated, probability, span }: Judgem
   return `${subject}${finding}, ${probability.toFixed(3)}`;
 }
 
-function thresholdsSection(recommendation: Recommendation, repeated: number): Section {
+function thresholdsSection(recommendation: Recommendation, repeated: number, pin?: string): Section {
   const rows = recommendation.candidates.map(({ threshold, runs, wrong, bound }) => [
     threshold,
     runs,
@@ -127,7 +135,7 @@ function thresholdsSection(recommendation: Recommendation, repeated: number): Se
   return {
     title: `Thresholds for at most ${Number((recommendation.targetError * 100).toPrecision(6))}% wrong runs`,
     blocks: [
-      ...advice(recommendation),
+      ...advice(recommendation, pin),
       table(['Threshold', 'Runs', 'Wrong', 'Upper bound'], rows),
       paragraph(
         `The bounds are exact, and hold together with ${CONFIDENCE_LEVEL * 100}% confidence for sentences drawn as these were.`,
@@ -137,7 +145,7 @@ function thresholdsSection(recommendation: Recommendation, repeated: number): Se
   };
 }
 
-function advice(recommendation: Recommendation): Block[] {
+function advice(recommendation: Recommendation, pin?: string): Block[] {
   const evidence = describe(recommendation.evidence);
   switch (recommendation.status) {
     case 'RECOMMENDED': {
@@ -145,8 +153,9 @@ function advice(recommendation: Recommendation): Block[] {
       const lines = [
         `typesafe.routing.min-confidence=${minConfidence}`,
         `typesafe.routing.auto-confidence=${autoConfidence}`,
+        ...(pin ? [pin] : []),
       ];
-      const between = ' Calls between the two lines were mostly right, and wait for confirmation.';
+      const between = ' Calls between the two thresholds were mostly right, and wait for confirmation.';
       return [
         { kind: 'settings', lines },
         paragraph(evidence + (minConfidence < autoConfidence ? between : '')),

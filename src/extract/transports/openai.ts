@@ -71,12 +71,7 @@ function readWhole(call: HttpCall, reply: HttpReply): ModelReply {
     // Groq answers bad output with HTTP 400, and hands over the text, which may still be repaired.
     const text = textAt(error, 'failed_generation');
     if (text !== undefined) return { text, stop: 'complete' };
-    const detail = textAt(error, 'message') ?? textAt(error);
-    const isUnpaid = textAt(error, 'code') === 'insufficient_quota';
-    throw statusError(call, reply, {
-      detail,
-      ...(isUnpaid && { code: 'UPSTREAM_BILLING', advice: "Check the account's credit." }),
-    });
+    throw statusError(call, reply, { detail: textAt(error, 'message') ?? textAt(error) });
   }
   const payload = readPayload(call, reply.text);
   if (!dig(payload, 'choices', 0, 'message')) throw unexpectedReply(call);

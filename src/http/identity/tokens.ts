@@ -5,6 +5,7 @@ import { invalidSettings } from '../../config/settings';
 import { codeOf, messageOf } from '../../errors';
 import { lazy } from '../../lazy';
 import type { Logger } from '../../logger';
+import { outboundFetch } from '../../net/agent';
 import { HttpError } from '../failures';
 import { isLoopback } from '../guards';
 
@@ -82,7 +83,7 @@ function remoteKeys(address: string, logger: Logger): Jose.JWTVerifyGetKey {
     throw invalidSettings([
       `${JWKS_URL} must begin with https://, or anyone on the way could replace the keys.`,
     ]);
-  const keys = jose().createRemoteJWKSet(url);
+  const keys = jose().createRemoteJWKSet(url, { [jose().customFetch]: outboundFetch });
   return (header, token) =>
     keys(header, token).catch((error: unknown) => {
       if (/MATCHING_KEY|NOT_SUPPORTED/.test(String(codeOf(error)))) throw error;

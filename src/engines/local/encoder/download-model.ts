@@ -4,6 +4,8 @@ import type * as Progress from 'cli-progress';
 import { codeOf, messageOf } from '../../../errors';
 import { lazy } from '../../../lazy';
 import type { Logger } from '../../../logger';
+import { outboundFetch } from '../../../net/agent';
+import { withRetries } from '../../../net/retry';
 import { findGraph, type ModelFiles, modelFiles, TOKENIZER_PATH } from './model-files';
 
 const hub = lazy<typeof Hub>(() => require('@huggingface/hub'));
@@ -11,6 +13,7 @@ const progress = lazy<typeof Progress>(() => require('cli-progress'));
 
 /** A slow download goes on; a silent one ends. */
 const MAX_SILENCE_MS = 5000;
+const RETRIES = { retryMax: 3, retryBackoffMs: 500 };
 /** The WebAssembly runtime holds a graph twice over, in a memory of 4 GB at most. */
 const MAX_MODEL_BYTES = 1_000_000_000;
 
@@ -24,12 +27,8 @@ type HubRequest = HubModel & { readonly fetch: typeof fetch };
 
 /** Fetches a model into memory, and checks each file against the hash that the hub lists for it. */
 export async function downloadModel(model: HubModel, logger: Logger): Promise<ModelFiles> {
-  const controller = new AbortController();
-  const silence = setTimeout(
-    () => controller.abort(new Error(`the hub sent nothing for ${MAX_SILENCE_MS / 1000} seconds`)),
-    MAX_SILENCE_MS,
-  );
-  const request = { ...model, fetch: strictFetch(controller.signal) };
+  const silence = new SilenceTimer();
+  const request = { ...model, fetch: hubFetch(model.hubUrl, silence) };
   const bar = new (progress().SingleBar)({
     format: '{bar} {percentage}%, {eta_formatted} left',
     clearOnComplete: true,
@@ -37,7 +36,7 @@ export async function downloadModel(model: HubModel, logger: Logger): Promise<Mo
     linewrap: true,
   });
   const onBytes = (count: number): void => {
-    silence.refresh();
+    silence.restart();
     bar.increment(count);
   };
   try {
@@ -45,34 +44,74 @@ export async function downloadModel(model: HubModel, logger: Logger): Promise<Mo
     const size = tokenizer.size + graph.size;
     if (size > MAX_MODEL_BYTES) throw new Error(`it is larger than ${MAX_MODEL_BYTES / 1e6} MB`);
     logger.info(`Downloading the encoder ${model.repo} (${Math.ceil(size / 1e6)} MB). This happens once.`);
-    silence.refresh();
+    silence.restart();
     bar.start(size, 0);
     return modelFiles(await download(request, tokenizer, onBytes), await download(request, graph, onBytes));
   } catch (error) {
     // fetch reports a body that was cut short as a bare "terminated".
     throw messageOf(error) === 'terminated' ? new Error('the connection broke off', { cause: error }) : error;
   } finally {
-    clearTimeout(silence);
-    controller.abort();
+    silence.stop();
+    silence.controller.abort();
     bar.stop();
   }
 }
 
+class SilenceTimer {
+  readonly controller = new AbortController();
+  #timer: NodeJS.Timeout | undefined;
+
+  restart(): void {
+    this.stop();
+    this.#timer = setTimeout(
+      () => this.controller.abort(new Error(`the hub sent nothing for ${MAX_SILENCE_MS / 1000} seconds`)),
+      MAX_SILENCE_MS,
+    );
+  }
+
+  stop(): void {
+    clearTimeout(this.#timer);
+  }
+}
+
 /** The client's streams never end after an error status, so here such a status is a failure. */
-function strictFetch(signal: AbortSignal): typeof fetch {
-  return async (url, init) => {
-    const response = await fetch(url, { ...init, signal }).catch((error: unknown) => {
-      const cause = (error as Error).cause ?? error;
-      throw new Error(signal.aborted ? messageOf(cause) : `the hub cannot be reached (${describe(cause)})`);
+function hubFetch(hubUrl: string, silence: SilenceTimer): typeof fetch {
+  const { signal } = silence.controller;
+  const token = hubToken();
+  return async (address, init) => {
+    const url = new URL(address as string | URL);
+    const headers = new Headers(init?.headers);
+    // For the hub alone. A redirect to another origin drops it.
+    if (token && url.origin === new URL(hubUrl).origin) headers.set('authorization', `Bearer ${token}`);
+    const { response } = await withRetries({ policy: RETRIES, signal }, async () => {
+      silence.restart();
+      const response = await outboundFetch(url, { ...init, headers, signal }).catch((error: unknown) => {
+        // An unreachable hub is not retried, so that a machine without a network falls back at once.
+        const cause = (error as Error).cause ?? error;
+        throw new Error(signal.aborted ? messageOf(cause) : `the hub cannot be reached (${describe(cause)})`);
+      });
+      if (!response.ok) {
+        silence.stop();
+        await response.body?.cancel();
+      }
+      return { response, status: response.status, headers: Object.fromEntries(response.headers) };
     });
-    if (!response.ok) throw new Error(`the hub answered with status ${response.status}`);
-    return response;
+    if (response.ok) return response;
+    const hint = [401, 403, 429].includes(response.status) ? ` (${token ? 'check' : 'set'} HF_TOKEN)` : '';
+    throw new Error(`the hub answered with status ${response.status}${hint}`);
   };
+}
+
+/** Checked here, because the error for a bad header would quote it. */
+function hubToken(): string | undefined {
+  const token = process.env.HF_TOKEN?.trim();
+  if (token && /[^!-~]/.test(token)) throw new Error('HF_TOKEN holds a character that HTTP cannot carry');
+  return token;
 }
 
 function describe(cause: unknown): string {
   const code = codeOf(cause);
-  return typeof code === 'string' ? code : messageOf(cause);
+  return typeof code === 'string' && !code.startsWith('UND_') ? code : messageOf(cause);
 }
 
 async function listModel(

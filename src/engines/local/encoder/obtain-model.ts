@@ -11,6 +11,8 @@ export const DEFAULT_ENCODER = 'Xenova/all-MiniLM-L6-v2';
 const DEFAULT_ENCODER_REVISION = '751bff37182d3f1213fa05d7196b954e230abad9';
 const DEFAULT_HUB_URL = 'https://huggingface.co';
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
+const WITHOUT_THE_HUB =
+  'set typesafe.local.encoder to a folder that holds the model, or use typesafe.provider=lexical, which needs no download.';
 
 interface Sources {
   readonly cacheDirectory: string;
@@ -44,13 +46,19 @@ async function fromHub(repo: string, { cacheDirectory, hubUrl, logger }: Sources
   const folder = cachedModelFolder(cacheDirectory, repo);
   const cached = await readCachedModel(folder);
   if (cached) return cached;
+  if (/^(?:1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE?.trim() ?? '')) {
+    throw new DispatcherError(
+      'ENCODER_UNAVAILABLE',
+      `The encoder ${repo} is not in the cache, and HF_HUB_OFFLINE forbids a download. Unset that, ${WITHOUT_THE_HUB}`,
+    );
+  }
 
   const hub = hubAddress(hubUrl || process.env.HF_ENDPOINT || DEFAULT_HUB_URL);
   const source = { hubUrl: hub, repo, revision: revisionOf(repo) };
   const files = await downloadModel(source, logger).catch((error: unknown) => {
     throw new DispatcherError(
       'ENCODER_UNAVAILABLE',
-      `The encoder ${repo} could not be downloaded from ${hub}: ${messageOf(error)}. Try again, name a mirror in typesafe.local.hub-url, set typesafe.local.encoder to a folder that holds the model, or use typesafe.provider=lexical, which needs no download.`,
+      `The encoder ${repo} could not be downloaded from ${hub}: ${messageOf(error)}. Try again, name a mirror in typesafe.local.hub-url, ${WITHOUT_THE_HUB}`,
       { cause: error },
     );
   });
