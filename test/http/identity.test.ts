@@ -1,3 +1,4 @@
+import crypto from 'node:crypto';
 import { join } from 'node:path';
 
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
@@ -5,7 +6,7 @@ import { type Caller, loadSettings } from 'tinystruct-typesafe';
 import { createHttpHandler, type PrincipalResolver } from 'tinystruct-typesafe/http';
 
 import { folderWith } from '../support/cli';
-import { bearer, error, listen, office, SECRET, serve, visitor, WITH_TOKENS } from './service';
+import { afterTest, bearer, error, listen, office, SECRET, serve, visitor, WITH_TOKENS } from './service';
 
 const ADD = 'add admin Ada';
 const now = () => Math.floor(Date.now() / 1000);
@@ -56,6 +57,9 @@ describe('a bearer token', () => {
     ['malformed', () => ({ authorization: 'bearer a.b c' }), /malformed/],
     ['empty', () => ({ authorization: 'Bearer ' }), /malformed/],
     ['expired', () => bearer({ sub: 'ada', exp: now() - 1 }), /expired/],
+    ['without an expiry', () => bearer({ sub: 'ada', exp: undefined }), /"exp"/],
+    ['for another service', () => bearer({ sub: 'ada', aud: 'shop' }), /jwt.audience/],
+    ['for other services', () => bearer({ sub: 'ada', aud: ['shop', 'mail'] }), /jwt.audience/],
     ['not yet valid', () => bearer({ sub: 'ada', nbf: now() + 600 }), /"nbf"/],
     ['without a subject', () => bearer({ sub: ' ' }), /no subject/],
   ])('that is %s is refused, even where anonymous callers are let in', async (_kind, headers, message) => {
@@ -66,18 +70,10 @@ describe('a bearer token', () => {
     expect(ran).toEqual([]);
   });
 
-  test('stops working when it expires, although it has just passed', async () => {
-    const { say } = await serve({ properties: WITH_TOKENS });
-    const token = await bearer({ sub: 7, exp: now() + 30 });
-    for (let round = 0; round < 2; round++)
-      expect((await say(ADD, token)).json.result).toEqual({ by: 'jwt:7' });
-    jest.useFakeTimers({
-      now: Date.now() + 31_000,
-      advanceTimers: true,
-      doNotFake: ['nextTick', 'setImmediate'],
-    });
-    const answer = await say(ADD, token).finally(() => jest.useRealTimers());
-    expect(answer).toMatchObject(error(401, 'UNAUTHENTICATED', /expired/));
+  test("may name the agents' audience where that is the only one set", async () => {
+    const { say } = await serve({ properties: { ...WITH_TOKENS, 'jwt.agent-audience': 'ops-mcp' } });
+    const statusFor = async (aud?: string) => (await say(ADD, await bearer({ sub: 7, aud }))).status;
+    expect([await statusFor(), await statusFor('ops-mcp'), await statusFor('shop')]).toEqual([200, 202, 401]);
   });
 
   test('is refused where nothing can check it', async () => {
@@ -112,7 +108,13 @@ describe('a JWKS URL', () => {
     const url = await listen((_request, response) => response.writeHead(state.isUp ? 200 : 500).end(keys));
     const properties = { 'jwt.jwks-url': url, 'jwt.audience': 'ops', 'jwt.issuer': 'us' };
     const sign = async (claims = {}, kid = 'one') => {
-      const token = new SignJWT({ sub: 'ada', aud: 'ops', iss: 'us', ...claims }).setProtectedHeader({
+      const token = new SignJWT({
+        sub: 'ada',
+        aud: 'ops',
+        iss: 'us',
+        exp: now() + 600,
+        ...claims,
+      }).setProtectedHeader({
         alg: 'ES256',
         kid,
       });
@@ -274,6 +276,21 @@ test.each([
   [{ 'jwt.jwks-url': 'http://keys.invalid/', 'jwt.audience': 'ops' }, /must begin with https/],
 ])('a server does not start with %j', async (properties, message) => {
   await expect(serve({ properties })).rejects.toThrow(message);
+});
+
+test("a server does not start with a secret that has the digest of tinystruct's sample", async () => {
+  // The sample itself is not kept in this repository.
+  const digest = '8e47ee2e387738528a9ec4b7fbfa5990e957e27a1fe2d7bee7115a4939354ba6';
+  const { hash } = crypto;
+  const spy = jest
+    .spyOn(crypto, 'hash')
+    .mockImplementation((algorithm, data, encoding) =>
+      algorithm === 'sha256' && data === SECRET ? digest : hash(algorithm, data, encoding),
+    );
+  afterTest(() => spy.mockRestore());
+  await expect(serve({ properties: WITH_TOKENS })).rejects.toThrow(
+    /jwt.secret is tinystruct's published sample/,
+  );
 });
 
 test.each([

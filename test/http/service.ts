@@ -122,7 +122,9 @@ export function visitor(url: string, always: Headers = {}) {
 }
 
 export async function bearer(claims: Record<string, unknown>, secret = SECRET) {
-  const token = await new SignJWT(claims).setProtectedHeader({ alg: 'HS256' }).sign(Buffer.from(secret));
+  const token = await new SignJWT({ exp: Date.now() / 1000 + 3600, ...claims })
+    .setProtectedHeader({ alg: 'HS256' })
+    .sign(Buffer.from(secret));
   return { authorization: `Bearer ${token}` };
 }
 

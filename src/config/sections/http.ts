@@ -9,7 +9,7 @@ export const CORS_ORIGINS = 'typesafe.http.cors-origins';
 export const SESSION_SECRET = 'typesafe.http.session-secret';
 export const MAX_BODY_BYTES = 'typesafe.http.max-body-bytes';
 export const RATE_LIMIT = 'typesafe.http.requests-per-minute';
-const AUDIENCE = 'jwt.audience';
+export const AUDIENCE = 'jwt.audience';
 const AGENT_AUDIENCE = 'jwt.agent-audience';
 
 const BUILT_IN_RESOLVER = 'org.tinystruct.typesafe.core.confirmation.DefaultPrincipalResolver';

@@ -1,6 +1,8 @@
+import { hash } from 'node:crypto';
+
 import type * as Jose from 'jose';
 
-import { JWKS_URL, JWT_SECRET, type TokenSettings } from '../../config/sections/http';
+import { AUDIENCE, JWKS_URL, JWT_SECRET, type TokenSettings } from '../../config/sections/http';
 import { invalidSettings } from '../../config/settings';
 import { codeOf, messageOf } from '../../errors';
 import { lazy } from '../../lazy';
@@ -21,6 +23,8 @@ const jose = lazy<typeof Jose>(() => require('jose'));
 
 const SECRET_ALGORITHMS = ['HS256', 'HS384', 'HS512'];
 const MIN_KEY_BYTES = 32;
+/** The SHA-256 of the `jwt.secret` in tinystruct's own application.properties, which projects copy. */
+const SAMPLE_SECRET = '8e47ee2e387738528a9ec4b7fbfa5990e957e27a1fe2d7bee7115a4939354ba6';
 
 export function createTokenVerifier(
   settings: TokenSettings,
@@ -34,6 +38,7 @@ export function createTokenVerifier(
     algorithms: key && SECRET_ALGORITHMS,
     audience: audience && [audience, agentAudience ?? audience],
     issuer,
+    requiredClaims: ['exp'],
     clockTolerance: settings.clockToleranceSeconds,
   };
 
@@ -41,6 +46,11 @@ export function createTokenVerifier(
     const { payload: claims } = await jwtVerify(token, keyFor, options).catch((error: unknown) => {
       throw error instanceof HttpError ? error : invalidToken(problemWith(error));
     });
+    // With no audience to compare it with, `jwtVerify` does not look at this claim.
+    if (!audience && claims.aud !== undefined && !isFor(agentAudience, claims))
+      throw invalidToken(
+        `names an audience (aud), and this server has none. If it is meant, set ${AUDIENCE}`,
+      );
     const subject = idOf(claims.sub);
     if (subject === undefined) throw invalidToken('names no subject (sub)');
     return { subject, claims, agent: isAgents(claims, settings) };
@@ -49,9 +59,14 @@ export function createTokenVerifier(
 
 /** The bytes of the text as written, as in the Java version. A short key can be guessed from one signature. */
 export function signingKey(secret: string, setting: string): Buffer {
-  if (Buffer.byteLength(secret) >= MIN_KEY_BYTES) return Buffer.from(secret);
   const advice = 'Make one with: openssl rand -base64 32';
-  throw invalidSettings([`${setting} must be at least ${MIN_KEY_BYTES} bytes long. ${advice}`]);
+  if (Buffer.byteLength(secret) < MIN_KEY_BYTES)
+    throw invalidSettings([`${setting} must be at least ${MIN_KEY_BYTES} bytes long. ${advice}`]);
+  if (hash('sha256', secret) === SAMPLE_SECRET)
+    throw invalidSettings([
+      `${setting} is tinystruct's published sample, so anyone can sign with it. ${advice}`,
+    ]);
+  return Buffer.from(secret);
 }
 
 /** An id as text. Databases and some issuers give numbers. */
@@ -66,9 +81,15 @@ export function invalidToken(problem: string): HttpError {
 }
 
 /** OAuth's `scope` is a text with spaces. Some issuers call it `scp`, or give an array. */
-function isAgents({ scope, scp, aud }: Claims, { agentScope, agentAudience }: TokenSettings): boolean {
-  const scopes = [scope, scp].flat().flatMap((text) => (typeof text === 'string' ? text.split(' ') : []));
-  return scopes.includes(agentScope) || (agentAudience !== undefined && [aud].flat().includes(agentAudience));
+function isAgents(claims: Claims, { agentScope, agentAudience }: TokenSettings): boolean {
+  const scopes = [claims.scope, claims.scp]
+    .flat()
+    .flatMap((text) => (typeof text === 'string' ? text.split(' ') : []));
+  return scopes.includes(agentScope) || isFor(agentAudience, claims);
+}
+
+function isFor(audience: string | undefined, { aud }: Claims): boolean {
+  return audience !== undefined && [aud].flat().includes(audience);
 }
 
 function problemWith(error: unknown): string {
