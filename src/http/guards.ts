@@ -19,11 +19,19 @@ function hostNameOf({ headers }: IncomingMessage): string {
   return /^(\[[\da-f:.]+\]|[\w.-]+?)\.?(?::\d*)?$/i.exec(headers.host ?? '')?.[1]?.toLowerCase() ?? '';
 }
 
+/** What proxies, tunnels and CDNs add to a request. */
+const PROXY_HEADER = /forwarded|^via$|^cdn-loop$|^x-(?:original|envoy)-|(?:real|client|connecting)-ip$/;
+
 /** Made on this machine, to this machine, and by all signs not passed on by a proxy. */
 export function isLocal(request: IncomingMessage): boolean {
-  const { socket, headers } = request;
-  const isForwarded = (headers['x-forwarded-for'] ?? headers.forwarded) !== undefined;
-  return !isForwarded && isLoopback(socket.remoteAddress ?? '') && isLoopback(hostNameOf(request));
+  const { socket, headers, httpVersion } = request;
+  const port = Number(/:(\d+)$/.exec(headers.host ?? '')?.[1] ?? (isSecure(request) ? 443 : 80));
+  // A test's injected request has no port.
+  const isAtOtherPort = port !== (socket.localPort ?? port);
+  // nginx adds no header unless it is told to, but speaks HTTP/1.0, as no browser or curl does.
+  const isProxied =
+    httpVersion === '1.0' || isAtOtherPort || Object.keys(headers).some((name) => PROXY_HEADER.test(name));
+  return !isProxied && isLoopback(socket.remoteAddress ?? '') && isLoopback(hostNameOf(request));
 }
 
 /** A client can write anything into `X-Forwarded-For`, so only what the trusted proxies added is read. */

@@ -8,7 +8,7 @@ import type { Dispatcher } from '../dispatch/dispatcher';
 import { codeOf, DispatcherError, messageOf } from '../errors';
 import { isLoopback } from './guards';
 import { createHttpHandler, type HttpHandlerOptions } from './handler';
-import { loadResolver } from './identity/identify';
+import { loadResolver, signOfDeployment } from './identity/identify';
 import { sessionSecrets } from './identity/sessions';
 
 export interface ServerOptions extends HttpHandlerOptions {
@@ -62,18 +62,18 @@ export async function startServer(
 
 function checkExposure({ settings, logger }: Dispatcher, host: string, hasAuthentication: boolean): void {
   const { allowAnonymous } = settings.http;
-  if (!hasAuthentication && !isLoopback(host) && !allowAnonymous) {
-    throw invalidSettings([
-      `Other machines can reach ${host}, and there is no authentication.`,
-      `Set ${JWT_SECRET}, ${JWKS_URL} or ${RESOLVER}, or waive it with ${ALLOW_ANONYMOUS}=true.`,
-    ]);
+  const advice = `Set ${JWT_SECRET}, ${JWKS_URL} or ${RESOLVER}, or waive it with ${ALLOW_ANONYMOUS}=true.`;
+  if (!hasAuthentication && !allowAnonymous) {
+    if (!isLoopback(host))
+      throw invalidSettings([`Other machines can reach ${host}, and there is no authentication.`, advice]);
+    const deployment = signOfDeployment(settings);
+    if (deployment) logger.warn(`${deployment}, nobody gets in without authentication. ${advice}`);
   }
   if (allowAnonymous && !isLoopback(host))
     logger.warn(`Anyone who can reach ${host} can run the allowlisted actions.`);
 
-  const hasSessions = allowAnonymous ?? !hasAuthentication;
   const isShared = ['redis', 'database'].includes(settings.storage.repository);
-  if (hasSessions && isShared && sessionSecrets(settings).length === 0)
+  if (allowAnonymous && isShared && sessionSecrets(settings).length === 0)
     logger.warn(
       `An anonymous session is known only to this process. For several instances, set ${SESSION_SECRET}.`,
     );

@@ -42,7 +42,7 @@ test.each(['0.0.0.0', '::', '', '192.0.2.1', '127.0.0.1.example.com'])(
 test('it warns where instances would not know one another’s sessions', async () => {
   const { logged } = await serve({
     store: createMemoryStore(),
-    properties: { 'typesafe.workflow.repository': 'redis' },
+    properties: { 'typesafe.workflow.repository': 'redis', 'typesafe.http.allow-anonymous': true },
   });
   expect(logged).toEqual([expect.stringContaining('typesafe.http.session-secret')]);
 });

@@ -11,7 +11,7 @@ import { describeWhen } from './describe-when';
 const HOST = '127.0.0.1';
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
 
-function findProgram(name: string) {
+export function findProgram(name: string) {
   const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
   const folders = [
     ...(process.env.PATH ?? '').split(delimiter),

@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 
 import type { Caller } from '../../actions/caller';
 import { ALLOW_ANONYMOUS, JWT_SECRET, RESOLVER } from '../../config/sections/http';
-import { invalidSettings } from '../../config/settings';
+import { invalidSettings, type Settings } from '../../config/settings';
 import type { Dispatcher } from '../../dispatch/dispatcher';
 import { DispatcherError } from '../../errors';
 import { loadModule } from '../../modules/load-module';
@@ -39,10 +39,16 @@ export function createIdentifier(
   const { tokens, allowAnonymous } = settings.http;
   const verify = tokens && createTokenVerifier(tokens, logger);
   const cookies = createSessionCookies(settings);
-  const waiver = resolver ? '' : ` Anonymous callers need ${ALLOW_ANONYMOUS}=true.`;
-  const howToGetIn = tokens
-    ? 'This server needs a token. Send it as Authorization: Bearer TOKEN.'
-    : `Sign in first.${waiver}`;
+  const deployment = signOfDeployment(settings);
+
+  /** Undefined where an anonymous caller is let in. */
+  const howToGetIn = (request: IncomingMessage): string | undefined => {
+    if (allowAnonymous) return undefined;
+    if (tokens) return 'This server needs a token. Send it as Authorization: Bearer TOKEN.';
+    if (resolver || allowAnonymous === false) return 'Sign in first.';
+    const where = deployment ?? (isLocal(request) ? undefined : 'Through a proxy or from another machine');
+    return where && `Sign in first. ${where}, anonymous callers need ${ALLOW_ANONYMOUS}=true.`;
+  };
 
   const resolve = async (given: ResolverRequest<object>): Promise<unknown> => {
     try {
@@ -55,7 +61,8 @@ export function createIdentifier(
   };
 
   const admitAnonymous = ({ request, response }: Arrival, isForAgents: boolean): Visitor => {
-    if (!(allowAnonymous ?? (!tokens && !resolver && isLocal(request)))) throw unauthenticated(howToGetIn);
+    const advice = howToGetIn(request);
+    if (advice) throw unauthenticated(advice);
     // With a cookie of its own an agent could confirm its calls on another route.
     if (isForAgents) return { agent: true, isAnonymous: true, hasBearer: false };
     const id = cookies.find(request) ?? cookies.open(request, response);
@@ -75,6 +82,14 @@ export function createIdentifier(
     if (isForAgents && !identity.agent) throw notAnAgent(tokens?.agentScope);
     return { ...identity, isAnonymous: false, hasBearer: bearer !== null };
   };
+}
+
+/** Unless it is asked for, anonymous access is for development. Gives the start of a sentence where this is not that. */
+export function signOfDeployment({ http, storage, confirmation }: Settings): string | undefined {
+  if (process.env.NODE_ENV === 'production') return 'Under NODE_ENV=production';
+  if (['redis', 'database'].includes(storage.repository) || confirmation.storeModule)
+    return 'With a shared store';
+  return http.trustedProxies > 0 ? 'Behind a proxy' : undefined;
 }
 
 /** A resolver may rename a token's holder, but cannot make a person of an agent. */
