@@ -1,14 +1,13 @@
 /**
- *     route → Host → Origin → identity → rate → body → the route's own work
+ *     route → Host → Origin → identity → rate → body → its turn → the route's own work
  *
  * Every request takes this one path, whichever server it came through.
  */
-import type { ServerResponse } from 'node:http';
-
 import type { Mode } from '../actions/caller';
 import type { Dispatcher } from '../dispatch/dispatcher';
 import { failureReply, HttpError } from './failures';
 import * as guards from './guards';
+import { createTurns, hangUpSignal } from './hang-up';
 import { createIdentifier, type PrincipalResolver, type Visitor } from './identity/identify';
 import { decodeRest, parseForm, readBody } from './input';
 import { type Arrival, findRoute, type Match, type Reply, type Route, send } from './route';
@@ -18,6 +17,7 @@ const NOBODY: Visitor = { isAnonymous: true, hasBearer: false };
 
 export class Service {
   readonly #closing = new AbortController();
+  readonly #nextTurn = createTurns();
   readonly #routes;
   readonly #identify;
   readonly #limitRate;
@@ -60,6 +60,7 @@ export class Service {
     const { http } = dispatcher.settings;
     const { request, response, prefix, url } = arrival;
     const { method = 'GET' } = request;
+    const signal = hangUpSignal(request, response);
     guards.requireOwnHost(request, http);
     const isListedOrigin = guards.applyCors(request, response, http);
     if (!match)
@@ -72,10 +73,11 @@ export class Service {
     requireMethod(route, method);
 
     const { isAnonymous, hasBearer, ...identity } = isPublic ? NOBODY : await this.#admit(arrival, route);
-    const caller = { ...identity, mode: `HTTP_${method}` as Mode, signal: hangUpSignal(response) };
+    const caller = { ...identity, mode: `HTTP_${method}` as Mode, signal };
     const body = await readBody(request, http.maxBodyBytes);
     const query = url.includes('?') ? parseForm(url.slice(url.indexOf('?') + 1)) : {};
     const rest = decodeRest(match.rest);
+    if (!isPublic) await this.#nextTurn();
     return route.handle({ ...arrival, dispatcher, rest, query, body, caller, hasBearer });
   }
 
@@ -92,12 +94,4 @@ function requireMethod({ methods }: Route, method: string): void {
   if (methods.some((taken) => taken === (method === 'HEAD' ? 'GET' : method))) return;
   const allow = methods.join(', ');
   throw new HttpError('METHOD_NOT_ALLOWED', `This path takes ${allow}.`, { allow });
-}
-
-/** Nothing is started for a caller who has gone. */
-function hangUpSignal(response: ServerResponse): AbortSignal {
-  const controller = new AbortController();
-  if (response.destroyed) controller.abort();
-  response.on('close', () => response.writableEnded || controller.abort());
-  return controller.signal;
 }

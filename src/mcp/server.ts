@@ -46,10 +46,11 @@ export function createServerFactory(
   const { name, version } = require('../../package.json') as { name: string; version: string };
   const { routing } = dispatcher.settings;
   const calls = new ToolCalls(dispatcher, options);
-  const callerIn = (context: Mcp.ServerContext): Caller => ({
-    ...callerOf(context),
-    signal: context.mcpReq.signal,
-  });
+  // In a session the SDK's own signal tells only of a cancellation, not of a connection that has closed.
+  const callerIn = (context: Mcp.ServerContext): Caller => {
+    const caller = callerOf(context);
+    return { ...caller, signal: AbortSignal.any([context.mcpReq.signal, caller.signal ?? []].flat()) };
+  };
 
   return ({ era }) => {
     const mcp = new sdk.McpServer({ name, version }, { instructions: INSTRUCTIONS });

@@ -60,7 +60,7 @@ export class ToolCalls {
     if (!this.dispatcher.settings.mcp.elicitation || !request.canAsk) return this.#leave(outcome, caller);
 
     const question = questionAbout(outcome, tool.signature.description);
-    if (!isModern) return this.#settle(outcome, await this.#ask(question, outcome, context), caller);
+    if (!isModern) return this.#settle(outcome, await this.#ask(question, outcome, request), caller);
     return inputRequired({
       inputRequests: { [QUESTION]: inputRequired.elicit(question) },
       requestState: await this.#tickets.issue(outcome, request),
@@ -95,10 +95,12 @@ export class ToolCalls {
   }
 
   /** A client that fails, or does not answer before the call expires, has decided nothing. */
-  #ask(params: Question, { expiresAt }: NeedsConfirmation, { mcpReq }: Mcp.ServerContext): Promise<Answer> {
+  #ask(params: Question, { expiresAt }: NeedsConfirmation, { context, caller }: ToolCall): Promise<Answer> {
     const timeout = Math.min(Math.max(1, expiresAt - Date.now()), LONGEST_TIMER_MS);
-    const signal = AbortSignal.any([mcpReq.signal, this.options.closing ?? []].flat());
-    return mcpReq.send({ method: 'elicitation/create', params }, { timeout, signal }).catch(() => ({}));
+    const signal = AbortSignal.any([caller.signal ?? [], this.options.closing ?? []].flat());
+    return context.mcpReq
+      .send({ method: 'elicitation/create', params }, { timeout, signal })
+      .catch(() => ({}));
   }
 }
 

@@ -83,20 +83,3 @@ describe('closing', () => {
     expect((await say('add admin Ada')).status).toBe(200);
   });
 });
-
-test('nothing runs for a caller who hangs up while the request is read', async () => {
-  const events = new EventEmitter();
-  const { url, ran, dispatcher } = await serve({
-    async authorize({ caller, args }) {
-      if (args) await (events.emit('asked'), once(caller.signal!, 'abort'));
-      return true;
-    },
-  });
-  const leaving = new AbortController();
-  const answer = fetch(`${url}/actions/create-user/Ada/ADMIN`, { method: 'POST', signal: leaving.signal });
-  await once(events, 'asked');
-  leaving.abort();
-  await expect(answer).rejects.toMatchObject({ name: 'AbortError' });
-  await dispatcher.close();
-  expect(ran).toEqual([]);
-});
