@@ -66,7 +66,7 @@ export function applyCors(
   if (!headers.origin || !settings.corsOrigins.includes(headers.origin)) return false;
   response.setHeader('access-control-allow-origin', headers.origin);
   response.setHeader('access-control-allow-credentials', 'true');
-  response.setHeader('access-control-expose-headers', 'Retry-After, WWW-Authenticate');
+  response.setHeader('access-control-expose-headers', 'Mcp-Session-Id, Retry-After, WWW-Authenticate');
   return true;
 }
 

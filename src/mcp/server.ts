@@ -44,7 +44,6 @@ export function createServerFactory(
   const { explainFailure = failureOf } = options;
   const sdk = serverSdk();
   const { name, version } = require('../../package.json') as { name: string; version: string };
-  const { routing } = dispatcher.settings;
   const calls = new ToolCalls(dispatcher, options);
   // In a session the SDK's own signal tells only of a cancellation, not of a connection that has closed.
   const callerIn = (context: Mcp.ServerContext): Caller => {
@@ -67,7 +66,7 @@ export function createServerFactory(
     server.setRequestHandler('tools/list', async (_request, context) => {
       try {
         const tools = await new Toolbox(dispatcher, callerIn(context), MCP_NAMES).list();
-        return { tools: tools.map((tool) => toMcpTool(tool, routing.confirmActions)) };
+        return { tools: tools.map(toMcpTool) };
       } catch (error) {
         throw new sdk.ProtocolError(sdk.ProtocolErrorCode.InternalError, explainFailure(error).message);
       }
@@ -87,11 +86,7 @@ export function createServerFactory(
   };
 }
 
-/** An action that the settings hold for everyone counts as destructive, unless it only reads. */
-function toMcpTool(
-  { name, description, schema, signature }: Tool,
-  confirmActions: readonly string[],
-): Mcp.Tool {
+function toMcpTool({ name, description, schema, signature }: Tool): Mcp.Tool {
   const { name: title, effect } = signature;
   return {
     name,
@@ -99,10 +94,8 @@ function toMcpTool(
     description,
     inputSchema: schema,
     outputSchema: OUTPUT_SCHEMA,
-    annotations: {
-      readOnlyHint: effect === 'read',
-      destructiveHint: effect === 'destructive' || (effect === 'write' && confirmActions.includes(title)),
-    },
+    // To a client, "not destructive" promises that a tool only adds, which `write` does not say.
+    annotations: { readOnlyHint: effect === 'read', destructiveHint: effect !== 'read' },
   };
 }
 

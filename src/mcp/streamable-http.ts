@@ -26,18 +26,16 @@ export function createMcpEndpoint(dispatcher: Dispatcher, options: McpOptions): 
   const factory = createServerFactory(dispatcher, callerOf, options);
   // There is no news to subscribe to, and an idle stream would hold up a shutdown.
   const stateless = serverSdk().createMcpHandler(factory, { maxSubscriptions: 0 });
-  const sessions = new McpSessions(factory);
   const { mcp, http } = dispatcher.settings;
+  const sessions = new McpSessions(factory, mcp.elicitation);
 
   return ({ request, response, body, caller }) => {
-    const { principal } = caller;
+    const { principal = '' } = caller;
     // The SDK carries this to the handlers as it is.
-    const authInfo = { token: '', clientId: principal ?? '', scopes: [], extra: { caller } };
+    const authInfo = { token: '', clientId: principal, scopes: [], extra: { caller } };
     const given = { parsedBody: body, authInfo };
-    const mayBeAsked = principal !== undefined && mcp.elicitation;
     const fetch = async (webRequest: Request): Promise<Response> =>
-      (mayBeAsked ? await sessions.serve(webRequest, principal, given) : undefined) ??
-      stateless.fetch(webRequest, given);
+      (await sessions.serve(webRequest, principal, given)) ?? stateless.fetch(webRequest, given);
     return toNodeHandler({ fetch }, { maxRequestBodySize: http.maxBodyBytes })(request, response, body);
   };
 }
@@ -49,11 +47,11 @@ function callerOf({ http }: Mcp.ServerContext): Caller {
 type Transport = Mcp.WebStandardStreamableHTTPServerTransport;
 
 const MAX_SESSIONS = 1000;
+const NO_SESSION = { code: -32001, message: 'Session not found. Initialize again, without its id.' };
 
 /**
  * Before revision 2026-07-28, a question and its answer are separate HTTP requests that only a session joins.
- * So a client that can show a question gets one, and no other does. One whose session is not here, because it
- * was evicted or is another instance's, is served like the others, and its calls stay held.
+ * So a client that can show a question gets one, and no other does.
  */
 class McpSessions {
   readonly #open = new LRUCache<string, Transport>({
@@ -61,7 +59,10 @@ class McpSessions {
     disposeAfter: (transport) => void transport.close(),
   });
 
-  constructor(private readonly createServer: ServerFactory) {}
+  constructor(
+    private readonly createServer: ServerFactory,
+    private readonly mayAsk: boolean,
+  ) {}
 
   /** Undefined where the request needs no session. */
   async serve(
@@ -71,13 +72,17 @@ class McpSessions {
   ): Promise<Response | undefined> {
     const { isInitializeRequest, isLegacyRequest } = serverSdk();
     const { parsedBody } = options;
+    if (!(await isLegacyRequest(request, parsedBody))) return undefined;
+    if (isInitializeRequest(parsedBody)) {
+      const needsSession = this.mayAsk && showsForms(parsedBody.params.capabilities);
+      return needsSession ? (await this.#start(principal)).handleRequest(request, options) : undefined;
+    }
+    const id = request.headers.get('mcp-session-id');
+    if (id === null) return undefined;
+    const transport = this.#open.get(keyOf(principal, id));
+    if (!transport) return Response.json({ jsonrpc: '2.0', id: null, error: NO_SESSION }, { status: 404 });
     // GET opens a stream for the server's own news, of which there is none.
-    if (request.method === 'GET' || !(await isLegacyRequest(request, parsedBody))) return undefined;
-    const transport =
-      isInitializeRequest(parsedBody) && showsForms(parsedBody.params.capabilities)
-        ? await this.#start(principal)
-        : this.#open.get(keyOf(principal, request.headers.get('mcp-session-id')));
-    return transport?.handleRequest(request, options);
+    return request.method === 'GET' ? undefined : transport.handleRequest(request, options);
   }
 
   async #start(principal: string): Promise<Transport> {
@@ -92,6 +97,6 @@ class McpSessions {
 }
 
 /** With the principal in the key, nobody can answer in another's session. */
-function keyOf(principal: string, sessionId: string | null): string {
+function keyOf(principal: string, sessionId: string): string {
   return JSON.stringify([principal, sessionId]);
 }

@@ -7,6 +7,7 @@ import { connect, CURRENT, overHttp, PREVIOUS, YES } from './clients';
 
 const agentOf = (sub: string) => bearer({ sub, scope: 'mcp' });
 const ACCEPT = { accept: 'application/json, text/event-stream' };
+const PING = { jsonrpc: '2.0', id: 1, method: 'ping' };
 
 async function start(options: DispatcherOptions = { properties: WITH_TOKENS }, specs = OFFICE) {
   const parts = await office(options, specs);
@@ -58,10 +59,9 @@ describe.each([CURRENT, PREVIOUS])('revision %s', (revision) => {
 
 test("/mcp takes neither a stranger nor a person's own token", async () => {
   const { url } = await start();
-  const ping = { jsonrpc: '2.0', id: 1, method: 'ping' };
-  expect((await visitor(url, ACCEPT).post('/mcp', ping)).status).toBe(401);
-  expect((await visitor(url, ACCEPT).post('/mcp', ping, await bearer({ sub: 'ann' }))).status).toBe(403);
-  expect((await visitor(url, ACCEPT).post('/mcp', ping, await agentOf('ann'))).status).toBe(200);
+  expect((await visitor(url, ACCEPT).post('/mcp', PING)).status).toBe(401);
+  expect((await visitor(url, ACCEPT).post('/mcp', PING, await bearer({ sub: 'ann' }))).status).toBe(403);
+  expect((await visitor(url, ACCEPT).post('/mcp', PING, await agentOf('ann'))).status).toBe(200);
 });
 
 describe('an approval under the current revision', () => {
@@ -158,14 +158,43 @@ describe('a session under the previous revision', () => {
     expect(runs).toEqual([]);
   });
 
-  test('that is gone leaves its client working, with calls held', async () => {
-    const { url } = await start();
+  test("that is gone, made up or another's is 404, and the client can start again", async () => {
+    const { url, runs } = await start();
     const transport = overHttp(url, await agentOf('ann'));
     const { call } = await connect(transport, PREVIOUS, () => YES);
-    const session = { ...(await agentOf('ann')), 'mcp-session-id': transport.sessionId! };
+    const statusOf = async (method: string, sub: string, id = transport.sessionId!) => {
+      const { send } = visitor(url, { ...ACCEPT, ...(await agentOf(sub)), 'mcp-session-id': id });
+      return (await send(method, '/mcp', method === 'POST' ? PING : undefined)).status;
+    };
 
-    expect((await visitor(url, session).send('DELETE', '/mcp')).status).toBe(200);
-    expect(await call('delete-user', { name: 'Bob' })).toMatchObject({ status: 'NEEDS_CONFIRMATION' });
+    for (const method of ['POST', 'GET', 'DELETE'])
+      expect([await statusOf(method, 'eve'), await statusOf(method, 'ann', 'made-up')]).toEqual([404, 404]);
+    expect([await statusOf('GET', 'ann'), await statusOf('DELETE', 'ann')]).toEqual([405, 200]);
+    await expect(call('delete-user', { name: 'Bob' })).rejects.toMatchObject({ status: 404 });
+    expect(runs).toEqual([]);
+
+    const again = await connect(overHttp(url, await agentOf('ann')), PREVIOUS, () => YES);
+    expect(await again.call('delete-user', { name: 'Bob' })).toMatchObject({ status: 'EXECUTED' });
+  });
+
+  test("has an id that a listed origin's page can read", async () => {
+    const origin = 'https://app.example.com';
+    const { url } = await start({ properties: { 'typesafe.http.cors-origins': origin } });
+    const params = {
+      protocolVersion: PREVIOUS,
+      capabilities: { elicitation: {} },
+      clientInfo: { name: 'page', version: '1' },
+    };
+    const { headers } = await visitor(url, { ...ACCEPT, origin }).post('/mcp', {
+      ...PING,
+      method: 'initialize',
+      params,
+    });
+    expect(headers).toMatchObject({
+      'mcp-session-id': expect.any(String),
+      'access-control-allow-origin': origin,
+      'access-control-expose-headers': expect.stringContaining('Mcp-Session-Id'),
+    });
   });
 
   test('does not hold up a shutdown with an open question', async () => {

@@ -39,7 +39,7 @@ describe.each([
     expect(
       tools.map(({ name, annotations }) => [name, annotations?.readOnlyHint, annotations?.destructiveHint]),
     ).toEqual([
-      ['create-user', false, false],
+      ['create-user', false, true],
       ['delete-user', false, true],
       ['find-user', true, false],
       ['list-users', true, false],

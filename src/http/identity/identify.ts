@@ -10,6 +10,7 @@ import { loadModule } from '../../modules/load-module';
 import { HttpError } from '../failures';
 import { isLocal } from '../guards';
 import type { Arrival } from '../route';
+import { challenge } from './oauth';
 import { createSessionCookies } from './sessions';
 import { type Claims, createTokenVerifier, idOf, invalidToken, type VerifiedToken } from './tokens';
 
@@ -56,22 +57,22 @@ export function createIdentifier(
     } catch {
       // Its message is left out, since it may quote a credential.
       logger.debug('The principal resolver threw, which refuses the request.');
-      throw unauthenticated('The credentials were not accepted.');
+      throw new HttpError('UNAUTHENTICATED', 'The credentials were not accepted.');
     }
   };
 
   const admitAnonymous = ({ request, response }: Arrival, isForAgents: boolean): Visitor => {
     const advice = howToGetIn(request);
-    if (advice) throw unauthenticated(advice);
+    if (advice) throw new HttpError('UNAUTHENTICATED', advice);
     // With a cookie of its own an agent could confirm its calls on another route.
     if (isForAgents) return { agent: true, isAnonymous: true, hasBearer: false };
     const id = cookies.find(request) ?? cookies.open(request, response);
     return { principal: `session:${id}`, isAnonymous: true, hasBearer: false };
   };
 
-  return async (arrival, isForAgents) => {
+  const identify = async (arrival: Arrival, isForAgents: boolean): Promise<Visitor> => {
     const { request, hostRequest } = arrival;
-    const bearer = /^Bearer(?: +(.*))?$/i.exec(request.headers.authorization ?? '');
+    const bearer = bearerIn(request);
     const token = bearer && verify ? await verify(bearer[1] ?? '') : undefined;
     const resolved = resolver && toIdentity(await resolve({ request: hostRequest, claims: token?.claims }));
     const identity = token ? withToken(resolved, token) : (resolved ?? hostUser(hostRequest));
@@ -82,6 +83,22 @@ export function createIdentifier(
     if (isForAgents && !identity.agent) throw notAnAgent(tokens?.agentScope);
     return { ...identity, isAnonymous: false, hasBearer: bearer !== null };
   };
+
+  return (arrival, isForAgents) =>
+    identify(arrival, isForAgents).catch((error: unknown) => {
+      if (!(error instanceof HttpError) || error.status > 403) throw error;
+      const problem = error.status === 403 ? 'insufficient_scope' : 'invalid_token';
+      const header = challenge(
+        bearerIn(arrival.request) ? problem : undefined,
+        isForAgents ? tokens : undefined,
+        arrival,
+      );
+      throw new HttpError(error.code, error.message, { 'www-authenticate': header });
+    });
+}
+
+function bearerIn({ headers }: IncomingMessage): RegExpExecArray | null {
+  return /^Bearer(?: +(.*))?$/i.exec(headers.authorization ?? '');
 }
 
 /** Unless it is asked for, anonymous access is for development. Gives the start of a sentence where this is not that. */
@@ -108,17 +125,13 @@ function hostUser(hostRequest: object): Identity | undefined {
   return id === undefined ? undefined : { principal: `user:${id}`, context: { session, user } };
 }
 
-function unauthenticated(message: string): HttpError {
-  return new HttpError('UNAUTHENTICATED', message, { 'www-authenticate': 'Bearer' });
-}
-
 function notAnAgent(scope: string | undefined): HttpError {
   const reason =
     "This path takes only an agent's credentials, since a person's would let the agent confirm its own calls.";
-  if (scope === undefined)
-    return new HttpError('FORBIDDEN', `${reason} A principal resolver marks them with { agent: true }.`);
-  const challenge = { 'www-authenticate': `Bearer error="insufficient_scope", scope="${encodeURI(scope)}"` };
-  return new HttpError('FORBIDDEN', `${reason} Use a token with the scope "${scope}".`, challenge);
+  const advice = scope
+    ? `Use a token with the scope "${scope}".`
+    : 'A principal resolver marks them with { agent: true }.';
+  return new HttpError('FORBIDDEN', `${reason} ${advice}`);
 }
 
 export async function loadResolver(path: string): Promise<PrincipalResolver<object>> {

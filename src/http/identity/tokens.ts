@@ -76,8 +76,7 @@ export function idOf(value: unknown): string | undefined {
 }
 
 export function invalidToken(problem: string): HttpError {
-  const challenge = { 'www-authenticate': 'Bearer error="invalid_token"' };
-  return new HttpError('UNAUTHENTICATED', `The bearer token ${problem}.`, challenge);
+  return new HttpError('UNAUTHENTICATED', `The bearer token ${problem}.`);
 }
 
 /** OAuth's `scope` is a text with spaces. Some issuers call it `scp`, or give an array. */

@@ -2,6 +2,7 @@
 import { pageFile } from '../../console/files';
 import { PROMETHEUS_CONTENT_TYPE, toPrometheus } from '../../events/prometheus';
 import { HttpError } from '../failures';
+import { METADATA_PATH, resourceMetadata } from '../identity/oauth';
 import { isRecord, textIn } from '../input';
 import { openApiDocument } from '../openapi/document';
 import { type Exchange, type Fields, findRoute, METHODS, type Reply, type Route } from '../route';
@@ -33,6 +34,8 @@ export function createRoutes(closing: AbortSignal): Route[] {
     { path: '/semantic/call', methods: ['POST'], handle: callByName },
     { path: '/actions/*', methods: METHODS, handle: callByPath },
     { path: '/mcp', methods: ['POST', 'GET', 'DELETE'], access: 'agent', handle: mcpHandler(closing) },
+    { path: METADATA_PATH, methods: ['GET'], access: 'public', handle: resourceMetadata },
+    { path: `${METADATA_PATH}/mcp`, methods: ['GET'], access: 'public', handle: resourceMetadata },
     { path: '/metrics', methods: ['GET'], handle: prometheus },
     { path: '/openapi.json', methods: ['GET'], handle: openApiDocument },
     { path: '/health/live', methods: ['GET'], access: 'public', handle: () => UP },
