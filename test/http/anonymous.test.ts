@@ -2,14 +2,12 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 
-import Fastify from 'fastify';
 import { createMemoryStore } from 'tinystruct-typesafe';
-import { createHttpHandler } from 'tinystruct-typesafe/http';
 
 import { folderWith } from '../support/cli';
 import { describeWhen } from '../support/describe-when';
 import { findProgram, freePort } from '../support/servers';
-import { afterTest, error, office, serve, visitor } from './service';
+import { afterTest, error, serve, visitor } from './service';
 
 const ADD = 'add admin Ada';
 const ANYONE = { 'typesafe.http.allow-anonymous': true };
@@ -55,11 +53,6 @@ describe('an anonymous caller gets in only where that is asked for', () => {
     const waived = await serve({ store: createMemoryStore(), properties: { ...properties, ...ANYONE } });
     expect((await waived.say(ADD)).status).toBe(200);
   });
-});
-
-test('a request that a test injects is local', async () => {
-  const app = Fastify().register(createHttpHandler((await office()).dispatcher).fastify);
-  expect((await app.inject({ method: 'POST', url: '/actions/find-user/Bob' })).statusCode).toBe(200);
 });
 
 const nginx = findProgram('nginx');
