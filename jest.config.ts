@@ -1,9 +1,13 @@
 import type { Config } from 'jest';
 
+const { availableParallelism } = process.getBuiltinModule('node:os');
+
 const config: Config = {
   roots: ['<rootDir>/src', '<rootDir>/test'],
   testMatch: ['<rootDir>/test/**/*.test.ts'],
   testEnvironment: '<rootDir>/test/support/environment.js',
+  // jest leaves one core free, which on two cores would run the suites one by one.
+  maxWorkers: Math.max(2, availableParallelism() - 1),
   testTimeout: 60_000,
   transform: { '\\.ts$|/node_modules/jose/.+\\.js$': ['ts-jest', { tsconfig: 'test/tsconfig.json' }] },
   // jose ships only as an ES module, which jest cannot require.
@@ -18,5 +22,5 @@ const config: Config = {
   coverageThreshold: { global: { lines: 90 } },
 };
 
-// From Node 22 on, jest loads this file as it stands, and `export default` would bring a warning.
+// From Node 22 on, jest loads this file as it stands, and `import` or `export` would bring a warning.
 module.exports = config;

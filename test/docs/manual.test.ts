@@ -27,9 +27,18 @@ function blocks(language: string) {
   );
 }
 
+/** What a program's `// prints: A … B` comments promise: each piece, in that order, with anything between. */
+function promisedOutput(code: string) {
+  const pieces = [...code.matchAll(/\/\/ prints: (.+)/g)].flatMap(([, text]) => text.split('…'));
+  const patterns = pieces.map((piece) => piece.trim().replace(/[^\w ]/g, '\\$&'));
+  return pieces.length > 0 ? new RegExp(patterns.join('.*')) : undefined;
+}
+
 describe('the programs', () => {
   const programs = blocks('ts');
-  const folder = folderWith(Object.fromEntries(programs.map(({ name, code }) => [`${name}.ts`, code])));
+  // They are compiled together, against the built declarations, because starting the compiler is the slow part.
+  const sources = [...programs, { name: 'documented-api', code: textOf('test/package/documented-api.ts') }];
+  const folder = folderWith(Object.fromEntries(sources.map(({ name, code }) => [`${name}.ts`, code])));
   let problems: readonly ts.Diagnostic[];
 
   beforeAll(() => {
@@ -41,7 +50,7 @@ describe('the programs', () => {
       symlinkSync(join(projectRoot, 'node_modules', name), join(folder, 'node_modules', name), 'junction');
     }
     const program = ts.createProgram(
-      programs.map(({ name }) => join(folder, `${name}.ts`)),
+      sources.map(({ name }) => join(folder, `${name}.ts`)),
       {
         strict: true,
         skipLibCheck: true,
@@ -55,20 +64,26 @@ describe('the programs', () => {
     program.emit();
   }, 180_000);
 
-  test('compile', () => {
+  test('compile, and so does a program that uses every documented name', () => {
     expect(
       problems.map(
-        ({ file, messageText }) => `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`,
+        ({ file, start = 0, messageText }) =>
+          `${file?.fileName}:${(file?.getLineAndCharacterOfPosition(start).line ?? 0) + 1}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`,
       ),
     ).toEqual([]);
   });
 
-  test.each(programs)('$name runs', async ({ name }) => {
+  test.each(programs)('$name does what it says', async ({ name, code }) => {
+    const promised = promisedOutput(code);
+    if (!promised && !/\bassert\b/.test(code))
+      throw new Error('Give it a "// prints:" comment, or an assert.');
     const { stdout } = await promisify(execFile)(process.execPath, [`${name}.js`], {
       cwd: folder,
+      // A developer's own key would send the sentences to the hosted model.
+      env: { ...process.env, TYPESAFE_API_KEY: undefined, FORCE_COLOR: undefined },
       timeout: 50_000,
     });
-    expect(stdout).not.toContain('AMBIGUOUS_INTENT');
+    expect(stdout.replace(/\s+/g, ' ')).toMatch(promised ?? '');
   });
 });
 
