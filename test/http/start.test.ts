@@ -1,6 +1,8 @@
 import { once } from 'node:events';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
+import { setTimeout } from 'node:timers/promises';
 
 import { run } from '../../src/cli/run';
 import { folderWith, runCli } from '../support/cli';
@@ -50,10 +52,25 @@ test('start says at once that its key is missing and its store is away', async (
 test.each([
   ['--server-port 80a', 'INVALID_USAGE'],
   ['--server-port 65536', 'INVALID_USAGE'],
+  ['--open-browser maybe', 'INVALID_USAGE'],
   ['--host 0.0.0.0', 'INVALID_SETTINGS'],
   ['-Djwt.secret=short', 'INVALID_SETTINGS'],
 ])('start %s is refused', async (flags, code) => {
   expect(await runCli([...START, ...flags.split(' ')])).toMatchObject({ status: 2, json: { code } });
+});
+
+test("--open-browser hands the console's address to the system's opener", async () => {
+  const opener = '#!/bin/sh\necho "$@" > "$OPENED"';
+  const PATH = folderWith({ open: opener, 'xdg-open': opener });
+  for (const name of ['open', 'xdg-open']) chmodSync(join(PATH, name), 0o755);
+  const OPENED = join(PATH, 'opened');
+  const { url } = await launch(['bin/dispatcher', ...START, '--server-port=0', '--open-browser'], {
+    PATH,
+    OPENED,
+  });
+  const opened = () => existsSync(OPENED) && readFileSync(OPENED, 'utf8');
+  while (!opened()) await setTimeout(20);
+  expect(opened()).toBe(`${url}\n`);
 });
 
 test('an action that never ends does not keep a stopped server alive', async () => {

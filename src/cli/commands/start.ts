@@ -2,6 +2,7 @@ import type { Dispatcher } from '../../dispatch/dispatcher';
 import { DispatcherError, messageOf } from '../../errors';
 import { startServer } from '../../http/server';
 import type { Command, Invocation } from '../command';
+import { openBrowser } from '../open-browser';
 import { EXIT, printJson } from '../terminal';
 
 const SIGNALS = ['SIGTERM', 'SIGINT'] as const;
@@ -14,9 +15,8 @@ export const start: Command = {
   options: [
     ['--server-port <port>', 'the port; 0 is any free one (default: 8080)'],
     ['--host <address>', 'the address to listen on (default: 127.0.0.1)'],
-    ...['--server-threads <count>', '--open-browser [flag]'].map(
-      (flags) => [flags, 'accepted as in the Java version, with no effect'] as const,
-    ),
+    ['--open-browser [flag]', 'open the console in the default browser'],
+    ['--server-threads <count>', 'accepted as in the Java version, with no effect'],
     ['--http.proxyHost <host>', 'a proxy for outbound HTTP, in place of HTTP_PROXY'],
     ['--http.proxyPort <port>', 'its port (default: 80)'],
     ['--https.proxyHost <host>', 'a proxy for outbound HTTPS, in place of HTTPS_PROXY'],
@@ -25,6 +25,7 @@ export const start: Command = {
   async run({ options, workspace }) {
     const { terminal, logger, settings } = workspace;
     const address = { host: options.host as string | undefined, port: portIn(options) };
+    const opensBrowser = wantsBrowser(options);
     useProxies(options);
 
     const dispatcher = await workspace.openDispatcher({ preload: true });
@@ -32,6 +33,7 @@ export const start: Command = {
     const stopping = nextSignal();
     printJson(terminal, { status: 'LISTENING', url: server.url });
     logger.info(`Listening on ${server.url}. Ctrl-C stops it.`);
+    if (opensBrowser) openBrowser(server.url, logger);
     await warnIfUnready(dispatcher);
 
     await stopping;
@@ -92,6 +94,12 @@ function portIn({ serverPort }: Invocation['options']): number | undefined {
   if (serverPort === undefined) return undefined;
   if (/^\d{1,5}$/.test(String(serverPort)) && Number(serverPort) <= 65_535) return Number(serverPort);
   throw new DispatcherError('INVALID_USAGE', '--server-port must be a number from 0 to 65535.');
+}
+
+function wantsBrowser({ openBrowser: flag = false }: Invocation['options']): boolean {
+  const text = String(flag).toLowerCase();
+  if (text === 'true' || text === 'false') return text === 'true';
+  throw new DispatcherError('INVALID_USAGE', '--open-browser takes true, false or no value.');
 }
 
 /** The listeners are removed, so that a second signal has its usual effect. */
