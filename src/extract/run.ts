@@ -1,12 +1,13 @@
-import { DispatcherError } from '../errors';
-import { isPromise } from './core/eventually';
+import { DispatcherError, messageOf, throwIfAborted } from '../errors';
+import { untilAborted } from '../net/post';
+import { isPromise } from './core/checks';
 import { MAX_REPLY_LENGTH } from './core/limits';
 import type { Extraction } from './core/report';
-import { type Outcome, Session, type SessionOptions } from './core/session';
-import type { Capabilities, SyncTransport, Transport } from './core/transport';
+import { ExtractionSession, type Outcome, type SessionOptions, type Step } from './core/session';
+import type { Capabilities, ModelReply, SyncTransport, Transport } from './core/transport';
+import { errorFor } from './extraction-error';
 import type { Infer, Schema } from './schemas/infer';
 import { targetOf } from './schemas/target';
-import { TimedCall } from './timed-call';
 
 export interface ExtractOptions<T> extends SessionOptions<T> {
   readonly transport: Transport;
@@ -18,7 +19,7 @@ export function createSession<const S extends Schema>(
   schema: S,
   input: string,
   options: SessionOptions<Infer<S>> & { readonly capabilities: Capabilities },
-): Pick<Session<Infer<S>>, 'start' | 'feed'> {
+): Pick<ExtractionSession<Infer<S>>, 'start' | 'feed'> {
   return openSession(schema, input, options.capabilities, options);
 }
 
@@ -27,7 +28,7 @@ export function openSession<S extends Schema>(
   input: string,
   capabilities: Capabilities,
   options: SessionOptions<Infer<S>>,
-): Session<Infer<S>> {
+): ExtractionSession<Infer<S>> {
   const target = targetOf(schema);
   if (target.model.source === true && schema !== true) {
     throw new DispatcherError(
@@ -48,7 +49,7 @@ export function openSession<S extends Schema>(
     if (!Number.isInteger(limit) || limit < 1)
       throw new DispatcherError('INVALID_USAGE', `${name} must be a whole number of at least 1.`);
   }
-  return new Session(target, input, capabilities, options);
+  return new ExtractionSession(target, input, capabilities, options);
 }
 
 /** Asks a model for a value, reprompting until it is valid. It throws an `ExtractionError` otherwise. */
@@ -109,4 +110,37 @@ export function extractSync<const S extends Schema>(
     step = next;
   }
   return call.conclude(step);
+}
+
+/** What the runners add to the pure session: the clock, the abort signal and thrown errors. */
+export class TimedCall {
+  #startedAt = 0;
+  #error: unknown;
+
+  constructor(private readonly signal: AbortSignal | undefined) {}
+
+  begin(): void {
+    this.#startedAt = performance.now();
+  }
+
+  readonly succeeded = (reply: ModelReply): Outcome => ({
+    ...reply,
+    durationMs: performance.now() - this.#startedAt,
+  });
+
+  readonly failed = (error: unknown, text = ''): Outcome => {
+    this.#error = error;
+    return { error: messageOf(error), text, durationMs: performance.now() - this.#startedAt };
+  };
+
+  /** Stops waiting on abort even when the transport ignores the signal. */
+  async unlessAborted<T>(work: () => Promise<T>): Promise<T> {
+    throwIfAborted(this.signal);
+    return untilAborted(work(), this.signal);
+  }
+
+  conclude<T>(step: Exclude<Step<T>, { kind: 'request' }>): Extraction<T> {
+    if (step.kind === 'failed') throw errorFor(step.failure, step.report, this.#error);
+    return { value: step.value, report: step.report };
+  }
 }

@@ -4,10 +4,9 @@ import type { Extraction } from './core/report';
 import type { Outcome } from './core/session';
 import { PartialReader } from './core/stream/partial-reader';
 import type { ModelReply, ModelRequest, Transport } from './core/transport';
-import { type ExtractOptions, openSession } from './run';
+import { type ExtractOptions, openSession, TimedCall } from './run';
 import type { DeepPartial, Infer, Schema } from './schemas/infer';
 import { targetOf } from './schemas/target';
-import { TimedCall } from './timed-call';
 
 export interface ExtractionStream<T> extends AsyncIterable<DeepPartial<T>> {
   /** The validated value and its report, once the stream has been read to its end. */

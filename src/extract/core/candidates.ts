@@ -128,7 +128,7 @@ function isTemplate(value: Loose): boolean {
   return parts.length > 0 && parts.every(isTemplate);
 }
 
-export function echoesSchema(value: Loose, { source, root }: Model): boolean {
+function echoesSchema(value: Loose, { source, root }: Model): boolean {
   if (!isLooseObject(value) || !isRecord(source)) return false;
   const keyword = ['properties', 'items', 'additionalProperties', 'anyOf', 'oneOf', 'enum', '$defs'].find(
     (name) => typeof getOwn(value, name) === 'object' && typeof source[name] === 'object',

@@ -1,7 +1,17 @@
-import { andThen, type Eventually } from './eventually';
 import { type Json, type Path, renderPath } from './json';
 import type { Decoded, FieldError, Verdict } from './report';
 import type { Model } from './schema/model';
+
+/** A value that is a promise only when some validator is asynchronous, so that synchronous callers can stay so. */
+export type Eventually<T> = T | Promise<T>;
+
+export function isPromise<T>(value: Eventually<T>): value is Promise<T> {
+  return typeof (value as { then?: unknown } | null | undefined)?.then === 'function';
+}
+
+export function andThen<T, U>(value: Eventually<T>, next: (value: T) => Eventually<U>): Eventually<U> {
+  return isPromise(value) ? value.then(next) : next(value);
+}
 
 /** What a front end gives the core. */
 export interface Target<T> {

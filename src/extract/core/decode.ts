@@ -1,6 +1,5 @@
 import { Aligner, type Provenance } from './align/aligner';
-import { echoesSchema, findCandidates, surroundingsOf } from './candidates';
-import { exactDocument } from './exact';
+import { findCandidates, surroundingsOf } from './candidates';
 import { getOwn, isRecord, type Json, sameJson } from './json';
 import { MAX_DEPTH, MAX_ERRORS, MAX_REPLY_LENGTH } from './limits';
 import { Unreadable } from './parse/cursor';
@@ -20,11 +19,6 @@ export function refusal(message: string): Decoded<never> {
 export function decodeText(model: Model, text: string, envelope?: string): Decoded<Json> {
   if (text.length > MAX_REPLY_LENGTH)
     return refusal(`the reply is longer than ${MAX_REPLY_LENGTH} characters`);
-  const exact = envelope === undefined ? exactDocument(text, model) : undefined;
-  if (exact && !echoesSchema(exact.value, model)) {
-    const repairs = surroundingsOf(text, { documents: [exact], reasoning: [] });
-    return { ok: true, value: exact.value, repairs, alignments: [] };
-  }
   let candidates;
   try {
     candidates = findCandidates(text, model);
@@ -79,7 +73,7 @@ function alignAndValidate(model: Model, document: Loose, provenance: Provenance)
   const validator = new Validator();
   const aligner = new Aligner(model, validator, provenance);
   const value = aligner.document(document);
-  const { notes: alignments, errors: refused } = aligner.ledger.entries;
+  const { notes: alignments, errors: refused } = aligner.log.entries;
   const explained = new Set(refused.map(({ path }) => path));
   const errors = [
     ...refused,

@@ -1,6 +1,5 @@
-import { runChecks, type SemanticValidator, type Target } from './checks';
+import { andThen, type Eventually, runChecks, type SemanticValidator, type Target } from './checks';
 import { decodeText, refusal } from './decode';
-import { andThen, type Eventually } from './eventually';
 import { lower } from './lower/lower';
 import { reprompt, systemPrompt } from './prompts';
 import { type Attempt, type Decoded, type ExtractionReport, totalUsage } from './report';
@@ -37,7 +36,7 @@ const UNFINISHED = {
 } as const;
 
 /** One extraction as a state machine. It does no I/O, so the same outcomes always lead to the same steps. */
-export class Session<T> {
+export class ExtractionSession<T> {
   /** The key that the model is asked to put the value under, if any. */
   readonly envelope: string | undefined;
   readonly #first: ModelRequest;

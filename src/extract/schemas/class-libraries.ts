@@ -3,7 +3,7 @@ import type { MetadataStorage } from 'class-transformer/types/MetadataStorage';
 import type { ValidationExecutor } from 'class-validator/types/validation/ValidationExecutor';
 
 import { requireOptional } from '../../config/optional-dependency';
-import type { Eventually } from '../core/eventually';
+import type { Eventually } from '../core/checks';
 
 export interface ClassLibraries {
   readonly constraints: ReturnType<typeof import('class-validator').getMetadataStorage>;

@@ -1,7 +1,6 @@
 import type { ValidationError } from 'class-validator';
 
-import type { Target } from '../core/checks';
-import { andThen } from '../core/eventually';
+import { andThen, type Target } from '../core/checks';
 import { isRecord, type Json, type Path, renderPath } from '../core/json';
 import type { FieldError } from '../core/report';
 import { compileModel } from '../core/schema/model';

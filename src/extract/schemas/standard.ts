@@ -1,6 +1,5 @@
 import { DispatcherError, messageOf } from '../../errors';
-import type { Target } from '../core/checks';
-import { andThen } from '../core/eventually';
+import { andThen, type Target } from '../core/checks';
 import { renderPath } from '../core/json';
 import type { Verdict } from '../core/report';
 import { compileModel } from '../core/schema/model';

@@ -4,8 +4,14 @@ import { countAt, dig, parseOrNothing, textAt } from '../../net/json';
 import { post, postForEvents } from '../../net/post';
 import type { TokenUsage } from '../core/report';
 import type { ModelReply, ModelRequest, Transport } from '../core/transport';
-import { endpoint, type EndpointOptions, readPayload, textOfContent, unexpectedReply } from './endpoint';
-import { stopReason } from './stop-reasons';
+import {
+  endpoint,
+  type EndpointOptions,
+  readPayload,
+  stopReason,
+  textOfContent,
+  unexpectedReply,
+} from './endpoint';
 
 export interface AnthropicOptions extends EndpointOptions {
   /** The default is `native`. Anthropic has no JSON mode. */

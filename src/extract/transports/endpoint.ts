@@ -2,6 +2,7 @@ import { callError, quotable } from '../../net/failures';
 import { type HttpCall, httpPolicy, httpUrl } from '../../net/http-call';
 import { dig, parseOrNothing, textAt } from '../../net/json';
 import { isRecord } from '../core/json';
+import type { StopReason } from '../core/report';
 
 export interface EndpointOptions {
   readonly model: string;
@@ -77,4 +78,23 @@ export function textOfContent(content: unknown): string {
   return content
     .map((block) => (textAt(block, 'type') === 'text' ? (textAt(block, 'text') ?? '') : ''))
     .join('');
+}
+
+const STOP_REASONS: Record<Exclude<StopReason, 'failed'>, string[]> = {
+  complete: ['stop', 'end_turn', 'stop_sequence', 'eos', 'eos_token', 'completed', 'complete'],
+  truncated: [
+    'length',
+    'max_tokens',
+    'model_length',
+    'model_context_window_exceeded',
+    'pause_turn',
+    'incomplete',
+  ],
+  refused: ['refusal', 'content_filter', 'content_filtered', 'safety'],
+};
+
+/** Providers add reasons over time, and a reply that ended for an unknown one is not trusted. */
+export function stopReason(name: string): StopReason {
+  const known = Object.entries(STOP_REASONS).find(([, names]) => names.includes(name.toLowerCase()));
+  return (known?.[0] ?? 'failed') as StopReason;
 }

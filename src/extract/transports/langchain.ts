@@ -1,7 +1,6 @@
 import { countAt, dig, textAt } from '../../net/json';
 import type { ModelReply, ModelRequest, Transport } from '../core/transport';
-import { textOfContent } from './endpoint';
-import { stopReason } from './stop-reasons';
+import { stopReason, textOfContent } from './endpoint';
 
 type Turns = [role: string, text: string][];
 

@@ -3,8 +3,14 @@ import type { HttpCall, HttpReply } from '../../net/http-call';
 import { countAt, dig, parseOrNothing, textAt } from '../../net/json';
 import { post, postForEvents } from '../../net/post';
 import type { Capabilities, ModelReply, ModelRequest, Transport } from '../core/transport';
-import { endpoint, type EndpointOptions, readPayload, textOfContent, unexpectedReply } from './endpoint';
-import { stopReason } from './stop-reasons';
+import {
+  endpoint,
+  type EndpointOptions,
+  readPayload,
+  stopReason,
+  textOfContent,
+  unexpectedReply,
+} from './endpoint';
 
 export interface OpenAiOptions extends EndpointOptions {
   /** The default is `native`. */

@@ -13,10 +13,9 @@ import { readWhole } from '../parse/reply';
 import { ANYTHING, type Model } from '../schema/model';
 import type { Shape, Slot } from '../schema/shape';
 import type { Validator } from '../schema/validate';
-import { type Entries, Ledger } from './ledger';
-import { numberFrom } from './numbers';
+import { AlignmentLog, type Entries } from './log';
 import { contradictsTags, hasKeysOf, isItemOf, lacksTag, wrappedMember } from './relevance';
-import { convertScalar, isNative, isSingleItem, matchingValues, textOf } from './scalars';
+import { convertScalar, isNative, isSingleItem, matchingValues, numberFrom, textOf } from './scalars';
 
 type Reading = Entries & { readonly value: Json };
 
@@ -29,10 +28,10 @@ export interface Provenance {
 
 /**
  * Maps a parsed document onto a schema. It changes a value only where exactly one reading fits, and leaves
- * the rest for validation to report. Its input is never mutated: a container is copied when it first changes.
+ * the rest for validation to report. Its input is never mutated.
  */
 export class Aligner {
-  readonly ledger = new Ledger();
+  readonly log = new AlignmentLog();
   /** Without this, nested unions would take exponential time. */
   readonly #chosen = new Map<Slot, Map<Loose, Reading | undefined>>();
 
@@ -46,7 +45,7 @@ export class Aligner {
     const { root } = this.model;
     const wrapped = wrappedMember(value, root);
     if (wrapped) {
-      this.ledger.note('wrapper', `took the value out of ${preview(wrapped[0])}`);
+      this.log.note('wrapper', `took the value out of ${preview(wrapped[0])}`);
       return this.document(wrapped[1]);
     }
     const isStructured = root.shapes.every(({ type }) => type !== 'string' && type !== 'any');
@@ -70,7 +69,7 @@ export class Aligner {
     if (type !== 'object' && type !== 'array') return this.#scalar(value, shape);
 
     // Strings within strings could otherwise nest without limit.
-    if (this.ledger.path.length > MAX_DEPTH) return undefined;
+    if (this.log.path.length > MAX_DEPTH) return undefined;
     const decoded = this.#decodeAgain(value);
     return decoded === undefined ? this.#promote(value, shape) : this.#fit(decoded, shape);
   }
@@ -79,68 +78,48 @@ export class Aligner {
     const converted = convertScalar(value, shape, this.provenance.digitsKept);
     if (converted === undefined) {
       if (isNative(value, shape) && shape.type === 'integer')
-        this.ledger.refuse(`${shown(value)} cannot be held exactly as an integer`);
+        this.log.refuse(`${shown(value)} cannot be held exactly as an integer`);
       return undefined;
     }
     if (converted !== value && !isNative(value, shape)) {
-      this.ledger.note('coercion', `read ${shown(value)} as ${preview(converted)}`);
+      this.log.note('coercion', `read ${shown(value)} as ${preview(converted)}`);
     }
     if (!shape.values || typeof converted !== 'string') return converted;
     const [match, another] = matchingValues(converted, shape);
     if (match === undefined || another !== undefined) return converted;
-    if (match !== converted) this.ledger.note('enum', `read ${preview(converted)} as ${preview(match)}`);
+    if (match !== converted) this.log.note('enum', `read ${preview(converted)} as ${preview(match)}`);
     return match;
   }
 
   #list(list: Loose[], shape: Shape): Json[] {
-    const { path } = this.ledger;
     this.#requireClosed(list, shape.prefixItems.length === list.length && shape.items.shapes.length === 0);
-    let aligned = list;
-    for (let index = 0; index < list.length; index++) {
-      path.push(index);
-      const item = this.align(list[index] as Loose, shape.slotAt(index));
-      path.pop();
-      if (item === list[index]) continue;
-      if (aligned === list) aligned = [...list];
-      aligned[index] = item;
-    }
-    return aligned as Json[];
+    return list.map((item, index) => this.log.at(index, () => this.align(item, shape.slotAt(index))));
   }
 
   #object(object: LooseObject, shape: Shape): JsonObject {
-    const { path } = this.ledger;
-    const keys = Object.keys(object);
-    let copy: JsonObject | undefined;
-    let strangers: string[] | undefined;
-    let absent: string[] | undefined;
-    for (let index = 0; index < keys.length; index++) {
-      const key = keys[index] as string;
-      const written = object[key] as Loose;
-      let slot = shape.properties.get(key);
-      const name = slot ? key : this.#nameFor(key, object, shape);
-      slot ??= shape.properties.get(name);
-      if (!slot && shape.otherKeys === 'unspecified') (strangers ??= []).push(key);
-
-      path.push(name);
-      if (name !== key)
-        this.ledger.note('key', `read the key ${JSON.stringify(key)} as ${JSON.stringify(name)}`);
-      const isAbsent = slot !== undefined && this.#meansAbsent(written, name, slot, shape);
-      if (isAbsent) (absent ??= []).push(name);
-      let value = isAbsent ? undefined : this.align(written, slot ?? shape.slotFor(key));
-      if (!copy && (name !== key || value !== written)) copy = firstMembers(object, keys, index);
-      if (copy && value !== undefined) {
-        if (Object.hasOwn(copy, name)) value = this.#agree([copy[name] as Json, value]);
-        setOwn(copy, name, value);
-      }
-      path.pop();
+    const aligned: JsonObject = {};
+    const strangers: string[] = [];
+    const absent: string[] = [];
+    for (const [key, written] of Object.entries(object)) {
+      const name = shape.properties.has(key) ? key : this.#nameFor(key, object, shape);
+      const slot = shape.properties.get(name);
+      if (!slot && shape.otherKeys === 'unspecified') strangers.push(key);
+      this.log.at(name, () => {
+        if (name !== key) this.log.note('key', `read the key ${preview(key)} as ${preview(name)}`);
+        if (slot && this.#meansAbsent(written, name, slot, shape)) absent.push(name);
+        else {
+          const value = this.align(written, slot ?? shape.slotFor(key));
+          const earlier = getOwn(aligned, name);
+          setOwn(aligned, name, earlier === undefined ? value : this.#agree([earlier, value]));
+        }
+      });
     }
-    const aligned = copy ?? (object as JsonObject);
-    if (absent?.some((name) => Object.hasOwn(aligned, name)))
-      this.ledger.refuse('has a key both with and without a value');
-    if (!strangers && this.provenance.unclosed.size === 0) return aligned;
+    if (absent.some((name) => Object.hasOwn(aligned, name)))
+      this.log.refuse('has a key both with and without a value');
+    if (strangers.length + this.provenance.unclosed.size === 0) return aligned;
     const isFull = [...shape.properties.keys()].every((name) => Object.hasOwn(aligned, name));
     this.#requireClosed(object, isFull && shape.otherKeys !== 'map');
-    return strangers && this.model.dropsUnknownKeys ? this.#dropKeys(aligned, strangers, isFull) : aligned;
+    return this.model.dropsUnknownKeys ? this.#dropKeys(aligned, strangers, isFull) : aligned;
   }
 
   /** The property that an undeclared key is another spelling of, or the key itself. */
@@ -157,17 +136,16 @@ export class Aligner {
     const isNothing =
       written === null ? !slot.isNullable : written instanceof Word && written.text === 'undefined';
     if (!isNothing || shape.required.has(name)) return false;
-    this.ledger.note('null-optional', 'left out an optional field that had no value');
+    this.log.note('null-optional', 'left out an optional field that had no value');
     return true;
   }
 
   /** While a declared property is absent, an unknown key may be that property under another name. */
   #dropKeys(object: JsonObject, unknown: string[], isFull: boolean): JsonObject {
     for (const key of unknown) {
-      this.ledger.path.push(key);
-      if (isFull) this.ledger.note('unknown-key', 'dropped a key that the schema does not have');
-      else this.ledger.refuse('is not a known key');
-      this.ledger.path.pop();
+      if (isFull)
+        this.log.at(key, () => this.log.note('unknown-key', 'dropped a key that the schema does not have'));
+      else this.log.at(key, () => this.log.refuse('is not a known key'));
     }
     const dropped = new Set(unknown);
     return Object.fromEntries(Object.entries(object).filter(([key]) => !dropped.has(key)));
@@ -175,13 +153,13 @@ export class Aligner {
 
   #requireClosed(container: object, isFull: boolean): void {
     if (!isFull && this.provenance.unclosed.has(container))
-      this.ledger.refuse('is cut off or abridged; write it out in full');
+      this.log.refuse('is cut off or abridged; write it out in full');
   }
 
   #agree(values: Json[]): Json {
     const [first = null] = values;
     if (!values.every((value) => sameJson(value, first)))
-      this.ledger.refuse('is given twice, with different values');
+      this.log.refuse('is given twice, with different values');
     return first;
   }
 
@@ -190,7 +168,7 @@ export class Aligner {
     const text = /^\s*```\w*\n([^]*)```\s*$/.exec(value)?.[1] ?? value;
     const inner = /^\s*(?:[[{]|"\s*[[{])/.test(text) ? readWhole(text) : undefined;
     if (!inner || inner.repairs.some(({ kind }) => kind === 'unquoted-value')) return undefined;
-    this.ledger.note('double-encoded', 'read the JSON inside a string');
+    this.log.note('double-encoded', 'read the JSON inside a string');
     return inner.value;
   }
 
@@ -199,19 +177,19 @@ export class Aligner {
     const isItem = isLooseObject(value) ? isItemOf(value, shape) : text === undefined || isSingleItem(text);
     // Among lists of lists, [1, 2] may be one row or two.
     const isNested =
-      typeof this.ledger.path.at(-1) === 'number' || shape.items.shapes.some(({ type }) => type === 'array');
+      typeof this.log.path.at(-1) === 'number' || shape.items.shapes.some(({ type }) => type === 'array');
     if (shape.type !== 'array' || value === null || !isItem || isNested) return undefined;
-    this.ledger.note('singleton', 'read one value as a list of one');
+    this.log.note('singleton', 'read one value as a list of one');
     return this.#list([value], shape);
   }
 
   #onlyItem(list: Loose[], shape: Shape): Json | undefined {
     const [item = null] = list;
     // At the root, a bracketed number is more often a footnote.
-    const isScalar = this.ledger.path.length > 0 && item !== null && isNative(item, shape);
+    const isScalar = this.log.path.length > 0 && item !== null && isNative(item, shape);
     if (list.length !== 1 || !(shape.type === 'object' ? isLooseObject(item) : isScalar)) return undefined;
     this.#requireClosed(list, false);
-    this.ledger.note('singleton', 'took the only item of a list');
+    this.log.note('singleton', 'took the only item of a list');
     return this.#fit(item, shape);
   }
 
@@ -231,7 +209,7 @@ export class Aligner {
     const reading = readings.has(value) ? readings.get(value) : this.#bestReading(value, candidates);
     if (typeof value === 'object') readings.set(value, reading);
     if (!reading) return undefined;
-    this.ledger.adopt(reading);
+    this.log.adopt(reading);
     return reading.value;
   }
 
@@ -244,11 +222,8 @@ export class Aligner {
     const missing = [...shape.tags].filter(
       ([name]) => shape.required.has(name) && !Object.hasOwn(aligned, name),
     );
-    for (const [name, tag] of missing) {
-      this.ledger.path.push(name);
-      this.ledger.note('discriminator', `inferred ${preview(tag)} from the other keys`);
-      this.ledger.path.pop();
-    }
+    for (const [name, tag] of missing)
+      this.log.at(name, () => this.log.note('discriminator', `inferred ${preview(tag)} from the other keys`));
     return { ...Object.fromEntries(missing), ...aligned };
   }
 
@@ -259,7 +234,7 @@ export class Aligner {
     for (const shapes of [native, candidates.filter((shape) => !native.includes(shape))]) {
       const valid: Reading[] = [];
       for (const shape of shapes) {
-        const { value: aligned, ...entries } = this.ledger.draft(() => this.#fit(value, shape));
+        const { value: aligned, ...entries } = this.log.trial(() => this.#fit(value, shape));
         if (aligned === undefined) continue;
         const reading = { ...entries, value: aligned };
         if (native.length === 1 && shapes === native) nearest = reading;
@@ -271,8 +246,8 @@ export class Aligner {
       const [first] = valid;
       if (!first) continue;
       if (valid.every((other) => sameJson(other.value, first.value))) return first;
-      return this.ledger.draft(() => {
-        this.ledger.refuse(`${shown(value)} could be read as more than one of the alternatives`);
+      return this.log.trial(() => {
+        this.log.refuse(`${shown(value)} could be read as more than one of the alternatives`);
         return first.value;
       });
     }
@@ -287,7 +262,7 @@ export class Aligner {
     const settled = value instanceof Numeral ? numberFrom(value.text, false) : textOf(value);
     if (settled === undefined) {
       const problem = value instanceof Numeral ? 'cannot be held exactly as a number' : 'is not a JSON value';
-      this.ledger.refuse(`${shown(value)} ${problem}`);
+      this.log.refuse(`${shown(value)} ${problem}`);
     }
     return settled ?? null;
   }
@@ -295,10 +270,4 @@ export class Aligner {
 
 function shown(value: Loose): string {
   return value instanceof Unsettled ? value.text.slice(0, 60) : preview(value);
-}
-
-function firstMembers(object: LooseObject, keys: string[], count: number): JsonObject {
-  const copy: JsonObject = {};
-  for (const key of keys.slice(0, count)) setOwn(copy, key, getOwn(object, key) as Json);
-  return copy;
 }

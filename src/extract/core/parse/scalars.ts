@@ -1,4 +1,4 @@
-import { Char, type Cursor } from './cursor';
+import type { Cursor } from './cursor';
 import { type Loose, Numeral, Word } from './loose';
 
 const LITERALS = new Map<string, boolean | null>([
@@ -22,36 +22,6 @@ const WORD = /(?:(?!\s(?:\/[/*]|#))[^,{}[\]()\r\n"“`]){1,500}/y;
 
 /** Reads a value that has neither quotes nor brackets. */
 export function readScalar(cursor: Cursor): Loose {
-  return readPlainNumber(cursor) ?? readToken(cursor);
-}
-
-/** A short JSON number that prints as it was written, read without a pattern because most numbers are. */
-function readPlainNumber(cursor: Cursor): number | undefined {
-  const { text, at: start } = cursor;
-  const isNegative = text.charCodeAt(start) === Char.minus;
-  const first = isNegative ? start + 1 : start;
-  let [at, digits, scale] = [first, 0, 0];
-  let char = text.charCodeAt(at);
-  for (; ; char = text.charCodeAt(++at)) {
-    if (char >= Char.zero && char <= Char.nine) {
-      digits = digits * 10 + char - Char.zero;
-      scale *= 10;
-    } else if (char === Char.dot && scale === 0 && at > first) scale = 1;
-    else break;
-  }
-  const isDelimited =
-    char === Char.comma || char === Char.closeBrace || char === Char.closeBracket || char === Char.newline;
-  if (!isDelimited || at === first || at - first > 15) return undefined;
-  const isPadded =
-    text.charCodeAt(first) === Char.zero && at - first > 1 && text.charCodeAt(first + 1) !== Char.dot;
-  const isReprinted = scale === 0 ? !isNegative || digits > 0 : scale > 1 && scale < 1e7 && digits % 10 !== 0;
-  if (isPadded || !isReprinted) return undefined;
-  cursor.at = at;
-  // Both operands are exact, so the quotient is the nearest double.
-  return (isNegative ? -digits : digits) / (scale || 1);
-}
-
-function readToken(cursor: Cursor): Loose {
   const token = cursor.match(TOKEN) ?? '';
   const literal = LITERALS.get(token);
   if (literal !== undefined) {
@@ -62,7 +32,7 @@ function readToken(cursor: Cursor): Loose {
   if (SOURCE_NUMBER.test(token)) {
     if (!JSON_NUMBER.test(token)) cursor.note('literal', 'read a number that JSON spells differently');
     cursor.at += token.length;
-    return new Numeral(token);
+    return String(Number(token)) === token ? Number(token) : new Numeral(token);
   }
   const word = cursor.match(WORD)?.trimEnd();
   if (!word || /:(?:\s|$)|^:|\s'|'$/.test(word)) return cursor.fail('expected a value');

@@ -8,6 +8,10 @@ const CLOSERS = new Map(
   ),
 );
 
+/** Most strings have no escape or control character, and a value is followed directly by punctuation. */
+const PLAIN_KEY = /"[ !#-[\]-\uffff]*"(?!")|'[ -&(-[\]-\uffff]*'(?!')/y;
+const PLAIN_VALUE = new RegExp(`(?:${PLAIN_KEY.source})(?=[,}\\]\\n])`, 'y');
+
 export const ESCAPES: Readonly<Record<string, string>> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
 
 export function closersOf(opener: number): string | undefined {
@@ -16,25 +20,12 @@ export function closersOf(opener: number): string | undefined {
 
 /** Reads the string at the cursor. Unescaped quotes are forgiven in values, never in keys. */
 export function readString(cursor: Cursor, place: 'key' | 'member' | 'item'): string {
-  const { text, at: start } = cursor;
-  const opener = text.charCodeAt(start);
-  if (opener !== Char.quote) cursor.note('quotes', 'read other quotes as double quotes');
-  if (opener > Char.apostrophe) return readIrregular(cursor, place);
-
-  // Nearly every string has no escape, and is followed directly by punctuation.
-  let at = start + 1;
-  let char = text.charCodeAt(at);
-  while (char !== opener && char !== Char.backslash && char >= Char.space) char = text.charCodeAt(++at);
-  const next = text.charCodeAt(at + 1);
-  const isClosed =
-    place === 'key' ||
-    next === Char.comma ||
-    next === Char.closeBrace ||
-    next === Char.closeBracket ||
-    next === Char.newline;
-  if (char !== opener || !isClosed) return readIrregular(cursor, place);
-  cursor.at = at + 1;
-  return text.slice(start + 1, at);
+  if (cursor.text.charCodeAt(cursor.at) !== Char.quote)
+    cursor.note('quotes', 'read other quotes as double quotes');
+  const plain = cursor.match(place === 'key' ? PLAIN_KEY : PLAIN_VALUE);
+  if (plain === undefined) return readIrregular(cursor, place);
+  cursor.at += plain.length;
+  return plain.slice(1, -1);
 }
 
 /** Python's u'…' and r'…'. */

@@ -12,13 +12,9 @@ export function fold(name: string): string {
     .replace(/(?<=[\p{L}\p{M}\p{N}])(?:[\s_]{1,4}|\s-\s|[.-]|\\_)(?=[\p{L}\p{N}])/gu, '');
 }
 
-const SPELLINGS_KEPT = 256;
-
 /** Finds names by their folded form. */
 export class FoldedIndex {
   readonly #names = new Map<string, string[]>();
-  /** A model that misspells a key does so in every row. */
-  readonly #spellings = new Map<string, readonly string[]>();
 
   constructor(names: Iterable<string>) {
     for (const name of names) this.#names.set(fold(name), [...(this.#names.get(fold(name)) ?? []), name]);
@@ -26,10 +22,6 @@ export class FoldedIndex {
 
   /** Every name that differs from the given one only in case and separators. */
   find(written: string): readonly string[] {
-    const known = this.#spellings.get(written);
-    if (known) return known;
-    const names = this.#names.get(fold(written));
-    if (names && this.#spellings.size < SPELLINGS_KEPT) this.#spellings.set(written, names);
-    return names ?? [];
+    return this.#names.get(fold(written)) ?? [];
   }
 }

@@ -8,9 +8,17 @@ export interface Entries {
 }
 
 /** What alignment changed and what it refused, addressed by the path that it is at. */
-export class Ledger {
+export class AlignmentLog {
   entries: Entries = { notes: [], errors: [] };
   readonly path: (string | number)[] = [];
+
+  /** Runs work one step further down the path. */
+  at<T>(step: string | number, work: () => T): T {
+    this.path.push(step);
+    const result = work();
+    this.path.pop();
+    return result;
+  }
 
   note(kind: AlignmentKind, detail: string): void {
     this.entries.notes.push({ kind, path: renderPath(this.path), detail });
@@ -22,10 +30,10 @@ export class Ledger {
   }
 
   /** Runs a trial whose entries count only if they are adopted. */
-  draft<T>(trial: () => T): Entries & { readonly value: T } {
+  trial<T>(work: () => T): Entries & { readonly value: T } {
     const outer = this.entries;
     const entries: Entries = (this.entries = { notes: [], errors: [] });
-    const value = trial();
+    const value = work();
     this.entries = outer;
     return { ...entries, value };
   }
