@@ -2,6 +2,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 
+import { Properties as PropertiesParser, type PropertyNode } from 'properties-file/parser';
+
 import { codeOf, DispatcherError, messageOf } from '../errors';
 
 export type Properties = Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
@@ -50,13 +52,12 @@ export function readProperties(properties: Properties, source: string): Map<stri
   return new Map(stated.map(([key, value]) => [key.trim(), { text: String(value).trim(), source }]));
 }
 
-function parse(file: string): import('properties-file/parser').PropertyNode[] {
+function parse(file: string): PropertyNode[] {
   try {
     if (statSync(file).size > MAX_FILE_BYTES) throw new Error('it is larger than 1 MB');
     const content = readFileSync(file, 'utf8');
     if (content.includes('\0')) throw new Error('it is not UTF-8 text. Save it as UTF-8');
-    const parser = require('properties-file/parser') as typeof import('properties-file/parser');
-    return new parser.Properties(content).getProperties();
+    return new PropertiesParser(content).getProperties();
   } catch (error) {
     const cause = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
     const hint = /unicode/i.test(cause) ? ' In a path, write / or \\\\ for each backslash.' : '';
