@@ -282,7 +282,11 @@ describe('--target-error', () => {
       ...scored(5, 'ping 0.6', null),
     ]);
     const lines = (await stage.run(cases, ['--target-error', '20%'])).stdout.match(/^typesafe\..*/gm) ?? [];
-    expect(lines).toEqual(['typesafe.routing.min-confidence=0.85', 'typesafe.routing.auto-confidence=0.95']);
+    expect(lines).toEqual([
+      'typesafe.routing.min-confidence=0.85',
+      'typesafe.routing.auto-confidence=0.95',
+      'typesafe.model=jev-1.14.0',
+    ]);
     const { json } = await stage.run(cases, ['--json', ...lines.map((line) => `-D${line}`)]);
     expect(json).toMatchObject({ held: 14, measures: { wrongRuns: { count: 0, of: 30 } } });
   });

@@ -36,6 +36,26 @@ test.each<[string, Record<string, string>]>([
     { 'a.ts': `${GREETER} export class Child extends Greeter { constructor() { super('Hi'); } }` },
   ],
   [
+    'a parameter decorator that its tsconfig.json does not expect',
+    {
+      'a.ts': `${IMPORT} export class Greeter { @Action({ ${ABOUT} }) greet( // who
+        @Argument(${NAME}) name = 'you') { return 'Hi ' + name; } }`,
+      'tsconfig.json': '{}',
+    },
+  ],
+  [
+    'decorators in JavaScript',
+    {
+      'a.js': `${IMPORT} export class Greeter { @Action({ ${ABOUT}, arguments: [${NAME}] }) greet(name) { return 'Hi ' + name; } }`,
+    },
+  ],
+])('a module may use %s', async (_name, files) => {
+  expect((await withModule(files, 'greet/Jo')).json).toMatchObject({ result: 'Hi Jo' });
+});
+
+// These need a process of their own: aliases are the first module's, and jest has its own `require` and `Reflect`.
+test.each<[string, Record<string, string>]>([
+  [
     'setup, with imports, an alias and top-level await',
     {
       'a.ts': `import { Greeter } from '@app/greeter.js'; await Promise.resolve();
@@ -62,23 +82,8 @@ test.each<[string, Record<string, string>]>([
       'tsconfig.json': '{ "compilerOptions": { "target": "es2022" } }',
     },
   ],
-  [
-    'a parameter decorator that its tsconfig.json does not expect',
-    {
-      'a.ts': `${IMPORT} export class Greeter { @Action({ ${ABOUT} }) greet( // who
-        @Argument(${NAME}) name = 'you') { return 'Hi ' + name; } }`,
-      'tsconfig.json': '{}',
-    },
-  ],
-  [
-    'decorators in JavaScript',
-    {
-      'a.js': `${IMPORT} export class Greeter { @Action({ ${ABOUT}, arguments: [${NAME}] }) greet(name) { return 'Hi ' + name; } }`,
-    },
-  ],
   ['CommonJS', { 'a.js': `exports.setup = ({ registry }) => ${DEFINE};` }],
-])('a module may use %s', async (_name, files) => {
-  // Each loads in a process of its own, as it does for a user.
+])('a module may use %s', (_name, files) => {
   const folder = folderWith({
     ...files,
     'application.properties': `my.greeting=Hi\ndefault.import.applications=${Object.keys(files)[0]}`,
