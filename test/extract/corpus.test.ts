@@ -12,7 +12,7 @@ const lines = (name: string) =>
 
 describeWithIt('the extraction corpus', () => {
   test('every reply gives its value, or an error where one is due', async () => {
-    for (const { id, schema, raw, expect: value } of lines('cases.jsonl')) {
+    for (const { id, schema, raw, expect: value } of ['cases.jsonl', 'non-answers.jsonl'].flatMap(lines)) {
       const decoded = await decodeReply(schema, raw);
       expect({ id, value: decoded.ok ? decoded.value : undefined }).toEqual({ id, value });
     }

@@ -172,3 +172,17 @@ export function surroundingsOf(
   }
   return notes;
 }
+
+/** The reply's own words before and after a document, without its reasoning and its other documents. */
+export function textAround(
+  document: Document,
+  text: string,
+  { documents, reasoning }: Candidates,
+): [before: string, after: string] {
+  const spans = [...reasoning, ...documents].sort((a, b) => a.start - b.start);
+  const gaps = [...spans, { start: text.length }].map(({ start }, index) =>
+    text.slice(spans[index - 1]?.end ?? 0, start),
+  );
+  const at = spans.indexOf(document) + 1;
+  return [gaps.slice(0, at).join('{}'), gaps.slice(at).join('\n')];
+}

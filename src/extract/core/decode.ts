@@ -1,9 +1,10 @@
 import { Aligner, type Provenance } from './align/aligner';
-import { findCandidates, surroundingsOf } from './candidates';
+import { findCandidates, surroundingsOf, textAround } from './candidates';
 import { getOwn, isRecord, type Json, sameJson } from './json';
 import { MAX_DEPTH, MAX_ERRORS, MAX_REPLY_LENGTH } from './limits';
 import { Unreadable } from './parse/cursor';
 import { isLooseObject, type Loose } from './parse/loose';
+import { whyNoAnswer } from './remarks';
 import type { Decoded } from './report';
 import type { Model } from './schema/model';
 import { Validator } from './schema/validate';
@@ -51,8 +52,16 @@ export function decodeText(model: Model, text: string, envelope?: string): Decod
     others.length > 0 &&
     Array.isArray(value) &&
     readings.every(({ document }) => !Array.isArray(document.value));
-  if (!mayBeRows && others.every(agrees)) return { ok: true, value, repairs, alignments };
-  return { ...refusal('the reply holds several documents that disagree; give exactly one'), repairs };
+  if (mayBeRows || !others.every(agrees))
+    return { ...refusal('the reply holds several documents that disagree; give exactly one'), repairs };
+
+  // A reply may quote its answer as an example, or doubt it and then repeat it: one plain statement is enough.
+  const stated = readings.findLast(({ aligned }) => aligned.ok) ?? best;
+  const [problem, ...rest] = [...new Set([best, stated])].map(({ document }) =>
+    whyNoAnswer(value, model.root, textAround(document, text, candidates)),
+  );
+  if (problem && rest.every(Boolean)) return { ...refusal(problem), repairs };
+  return { ok: true, value, repairs, alignments };
 }
 
 /** Stages two and three on a value that someone else has parsed, such as a tool call's arguments. */

@@ -14,7 +14,7 @@ import { ANYTHING, type Model } from '../schema/model';
 import type { Shape, Slot } from '../schema/shape';
 import type { Validator } from '../schema/validate';
 import { AlignmentLog, type Entries } from './log';
-import { contradictsTags, hasKeysOf, isItemOf, lacksTag, wrappedMember } from './relevance';
+import { changesMeaning, contradictsTags, hasKeysOf, isItemOf, lacksTag, wrappedMember } from './relevance';
 import { convertScalar, isNative, isSingleItem, matchingValues, numberFrom, textOf } from './scalars';
 
 type Reading = Entries & { readonly value: Json };
@@ -45,8 +45,13 @@ export class Aligner {
     const { root } = this.model;
     const wrapped = wrappedMember(value, root);
     if (wrapped) {
-      this.log.note('wrapper', `took the value out of ${preview(wrapped[0])}`);
-      return this.document(wrapped[1]);
+      const [key, inner] = wrapped;
+      if (changesMeaning(key, root))
+        this.log.refuse(
+          `is inside the key ${preview(key)}, which may change its meaning; give the value itself`,
+        );
+      else this.log.note('wrapper', `took the value out of ${preview(key)}`);
+      return this.document(inner);
     }
     const isStructured = root.shapes.every(({ type }) => type !== 'string' && type !== 'any');
     const decoded = isStructured ? this.#decodeAgain(value) : undefined;

@@ -1,12 +1,44 @@
 import { getOwn, sameJson } from '../json';
 import { isLooseObject, type Loose, type LooseObject, Unsettled } from '../parse/loose';
-import { fold } from '../schema/folding';
+import { fold, wordsOf } from '../schema/folding';
 import type { Shape, Slot } from '../schema/shape';
 import { convertScalar, matchingValues } from './scalars';
 
 /** Keys whose content is something other than the answer. */
 const NOT_AN_ANSWER =
   /error|exception|fail|warning|refus|example|schema|reasoning|^(?:required|enum|thoughts?|__proto__|constructor)$/;
+
+/** Words that make a key's content another thing than the one asked for: of another time, unreal, denied or a bound. */
+const QUALIFIERS = new Set(
+  `previous prev prior old older former earlier before last past original initial history historical stale obsolete
+  legacy backup baseline yesterday next future later tomorrow upcoming pending draft sample template placeholder
+  default fallback dummy mock fake test demo format hypothetical guess estimate forecast suggestion proposal maybe
+  possible potential tentative candidate alternative alternate alt other wrong incorrect bad invalid not no non never
+  without except exclude missing absent unknown unavailable unlike remove delete ignore skip avoid if unless
+  min minimum max maximum limit average delta diff difference change increase decrease input request query filter`.split(
+    /\s+/,
+  ),
+);
+/** A participle qualifies too, as in `cancelled` or `expected`, unless it only tells of the model's own work. */
+const PARTICIPLE = /^\p{L}{2,}[^e]ed$|^withdrawn$/u;
+const OWN_WORK =
+  /^(?:extract|pars|structur|formatt|generat|correct|fix|validat|normali[sz]|request|identifi|detect|match|return|process|nest|wrapp)ed$/;
+
+/** Whether a key may change the meaning of what it holds. A word that the schema uses of itself does not. */
+export function changesMeaning(key: string, slot: Slot): boolean {
+  if (variantsNamed(key, slot).length > 0) return false;
+  const words = wordsOf(key);
+  const ownWords = new Set(wordsOf(slot.description ?? ''));
+  // In `pull_request` or `blood_test` the last word is the thing itself.
+  const isNoun = (word: string): boolean =>
+    words.length > 1 && word === words.at(-1) && /^(?:request|test|sample|query|change|history)$/.test(word);
+  return words.some(
+    (word) =>
+      !ownWords.has(word) &&
+      !isNoun(word) &&
+      (QUALIFIERS.has(word.replace(/(?<=[^su])s$/, '')) || (PARTICIPLE.test(word) && !OWN_WORK.test(word))),
+  );
+}
 
 /** Whether a value looks like an attempt at what a slot asks for, valid or not. */
 export function resembles(value: Loose, slot: Slot, lookAhead = 3): boolean {
@@ -65,11 +97,15 @@ export function wrappedMember(value: Loose, slot: Slot): [key: string, inner: Lo
       : undefined;
 }
 
-/** In `{"card": {"iban": …}}` the key is a tag, and what it holds belongs to another alternative. */
-function namesOtherVariant(key: string, inner: Loose, { shapes }: Slot): boolean {
-  const named = shapes.filter(({ tags }) =>
+function variantsNamed(key: string, { shapes }: Slot): Shape[] {
+  return shapes.filter(({ tags }) =>
     [...tags.values()].some((tag) => typeof tag === 'string' && fold(tag) === fold(key)),
   );
+}
+
+/** In `{"card": {"iban": …}}` the key is a tag, and what it holds belongs to another alternative. */
+function namesOtherVariant(key: string, inner: Loose, slot: Slot): boolean {
+  const named = variantsNamed(key, slot);
   return (
     named.length > 0 &&
     isLooseObject(inner) &&

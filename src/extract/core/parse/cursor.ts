@@ -44,6 +44,8 @@ const ELISION =
 /** A position in a reply, with the repairs that were needed to get there. */
 export abstract class Cursor {
   readonly repairs: RepairNote[] = [];
+  /** Whether some string has a backslash that escapes nothing, and whether some has an escape that a path could hold. */
+  readonly backslashes = { areLiteral: false, areEscapes: false };
 
   constructor(
     readonly text: string,

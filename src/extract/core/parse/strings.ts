@@ -46,7 +46,7 @@ function readIrregular(cursor: Cursor, place: 'key' | 'member' | 'item'): string
   const triple = cursor.match(/"""|'''/y);
   const closers = closersOf(text.charCodeAt(start)) ?? '';
   const [first, last] = [closers.charCodeAt(0), closers.charCodeAt(closers.length - 1)];
-  const body = new StringBody(cursor, start + (triple?.length ?? 1));
+  const body = new StringBody(cursor, start + (triple?.length ?? 1), place === 'key');
   const pairs = new QuotePairs(cursor, place === 'item');
   if (triple) cursor.note('quotes', 'read a triple-quoted string');
 
@@ -69,12 +69,11 @@ class StringBody {
   #decoded = '';
   #hasControl = false;
   #hasStrayBackslash = false;
-  /** Whether an escape was decoded that would read differently if backslashes were meant literally. */
-  #hasDoubtfulEscape = false;
 
   constructor(
     private readonly cursor: Cursor,
     public from: number,
+    private readonly isKey: boolean,
   ) {}
 
   /** Takes the escape at an offset, and gives the offset after it. */
@@ -88,7 +87,7 @@ class StringBody {
     }
     const simple = letter === '\\' ? letter : ESCAPES[letter];
     if (simple !== undefined) {
-      this.#hasDoubtfulEscape = true;
+      cursor.backslashes.areEscapes = true;
       return this.#replace(at, 2, simple);
     }
     // Python and JavaScript, which give themselves away by their quotes, have more numeric escapes.
@@ -100,6 +99,8 @@ class StringBody {
     }
     if (!this.#hasStrayBackslash) cursor.note('unescaped', 'kept a backslash that escapes nothing', at);
     this.#hasStrayBackslash = true;
+    // In a key, `unit\_price` is Markdown's escape, and says nothing about the values.
+    if (!this.isKey || letter !== '_') cursor.backslashes.areLiteral = true;
     return at + 1;
   }
 
@@ -109,10 +110,10 @@ class StringBody {
   }
 
   finish(end: number): string {
-    if (this.#hasStrayBackslash && this.#hasDoubtfulEscape) {
-      // In "C:\data\new", nothing says whether \n is a line break.
-      this.cursor.fail('a string mixes escapes with bare backslashes; write each backslash as \\\\');
-    }
+    const { areLiteral, areEscapes } = this.cursor.backslashes;
+    // In "C:\data\new", nothing says whether \n is a line break. Nor does it in "C:\new" beside "C:\data".
+    if (areLiteral && areEscapes)
+      this.cursor.fail('escapes are mixed with bare backslashes; write each backslash as \\\\');
     return this.#decoded + this.cursor.text.slice(this.from, end);
   }
 

@@ -12,6 +12,11 @@ export function fold(name: string): string {
     .replace(/(?<=[\p{L}\p{M}\p{N}])(?:[\s_]{1,4}|\s-\s|[.-]|\\_)(?=[\p{L}\p{N}])/gu, '');
 }
 
+/** The words of a name or a phrase, in lower case: `lastKnown_value` has three. */
+export function wordsOf(name: string): string[] {
+  return (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+/gu) ?? []).map((word) => word.toLowerCase());
+}
+
 /** Finds names by their folded form. */
 export class FoldedIndex {
   readonly #names = new Map<string, string[]>();
