@@ -88,9 +88,10 @@ function readSpan(
   if (typeOf(parameter).find && [span.start, span.end].some((offset) => cutsNumber(input, offset))) {
     return { problem: problemWith(key, 'was read from only a part of a number') };
   }
-  const parsed = parseValue(parameter, span.text, conventions);
+  const claim = typeOf(parameter).widen?.(span, input, parameter, conventions) ?? span;
+  const parsed = parseValue(parameter, claim.text, conventions);
   return {
-    claim: span,
+    claim,
     ...(parsed.ok ? { value: parsed.value } : { problem: problemWith(key, parsed.problem) }),
   };
 }
@@ -124,7 +125,7 @@ function checkMembers(
 }
 
 /** The span, if the input really has that text at that place. */
-function located(span: Span | undefined, input: string): Span | undefined {
+export function located(span: Span | undefined, input: string): Span | undefined {
   if (!span) return undefined;
   const { text, start, end } = span;
   const isReal = start >= 0 && start < end && end <= input.length && input.slice(start, end) === text;

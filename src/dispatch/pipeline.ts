@@ -65,12 +65,13 @@ export class Pipeline {
     requireWellFormed(answer, engine.name);
 
     const reading = checkReading(answer, (name) => byName.get(name), { input, conventions, setThreshold });
-    const { signature, draft, confidence, veto } = reading;
+    const { signature, draft, confidence, veto, unhonoured } = reading;
     const action = signature && this.access.find(signature.name, caller);
     if (!action) return { ...refused(veto ?? refusals.NOT_ALLOWLISTED), reading };
 
     const call = await prepare(action, signature, draft, conventions);
-    const certainty = { confidence, uncalibrated: engine.uncalibrated ?? false };
+    const doubts = unhonoured.length > 0 ? reading.doubts : undefined;
+    const certainty = { confidence, uncalibrated: engine.uncalibrated ?? false, doubts };
     return { ...(veto ? refused(veto, call) : await this.#decide(call, caller, certainty)), reading, input };
   }
 
@@ -112,6 +113,7 @@ export class Pipeline {
       confidence: 0,
       ...provenanceOf(reading),
       ...refusal,
+      ...unhonouredIn(reading),
       ranking: reading?.ranking ?? [],
       judgements: reading?.judgements ?? [],
       thresholds: this.policy.thresholdsFor(action),
@@ -124,7 +126,7 @@ export class Pipeline {
 
     const { minimum } = this.policy.thresholdsFor(signature.name);
     if (certainty && certainty.confidence < minimum)
-      return refused(refusals.ambiguous(certainty.confidence, minimum), call);
+      return refused(refusals.ambiguous(certainty.confidence, minimum, certainty.doubts), call);
 
     const args = toTyped(signature, json, valueContext(this.settings));
     if (!(await this.access.permits(signature, caller, args))) return refused(refusals.FORBIDDEN, call);
@@ -140,7 +142,12 @@ export function toRejected({ call, reading }: Assessment, refusal: Refusal): Rej
     ...refusal,
     ...(best && { action: best.signature.name, arguments: best.shown, ...provenanceOf(reading) }),
     ...(reading && { ranking: reading.ranking }),
+    ...unhonouredIn(reading),
   };
+}
+
+function unhonouredIn(reading: CheckedReading | undefined): Pick<Rejected, 'unhonoured'> {
+  return reading?.unhonoured.length ? { unhonoured: reading.unhonoured } : {};
 }
 
 /** What a result says about the reading that a call came from. */

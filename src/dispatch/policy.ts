@@ -17,6 +17,8 @@ import type { Thresholds } from './results';
 export interface Certainty {
   readonly confidence: number;
   readonly uncalibrated: boolean;
+  /** Some of the sentence is not honoured, for these reasons if a guard found it. */
+  readonly doubts?: readonly string[] | undefined;
 }
 
 /** What the settings say about each action. It is pure: the same call always gets the same answer. */
@@ -79,7 +81,7 @@ export class Policy {
     const isUntrusted = caller.agent && effect !== 'read' && !this.#trusted.has(name);
     const isDoubted =
       certainty && (certainty.confidence < autoConfidence || (certainty.uncalibrated && holdUncalibrated));
-    return [caller.hold, isGuarded, isUntrusted, isDoubted].some(Boolean);
+    return [caller.hold, isGuarded, isUntrusted, isDoubted, certainty?.doubts].some(Boolean);
   }
 }
 

@@ -20,6 +20,7 @@ export const NOT_A_REQUEST: Refusal = {
   code: 'NOT_A_REQUEST',
   reason: 'This does not ask for the action to be done now. Say it as a plain request.',
 };
+export const TAKEN_BACK: Refusal = { code: 'NOT_A_REQUEST', reason: 'This takes its own request back.' };
 export const MULTIPLE_REQUESTS: Refusal = {
   code: 'MULTIPLE_REQUESTS',
   reason: 'This asks for more than one thing. Send one request at a time.',
@@ -42,9 +43,9 @@ export function inputTooLong(limit: number): Refusal {
   return { code: 'INPUT_TOO_LONG', reason: `The input exceeds the maximum length of ${limit}.` };
 }
 
-export function ambiguous(confidence: number, minimum: number): Refusal {
+export function ambiguous(confidence: number, minimum: number, doubts: readonly string[] = []): Refusal {
   const reason = `Intent is ambiguous: confidence ${confidence.toFixed(4)} is below the minimum threshold ${minimum.toFixed(4)}.`;
-  return { code: 'AMBIGUOUS_INTENT', reason };
+  return { code: 'AMBIGUOUS_INTENT', reason: [reason, ...new Set(doubts)].join(' ') };
 }
 
 /** Undefined where nothing is wrong. */

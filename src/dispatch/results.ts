@@ -50,6 +50,8 @@ export interface Refusal {
 export interface Rejected extends Refusal, Partial<CallFields> {
   readonly status: 'REJECTED';
   readonly ranking?: readonly RankedAction[];
+  /** The words that the call as read does not honour, with their places in the input. */
+  readonly unhonoured?: readonly Span[];
 }
 
 export interface Cancelled {
@@ -91,6 +93,8 @@ export interface Interpretation extends Partial<Refusal> {
   readonly ranking: readonly RankedAction[];
   readonly judgements: readonly Judgement[];
   readonly thresholds: Thresholds;
+  /** As in a refusal. A call that has any is never decided `EXECUTE`. */
+  readonly unhonoured?: readonly Span[];
 }
 
 export interface Proposal {

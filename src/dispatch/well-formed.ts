@@ -16,7 +16,8 @@ export function requireWellFormed(reading: unknown, engine: string): asserts rea
     isObject(reading.gates) &&
     Object.values(reading.gates).every((gate) => gate === undefined || isProbability(gate)) &&
     isObject(reading.arguments) &&
-    everyObject(Object.values(reading.arguments), isArgumentReading);
+    everyObject(Object.values(reading.arguments), isArgumentReading) &&
+    everyObject(reading.unhonoured ?? [], isSpan);
   if (isWellFormed) return;
   throw new DispatcherError(
     'UPSTREAM_INVALID_RESPONSE',
@@ -44,9 +45,11 @@ function isNamed(fields: Fields): boolean {
 }
 
 function isJudged({ probability, span }: Fields): boolean {
-  const isSpan =
-    isObject(span) && typeof span.text === 'string' && [span.start, span.end].every(Number.isInteger);
-  return isProbability(probability) && (span === undefined || isSpan);
+  return isProbability(probability) && (span === undefined || (isObject(span) && isSpan(span)));
+}
+
+function isSpan({ text, start, end }: Fields): boolean {
+  return typeof text === 'string' && [start, end].every(Number.isInteger);
 }
 
 function isProbability(value: unknown): boolean {

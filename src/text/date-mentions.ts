@@ -52,7 +52,7 @@ const MONTH_ALONE = new RegExp(String.raw`\b${MONTH}\b`, 'gi');
 
 const LEADS = [
   String.raw`\b(?:the|an?|${COUNT}) ${PERIOD} (?:from|after|before) `,
-  String.raw`\b(?:(?:the|an?|${COUNT}) )?(?:${PERIOD}|night|morning|afternoon|evening|weekend|weekday) (?:after|before|prior to|ahead of|following|preceding) `,
+  String.raw`\b(?:(?:the|an?|any|some|every|each|whichever|${COUNT}) )?(?:${PERIOD}|night|morning|afternoon|evening|weekend|weekday) (?:after|before|prior to|ahead of|following|preceding) `,
   String.raw`\b(?:the )?eve of `,
   String.raw`\ba week (?:on )?`,
   String.raw`\b(?:first|second|third|fourth|every(?: other)?|next(?: to)?|last|following|previous) `,

@@ -1,7 +1,7 @@
 /** Numbers with their units: `2h`, `an hour and a half`, `€12.50`. */
 import { type Conventions, localeHabits, type Parsed } from './conventions';
 import { findNumbers, parseNumber } from './numbers';
-import { overlaps, type Span, spanOf } from './span';
+import { type Span, spanOf, widened } from './span';
 import { currencyUnit, isCurrencyCode, type Unit, unitAfterNumber, unitBeforeNumber } from './units';
 
 export interface Money {
@@ -32,16 +32,9 @@ const IDIOMS: readonly (readonly [RegExp, string])[] = [
   [/^([-−])(\D{1,3})(?=\d)/, '$2$1'],
 ];
 
-/** The whole of the number that a span is part of. */
-export function wholeNumberAt(input: string, span: Span, conventions: Conventions): Span {
-  const [mention, other] = findNumbers(input, conventions).filter((found) => overlaps(found, span));
-  if (!mention || other) return span;
-  return spanOf(input, Math.min(mention.start, span.start), Math.max(mention.end, span.end));
-}
-
-/** The same with its unit or currency. */
+/** The whole of the number that a span is part of, with its unit or currency. */
 export function quantityAt(input: string, span: Span, conventions: Conventions): Span {
-  const { text, start, end } = wholeNumberAt(input, span, conventions);
+  const { text, start, end } = widened(input, span, findNumbers(input, conventions));
   const before = /^[-−]?[\d.]/.test(text) ? unitBeforeNumber(input.slice(0, start)) : undefined;
   const hasUnit = termsOf(text).at(-1)?.units.length && !/\d$/.test(text);
   const after = hasUnit ? undefined : unitAfterNumber(input.slice(end));

@@ -13,6 +13,13 @@ export function overlaps(a: Omit<Span, 'text'>, b: Omit<Span, 'text'>): boolean 
   return a.start < b.end && b.start < a.end;
 }
 
+/** A span grown over the mention that it is part of. One that touches several stays as it is. */
+export function widened(input: string, span: Span, mentions: readonly Span[]): Span {
+  const [mention, other] = mentions.filter((found) => overlaps(found, span));
+  if (!mention || other) return span;
+  return spanOf(input, Math.min(mention.start, span.start), Math.max(mention.end, span.end));
+}
+
 /** Every match of a global pattern. Unlike `matchAll`, this does not copy the pattern each time. */
 export function matchesOf(pattern: RegExp, input: string): Span[] {
   const spans: Span[] = [];

@@ -208,7 +208,7 @@ export function unitCountedBy({ key, description, unit }: Counted): Unit | undef
 }
 
 /** The units in a text, except those of a rate (`per hour`) or of a figure (`at most 30 days`). */
-function unitsNamedIn(text: string): (readonly Unit[])[] {
+export function unitsNamedIn(text: string): (readonly Unit[])[] {
   const words =
     text.replace(/\b(?:per (?!cent\b)|\d[\d.,]* ?)\S+|\p{Sc}\d+/giu, ',').match(/[\p{L}°/]+|\S/gu) ?? [];
   const named: (readonly Unit[])[] = [];

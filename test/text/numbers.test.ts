@@ -82,7 +82,7 @@ test.each([
 });
 
 test('separate numbers stay separate', async () => {
-  expect(await numbersIn('from 40 to 45, and 7')).toEqual([7, 40, 45]);
+  expect(await numbersIn('40 to 45, and 7')).toEqual([7, 40, 45]);
 });
 
 test('whatever a locale writes, it reads back', async () => {

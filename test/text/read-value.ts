@@ -62,13 +62,14 @@ export async function optionsIn(input: string, spec: Partial<ArgumentSpec> = {},
   return offered;
 }
 
-/** Every value that an action could be run with, whichever option the model picks. */
+/** Every value that an action could be run with, whichever option the model picks, were its doubts settled. */
 export async function valuesIn(input: string, type: 'number' | 'date', place: Place = {}) {
   const { length } = await optionsIn(input, { type }, place);
   const values = [];
   for (pick = 0; pick < length; pick++) {
-    const { decision, arguments: read } = await interpret({ type }, input, place);
-    if (decision === 'EXECUTE') values.push(JSON.parse(JSON.stringify(read)).value);
+    const { decision, code, arguments: read } = await interpret({ type }, input, place);
+    if (decision === 'EXECUTE' || code === 'AMBIGUOUS_INTENT')
+      values.push(JSON.parse(JSON.stringify(read)).value);
   }
   return values;
 }

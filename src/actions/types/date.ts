@@ -1,21 +1,29 @@
 import { isDate } from 'node:util/types';
 
-import { findDates, parseDate, toDate } from '../../text/dates';
-import { type BaseSpec, invalid, type TypeDefinition, valid } from './definition';
+import { type Direction, findDates, parseDate, toDate } from '../../text/dates';
+import { widened } from '../../text/span';
+import { type BaseSpec, expectOneOf, invalid, type TypeDefinition, valid } from './definition';
 
-export interface DateSpec extends BaseSpec {
+export interface DateRules {
+  /** Which `Friday` or `20 December` is meant. Default: as the sentence says. */
+  readonly prefer?: Direction;
+}
+
+export interface DateSpec extends BaseSpec, DateRules {
   readonly type: 'date';
   readonly values?: never;
 }
 
-export const date: TypeDefinition<unknown, string> = {
+export const date: TypeDefinition<DateRules, string> = {
   noun: 'date, with its time if any,',
   reading: 'span',
   control: 'date',
   takenAs: ['Date'],
-  fields: [],
+  fields: ['prefer'],
+  declare: declarePrefer,
   find: findDates,
-  parse: (text, _parameter, conventions) => parseDate(text, conventions),
+  widen: (span, input, _parameter, conventions) => widened(input, span, findDates(input, conventions)),
+  parse: (text, { prefer }, conventions) => parseDate(text, conventions, prefer),
   check(value, _parameter, { timeZone }) {
     const text = isDate(value) ? (value.toJSON() as string | null) : value;
     const moment = typeof text === 'string' && toDate(text, timeZone);
@@ -23,8 +31,20 @@ export const date: TypeDefinition<unknown, string> = {
     return valid(text.includes('T') ? moment.toISOString() : text);
   },
   toValue: (json, _parameter, { timeZone }) => toDate(json, timeZone),
-  schema: () => ({
+  schema: ({ prefer }) => ({
     shape: { type: 'string' },
-    notes: ['Give YYYY-MM-DD or, if the time matters, an ISO 8601 time such as 2027-03-04T09:30:00Z.'],
+    notes: [
+      'Give YYYY-MM-DD or, if the time matters, an ISO 8601 time such as 2027-03-04T09:30:00Z.',
+      ...notesOnPrefer(prefer),
+    ],
   }),
 };
+
+export function declarePrefer({ prefer }: BaseSpec & DateRules): DateRules {
+  expectOneOf(prefer, ['past', 'future'], 'has a `prefer` that');
+  return { prefer };
+}
+
+export function notesOnPrefer(prefer: Direction | undefined): string[] {
+  return prefer ? [`A weekday, or a day without its year, is in the ${prefer}.`] : [];
+}

@@ -39,6 +39,8 @@ export interface TypeDefinition<Declared = unknown, Checked extends JsonArgument
   declare?(spec: BaseSpec): Declared;
   /** Every mention of such a value in a sentence, readable or not. Absent where any words could be one. */
   readonly find?: (input: string, conventions: Conventions) => Span[];
+  /** The whole of what a span is part of: an engine may point at the `2` of `2h`, or the `Friday` of `next Friday`. */
+  widen?(span: Span, input: string, parameter: Declared & BaseSpec, conventions: Conventions): Span;
   /** Reads what a person typed: a span of a sentence, a path segment, a form field. */
   parse(text: string, parameter: Declared & BaseSpec, conventions: Conventions): Parsed<unknown>;
   /** Takes the JSON or the typed form, and coerces nothing. Undefined counts as not stated. */

@@ -1,6 +1,6 @@
 /** The argument types. To add one, write its file and give it a row in each of the lists here. */
 import { boolean, type BooleanSpec } from './boolean';
-import { date, type DateSpec } from './date';
+import { date, type DateRules, type DateSpec } from './date';
 import type { TypeDefinition } from './definition';
 import { type EnumRules, type EnumSpec, listOf, oneOf, setOf } from './enum';
 import { integer, number, type NumberRules, type NumberSpec } from './number';
@@ -32,7 +32,7 @@ export interface ValueByType<Member = string | number> {
 export type ArgumentSpec = TextSpec | NumberSpec | BooleanSpec | DateSpec | EnumSpec;
 
 /** An argument spec with its defaults filled in and its `values` looked up. */
-export interface Parameter extends TextRules, NumberRules, EnumRules {
+export interface Parameter extends TextRules, NumberRules, DateRules, EnumRules {
   readonly key: string;
   readonly description: string;
   readonly type: ArgumentType;

@@ -1,10 +1,18 @@
 import { findNumbers, parseNumber } from '../../text/numbers';
+import { parseQuantity, quantityAt } from '../../text/quantities';
+import { widened } from '../../text/span';
+import { unitCountedBy } from '../../text/units';
 import { type BaseSpec, expect, invalid, type TypeDefinition, valid } from './definition';
 
 export interface NumberRules {
   /** Inclusive, like `max`. */
   readonly min?: number;
   readonly max?: number;
+  /**
+   * What it counts: `'minutes'`, `'percent'`, `'kg'`, `'USD'`. Another stated unit is converted where that is exact,
+   * and refused otherwise. Default: the unit that the key or the description names.
+   */
+  readonly unit?: string;
 }
 
 export interface NumberSpec extends BaseSpec, NumberRules {
@@ -21,15 +29,24 @@ function numeric(type: NumberSpec['type']): TypeDefinition<NumberRules, number> 
     reading: 'span',
     control: 'text',
     takenAs: ['Number'],
-    fields: ['min', 'max'],
-    declare({ min, max }: NumberSpec) {
+    fields: ['min', 'max', 'unit'],
+    declare({ min, max, unit }: NumberSpec) {
       const areNumbers = [min, max].every((bound) => bound === undefined || Number.isFinite(bound));
       expect(areNumbers, 'needs numbers as `min` and `max`');
       expect((min ?? -Infinity) <= (max ?? Infinity), 'has a `min` above its `max`');
-      return { min, max };
+      const isUnit = unit === undefined || (typeof unit === 'string' && unit.trim() !== '');
+      expect(isUnit, "needs text such as 'minutes' or 'USD' as its `unit`");
+      return { min, max, unit };
     },
     find: findNumbers,
-    parse: (text, _parameter, conventions) => parseNumber(text, conventions),
+    widen: (span, input, parameter, conventions) =>
+      unitCountedBy(parameter)
+        ? quantityAt(input, span, conventions)
+        : widened(input, span, findNumbers(input, conventions)),
+    parse(text, parameter, conventions) {
+      const unit = unitCountedBy(parameter);
+      return unit ? parseQuantity(text, unit, conventions) : parseNumber(text, conventions);
+    },
     check(value, { min, max }) {
       if (typeof value !== 'number' || !Number.isFinite(value)) return invalid('is not a valid number');
       if (type === 'integer' && !Number.isInteger(value)) return invalid('is not a whole number');
@@ -38,9 +55,10 @@ function numeric(type: NumberSpec['type']): TypeDefinition<NumberRules, number> 
       if (max !== undefined && value > max) return invalid(`must be at most ${max}`);
       return valid(value);
     },
-    schema: ({ min, max }) => ({
+    schema: ({ min, max, unit }) => ({
       shape: { type },
       limits: { ...(min !== undefined && { minimum: min }), ...(max !== undefined && { maximum: max }) },
+      notes: unit === undefined ? [] : [`Unit: ${unit}.`],
     }),
   };
 }

@@ -1,0 +1,183 @@
+/** What the sentence itself replaces or takes back: an old value, a slip that is corrected, the whole request. */
+import { findDates } from '../../text/dates';
+import { findNumbers } from '../../text/numbers';
+import { matchesOf, type Span, spanOf } from '../../text/span';
+import {
+  contradiction,
+  doubt,
+  type Finding,
+  meaningOf,
+  placesOf,
+  purposeOf,
+  type StatedCall,
+  type Value,
+  wordsOf,
+} from './stated-call';
+
+const IS_SOURCE =
+  /\b(?:from|source|src|origin\w*|old|current\w*|previous|existing|is now|start\w*|begin\w*|first|since|earliest|min\w*|lowest|sender|leav\w+|depart\w*)\b/;
+const IS_DESTINATION = /^(?:to|new|target|dest\w*)\b|\. (?:the )?(?:new|target|destination)\b/;
+const CHANGES =
+  /\b(?:chang|mov|switch|renam|transfer|reassign|swap|updat|convert|upgrad|downgrad|promot|demot|migrat)\w*/;
+const FROM = /\bfrom (?:(?:the|an?|being|its|his|her|their) )?(?:[a-z]+ )?$/;
+const TO = /^(?: [a-z]+)?(?: (?:over|back|up|down))? (?:to|into) (?:(?:the|an?) )?|^ ?(?:->|→|=>) ?/;
+const FORMERLY = /\b(?:currently|formerly|previously|used to be) (?:(?:an?|at|on|in) )?$/;
+const OLD_VALUE = 'was read from the old value, not the new one';
+
+const CORRECTION =
+  /^(?:(?: \w+)? ?[,.;:(—–-][ ,.—–-]*| (?=sorry|oops|no wait|wait|i mean|actually|er\b))(?:(?:oh|ah|er|um|uh|hm+|no|wait)[ ,.-]+)*(?:(?:sorry|oops|no|nope|wait|actually|correction|(?:or )?rather(?! than)|i meant?|make (?:it|that)|scratch that|my bad|typo)\b[ ,.:!—–-]*)+(?:(?:to|on|for|at|the|an?|it's) )?/;
+
+export function replacedValues(call: StatedCall): Finding[] {
+  return call.values.flatMap((value) => {
+    if (value.kind === 'flag') return [];
+    const findings = value.places.map(
+      (place) => corrected(call, value, place) ?? oldValue(call, value, place),
+    );
+    return findings.every(Boolean) ? (findings[0] ?? []) : [];
+  });
+}
+
+/** The 45 of "45, sorry, 54". */
+function corrected(call: StatedCall, value: Value, place: Span): Finding | undefined {
+  const [words] = CORRECTION.exec(call.after(place)) ?? [];
+  if (words === undefined || /^ _/.test(words)) return undefined;
+  const { end } = call.around(place, '', words);
+  const rival = value.kind === 'text' ? lookalikeAt(call, place, end, words) : rivalAt(call, value, end);
+  return (
+    rival &&
+    contradiction(
+      value,
+      spanOf(call.input, place.start, rival.end),
+      'was read from words that are then corrected',
+    )
+  );
+}
+
+/** The admin of "from admin to viewer". */
+function oldValue(call: StatedCall, value: Value, place: Span): Finding | undefined {
+  const meaning = meaningOf(value.parameter);
+  const isDestination = IS_DESTINATION.test(meaning);
+  if (value.kind === 'period' || (IS_SOURCE.test(meaning) && !isDestination))
+    return swapped(call, value, place);
+  const before = call.clauseBefore(place);
+  const formerly = FORMERLY.exec(before)?.[0];
+  if (formerly && isDestination) return contradiction(value, call.around(place, formerly), OLD_VALUE);
+
+  const [from] = FROM.exec(before) ?? [];
+  const [to] = TO.exec(call.after(place)) ?? [];
+  if (from === undefined && (to === undefined || value.kind !== 'constant')) return undefined;
+  const words = call.around(place, from, to);
+  const next =
+    to === undefined
+      ? undefined
+      : call.values.find(({ places }) => places.some((other) => follows(other, words.end)));
+  // Where another argument takes the new value, this one is rightly the old, unless it says otherwise.
+  if (next && next.parameter !== value.parameter)
+    return isDestination && from ? contradiction(value, words, OLD_VALUE) : undefined;
+  const rival = to === undefined ? undefined : rivalAt(call, value, words.end);
+  if (rival) return contradiction(value, spanOf(call.input, words.start, rival.end), OLD_VALUE);
+  if (from === undefined || value.kind === 'date') return undefined;
+  const isChange = to === undefined ? isDestination : value.kind !== 'constant' && CHANGES.test(before);
+  return isChange ? doubt(value, words, 'may have been read from the old value') : undefined;
+}
+
+/** A source that took the payroll of "from reserve to payroll". */
+function swapped(call: StatedCall, value: Value, place: Span): Finding | undefined {
+  const [lead] = /\bfrom (?:the )?\S+ (?:to|into) (?:the )?$/.exec(call.clauseBefore(place)) ?? [];
+  const isSource = /\b(?:from|source|src|origin|old)\b/.test(wordsOf(value.parameter.key));
+  return lead && isSource
+    ? contradiction(value, call.around(place, lead), 'was read from where it goes, not where it comes from')
+    : undefined;
+}
+
+/** A preposition, an article or a currency may stand between. */
+function follows({ start, end }: Span, offset: number): boolean {
+  return start <= offset + 2 && end > offset;
+}
+
+/** Another value of the same kind, which starts at this offset. */
+function rivalAt(
+  { input, conventions }: StatedCall,
+  { kind, name, parameter }: Value,
+  offset: number,
+): Span | undefined {
+  const near = input.slice(0, offset + 100).toLowerCase();
+  const rivals =
+    kind === 'constant'
+      ? parameter.constants
+          .filter(
+            (other) =>
+              other.name !== name &&
+              [other.name, ...other.synonyms].some((spelling) =>
+                near.includes(wordsOf(spelling).slice(0, 3), offset),
+              ),
+          )
+          .flatMap((other) => placesOf(other, input))
+      : kind === 'text'
+        ? []
+        : (kind === 'number' ? findNumbers : findDates)(input, conventions);
+  return rivals.find((rival) => follows(rival, offset));
+}
+
+/** Any words could be a text, so the correction must say that it is one, or be followed by a word of the same shape. */
+function lookalikeAt({ input }: StatedCall, place: Span, offset: number, words: string): Span | undefined {
+  const [gap = '', word = ''] = /^(\s*)(\S*\w)/.exec(input.slice(offset))?.slice(1) ?? [];
+  const shapeOf = (text: string): number =>
+    [/@/, /\d/, /^\p{Lu}\p{Ll}/u].findIndex((shape) => shape.test(text));
+  const isAlike = shapeOf(word) >= 0 && shapeOf(word) === shapeOf(place.text) && !/\. /.test(words.slice(-2));
+  const isLastWord =
+    /^[.!]?$/.test(input.slice(offset + gap.length + word.length)) &&
+    /sorry|no\b/.test(words) &&
+    /^[a-z]+$/.test(place.text) &&
+    /, *$/.test(words);
+  const isCorrection =
+    (/mean|correction|rather/.test(words) && !/ (?:the|an?) $/.test(words)) || isAlike || isLastWord;
+  return word !== '' && isCorrection ? spanOf(input, offset, offset + gap.length + word.length) : undefined;
+}
+
+const FILLER = String.raw`(?:oh|ah|eh|er|um|hm+|no|nah|nope|wait|sorry|oops|whoops|actually|please|just|but|so|or rather|rather|although|though|ok)`;
+const THE_REQUEST = String.raw`(?:(?:that|this|the|my)(?: last)? (?:request|order|idea|message|one)|that|this|it|me|the above)`;
+/** These take a request back only as a clause of their own: "never mind the postage" does not. */
+const TAKES_BACK = [
+  String.raw`(?:scratch|strike|belay|disregard|ignore|forget(?: about)?|abort|i withdraw) ${THE_REQUEST}|request withdrawn|no change(?: needed)?`,
+  String.raw`(?:cancel|scrap|bin|drop|skip|undo) ${THE_REQUEST}|abort|stop|cancel`,
+  String.raw`never ?mind(?: that)?|disregard|hold off(?: for now| on that)?|not (?:yet|now)|(?:better|let'?s|maybe) not(?: bother)?`,
+  String.raw`(?:don'?t|do not)(?: bother| (?:do|make) (?:it|that|this|anything))?|i (?:won't|don't) (?:need|want) (?:it|that|this)(?: any ?more| after all)?|do nothing|no need(?: after all)?|(?:it's |is )?not (?:needed|necessary)`,
+  String.raw`(?:let's )?leave (?:it|that|him|her|them)(?: be| alone| (?:as|where|like) \w+ (?:is|are|was))?|no,? wait|oh wait|hang on|(?:wait|ah|oh|er|um|hm+|actually|sorry|though|but),? (?:no|nah|nope)`,
+].join('|');
+/** These do so wherever they stand. */
+const ALWAYS_TAKES_BACK = String.raw`nvm(?! the| about)|wait,? (?:no don'?t|stop)|jk|just kidding|on second thoughts?|i(?:'ve| have)? changed my mind|i take (?:it|that) back|(?:pretend|forget) (?:that )?i (?:never |didn't )?(?:said|say|asked|ask)|(?:no|actually|wait) (?:scratch that|don'?t(?= *$))|(?<!\ba |\bthe )scratch that`;
+const RETRACTION = new RegExp(
+  String.raw`(?<=(?:[,.;:!?(…—–]|\s-+|\s${FILLER})\s*)\b(?:${TAKES_BACK})(?= *(?:actually|please|then|sorry|thanks)? *(?:[,.;:!)…—–]|-|$))|\b(?:${ALWAYS_TAKES_BACK})\b`,
+  'gi',
+);
+const UNDOES =
+  /\b(?:cancel|delete|remove|drop|stop|abort|skip|undo|revert|restore|void|discard|trash|close|kill|end|terminate)/;
+const DISMISSES = /\b(?:ignore|dismiss|mute|withdraw|forget|disregard|silence)/;
+
+export function retractions(call: StatedCall): Finding[] {
+  const purpose = purposeOf(call.signature);
+  const firstValue = Math.min(...call.values.flatMap(({ places }) => places.map(({ start }) => start)));
+  return matchesOf(RETRACTION, call.frame).flatMap(({ text, start, end }) => {
+    // "Order 42 is a duplicate, cancel it" is the request itself.
+    const isTheRequest =
+      (UNDOES.test(purpose) &&
+        /^(?:cancel|scrap|bin|drop|skip|undo|abort|stop)(?!.*(?:idea|request))/i.test(text)) ||
+      (DISMISSES.test(purpose) && /^(?:ignore|disregard|forget|withdraw)/i.test(text));
+    const isAtTheStart = !/\w/.test(
+      call.input.slice(0, start).replace(new RegExp(String.raw`\b${FILLER}\b`, 'gi'), ''),
+    );
+    if (isTheRequest || isAtTheStart || (firstValue > start && firstValue < Infinity)) return [];
+    // A value after it may correct the request and not withdraw it.
+    const goesOn = call.values.some(({ places }) => places.some((place) => place.start >= end));
+    const isPause = /wait|hang on|\b(?:no|nah|nope)$/i.test(text);
+    if (goesOn && isPause) return [];
+    return [
+      {
+        kind: goesOn || isPause ? 'doubt' : 'contradiction',
+        span: spanOf(call.input, start, end),
+        problem: 'is taken back',
+      } as const,
+    ];
+  });
+}

@@ -1,0 +1,130 @@
+/** A step ("by 5", "20 lower") or a share ("half of") is not a level, and a level is not a step. */
+import { unitsOfQuantity } from '../../text/quantities';
+import {
+  contradiction,
+  doubt,
+  type Finding,
+  isIdentifier,
+  meaningOf,
+  type PlacedValue,
+  purposeOf,
+  type StatedCall,
+} from './stated-call';
+
+const UP = 'increase|increment|raise|bump|boost|extend|lengthen|prolong|grow|widen|hike';
+const DOWN =
+  'decrease|decrement|reduce|lower|cut|shorten|shrink|trim|weaken|subtract|deduct|knock|shave|drop';
+const STEP_VERB = new RegExp(String.raw`\b(?:${UP}|${DOWN}|offset|nudge)\b(?! (?:off|in)\b)`);
+const STEPS_DOWN = new RegExp(String.raw`\b(?:${DOWN}|down|less|fewer|remove)\b`);
+const COMPARATIVE =
+  'more|less|fewer|extra|additional|further|(?:high|low|long|short|bigg|small|larg|great|warm|cool|cold|hott|cheap|dear|fast|slow|loud|quiet|bright|dimm|dark|wid|narrow|heavi|light|strong|weak|deep|tall|old|young)er';
+const FEW_WORDS = String.raw`(?: (?!(?:to|for|or|and|no|not|so|because|if|with|in|on|at|the|but|as|is|are)\b)[a-z]+){0,4}?`;
+
+const BY = /\bby (?:about |around |another |an extra |a further )?$|\+ ?$/;
+const STEP_BEFORE =
+  /\b(?:plus|another|extra|additional|further|add|subtract|deduct|knock|shave|gained|lost|(?<!\b(?:set|sign|back|look|pull|bring|spin|put|write|note|mark|jot) )(?:up|down)) (?:about |around )?$/;
+const STEP_AFTER = new RegExp(
+  String.raw`^${FEW_WORDS} (?:${COMPARATIVE}|on top|bump|increase|decrease|rise|raise|reduction|cut)\b|^(?: (?!and|or)[a-z]+)? (?:off|up|down)\b(?! to\b)`,
+);
+const SHIFT_AFTER = /^ (?:later|earlier|sooner)\b/;
+/** "5 above the usual rate" is no value of its own, whatever takes it. */
+const COMPARED = new RegExp(
+  String.raw`^${FEW_WORDS} (?:(?:more|less|fewer|\w+er)(?: [a-z]+)? than|on top of)\b|^ (?:above|below|short of|(?:over|under) (?!(?:the )?(?:to|phone|next|weekend|name)|\d|_))|^ ?(?:times|x) (?:as|that|what|the|its)\b`,
+);
+const SHARE =
+  /(?:\b(?:half|(?:a|one|two|three)[ -](?:third|quarter|fifth|tenth)s?|\d+ ?(?:%|percent)) of|\b(?:half|double|twice|triple|halve)(?: of)?(?= (?:the|its|his|her|our|their|my) )) (?:(?!(?:to|for|on|at|by|from)\b)[\w']+ ){0,3}$/;
+
+const SAYS_LEVEL = /\b(?:new|target|total|absolute|setpoint|desired)\b/;
+const SAYS_STEP =
+  /\b(?:delta|step|increment|decrement|increase|decrease|adjustment|difference|offset|extra|additional|extension|discount amount|change in|how much (?:to|more|longer)|to (?:add|remove|subtract|deduct|extend|raise|lower|reduce)|added|negative|by how)\b|^(?:change|by)\b|\bby\.?(?: |$)(?!\w)/;
+const SETS = /\b(?:set|change|update|edit|scale|resize|configure|limit|cap|reprice|throttle)s?\b/;
+const ADDS = new RegExp(
+  String.raw`\b(?:${UP}|${DOWN}|add|adjust|top|credit|debit|restock|postpone|delay|snooze|renew|shift|turn)s?\b`,
+);
+
+export function steps(call: StatedCall): Finding[] {
+  return call
+    .placed('number')
+    .flatMap(
+      (value) => share(call, value) ?? (isIdentifier(value.parameter) ? [] : (step(call, value) ?? [])),
+    );
+}
+
+function share(call: StatedCall, value: PlacedValue): Finding | undefined {
+  const [lead] = SHARE.exec(call.clauseBefore(value.span)) ?? [];
+  if (lead === undefined) return undefined;
+  const words = call.around(value.span, lead);
+  // In "15% of order 42" the share may be another argument.
+  const isTaken = call.values.some(({ places }) =>
+    places.some(({ start }) => start >= words.start && start < value.span.start && /^\d/.test(lead)),
+  );
+  return isTaken
+    ? undefined
+    : contradiction(value, words, 'was read from a number that only a share or a multiple of is meant');
+}
+
+function step(call: StatedCall, value: PlacedValue): Finding | undefined {
+  const { span } = value;
+  const [before, after] = [call.clauseBefore(span), call.clauseAfter(span)];
+  const takes = whatItTakes(call, value);
+  if (takes === 'step') return misreadStep(call, value, before, after);
+
+  const isStep = 'is not a change by some amount; state the value itself';
+  const [compared] = COMPARED.exec(after) ?? [];
+  if (compared) return contradiction(value, call.around(span, '', compared), isStep);
+  const isAbsolute = /(?:\b(?:to|at|is|be|it)|=) ?$/.test(before);
+  const by = BY.exec(before)?.[0] ?? (span.text.startsWith('+') && !isAbsolute ? '' : undefined);
+  if (takes === 'amount')
+    return by === undefined
+      ? undefined
+      : doubt(value, call.around(span, by), 'may not be a change by some amount');
+
+  const lead = by ?? STEP_BEFORE.exec(before)?.[0];
+  const isTime = unitsOfQuantity(span.text).length > 0;
+  const trail = STEP_AFTER.exec(after)?.[0] ?? (isTime ? SHIFT_AFTER.exec(after)?.[0] : undefined);
+  if (lead !== undefined || trail !== undefined)
+    return contradiction(value, call.around(span, lead, trail), isStep);
+  const verb = STEP_VERB.exec(before);
+  const isSigned =
+    /^minus /i.test(span.text) && !/temperat|celsius|fahrenheit|degrees/.test(meaningOf(value.parameter));
+  const isUnclear =
+    isSigned ||
+    (verb && !/\bto\b/.test(before.slice(verb.index)) && !purposeOf(call.signature).includes(verb[0]));
+  return isUnclear && !isAbsolute
+    ? doubt(
+        value,
+        call.around(span, before.slice(verb?.index ?? Infinity)),
+        'may not be a change by some amount',
+      )
+    : undefined;
+}
+
+/** An `amount`, such as how many to order, is neither: "another 20 boxes" is 20 boxes. */
+function whatItTakes({ signature }: StatedCall, { parameter }: PlacedValue): 'level' | 'step' | 'amount' {
+  const meaning = meaningOf(parameter);
+  const purpose = purposeOf(signature);
+  if (SAYS_STEP.test(meaning)) return 'step';
+  if (SAYS_LEVEL.test(meaning)) return 'level';
+  if (signature.examples.some((example) => /\bby \p{Sc}?\d+(?![\d:/-]|\w\w\b| ?[ap]m| [A-Z])/u.test(example)))
+    return 'step';
+  if (SETS.test(purpose)) return 'level';
+  return ADDS.test(purpose) ? 'step' : 'amount';
+}
+
+function misreadStep(
+  call: StatedCall,
+  value: PlacedValue,
+  before: string,
+  after: string,
+): Finding | undefined {
+  const { span, parameter } = value;
+  const [toLevel] = new RegExp(String.raw`\b(?:${UP}|${DOWN}|set|top|bring)\b.* to $`).exec(before) ?? [];
+  const isNamedLevel = call.signature.examples.some((example) => /\bto \p{Sc}?\d/u.test(example));
+  if (toLevel && !isNamedLevel)
+    return doubt(value, call.around(span, 'to'), 'may be a change by some amount, and a level was stated');
+  const isSigned =
+    /negative|signed|\+\/-/.test(parameter.description.toLowerCase()) || (parameter.min ?? 0) < 0;
+  const isDown = STEPS_DOWN.test(before) || /^(?: \w+)? (?:less|fewer|lower|down|off)\b/.test(after);
+  const losesSign = isSigned && isDown && !/^(?:[-−]|minus|negative)/i.test(span.text);
+  return losesSign ? doubt(value, span, 'may need a minus sign for a step down') : undefined;
+}
