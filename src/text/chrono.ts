@@ -8,7 +8,7 @@ import { unitAfterNumber } from './units';
 const CHRONO_LANGUAGES = 'ar de en es fi fr id it ja nl pt ru sv uk vi zh'.split(' ');
 /** What chrono takes into a date wrongly: the number of "ticket 15 on Friday", the length of "Friday for an hour". */
 const NOT_PART_OF_A_DATE = {
-  before: /^(?:\d[\d.]*|for \S+ \w+) (?=on )/i,
+  before: /^\d[\d.]* (?=on )/i,
   after: /(?<=\S) for .*$|[\s,]+$/i,
 };
 /** Nor is the count in "12 May, 30 minutes" a year. */

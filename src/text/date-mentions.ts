@@ -83,7 +83,8 @@ const MODIFIERS: Modifiers = {
   after: new RegExp(`^(?:${TRAILS.join('|')})`, 'i'),
   joins(first, between, second) {
     if (between === ' ' && DAY_IN_DIGITS.test(first) && DAY_IN_DIGITS.test(second)) return false;
-    if (MORE_OFTEN_NOT_A_DATE.test(first) || /^for /i.test(second)) return false;
+    if (MORE_OFTEN_NOT_A_DATE.test(first) || [first, second].some((text) => /^for /i.test(text)))
+      return false;
     // "The Friday after March 15" is one day, but in "to Friday from March 15" there are two.
     if (/^ from $/i.test(between)) return /(?:month|year|hour|minute)s?$/i.test(first);
     return /^(?: after | before | or |,? at |の| ?)$/i.test(between);

@@ -97,12 +97,15 @@ describe('on Wednesday 10 March 2027', () => {
     ]);
   });
 
-  test.each(['Friday for 45 min', '12 March, 30 min', 'March 12, 25 seats', 'last day Friday'])(
-    'the words around the day in %s are no part of it',
-    async (text) => {
-      expect(await datesIn(text)).toContain('2027-03-12');
-    },
-  );
+  test.each([
+    'Friday for 45 min',
+    'for 3 hours on 12 March',
+    '12 March, 30 min',
+    'March 12, 25 seats',
+    'last day Friday',
+  ])('the words around the day in %s are no part of it', async (text) => {
+    expect(await datesIn(text)).toContain('2027-03-12');
+  });
 
   test.each([
     ['03/04/2027', 'en-US', ['2027-03-04']],

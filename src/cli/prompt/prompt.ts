@@ -47,7 +47,7 @@ async function take(
   try {
     const result = await seeThrough(await dispatcher.dispatch(input, CLI_CALLER), dispatcher, dialogue);
     if (result?.status !== 'EXECUTED')
-      return dialogue.say(result?.reason ?? 'Cancelled. Nothing was run.', '');
+      return dialogue.say(...(result ? whyRefused(result) : ['Cancelled. Nothing was run.']), '');
     dialogue.say(result.resultError ?? 'Done.');
     if (!terminal.stdout.isTTY) printJson(terminal, result);
     else if (result.result !== undefined) printJson(terminal, result.result);
@@ -75,7 +75,7 @@ async function seeThrough(result: Result, dispatcher: Dispatcher, dialogue: Dial
 
 /** Part of a mended call is a reading that did not pass, so it runs only after the person has seen all of it. */
 async function mend(rejected: Rejected, dispatcher: Dispatcher, dialogue: Dialogue): Promise<Settled> {
-  dialogue.say(rejected.reason);
+  dialogue.say(...whyRefused(rejected));
   const signature = await pickAction(rejected, await dispatcher.actions(CLI_CALLER), dialogue);
   if (!signature) return undefined;
   const context = valueContext(dispatcher.settings);
@@ -90,6 +90,10 @@ async function mend(rejected: Rejected, dispatcher: Dispatcher, dialogue: Dialog
   if (!(await dialogue.agrees('Run it?'))) return undefined;
   const result = await dispatcher.call(signature.name, values, CLI_CALLER);
   return result.status === 'NEEDS_CONFIRMATION' ? dispatcher.confirm(result.pendingId, CLI_CALLER) : result;
+}
+
+function whyRefused({ reason, unhonoured = [] }: Rejected): string[] {
+  return [reason, ...unhonoured.map(({ text }) => `Not taken into account: ${JSON.stringify(text)}`)];
 }
 
 async function pickAction(

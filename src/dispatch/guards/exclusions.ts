@@ -13,7 +13,7 @@ import {
 } from './stated-call';
 
 /** These rule out whatever follows them. */
-const EXCEPT = String.raw`except(?:ing)?(?: for)?|exclud(?:e|ing)|excl\.?|other than|apart from|aside from|with the exception of|save for|barring|omit(?:ting)?|leav(?:e|ing) (?:out|aside)|not (?:counting|including)|different from|instead of|rather than|in place of|as opposed to`;
+const EXCEPT = String.raw`except(?:ing)?(?: for)?|exclud(?:e|ing)|excl\.?|(?<!\bno \w+ |\bnothing )other than|apart from|aside from|with the exception of|save for|barring|omit(?:ting)?|leav(?:e|ing) (?:out|aside)|not (?:counting|including)|different from|instead of|rather than|in place of|as opposed to`;
 /** These do so only after a word such as "all": "but" more often starts an aside. */
 const BUT = 'but(?: not| spare)?|bar|save|besides|minus|less|sans';
 const ALL = String.raw`\b(?:all|every\w*|any\w*|each|whole|entire|full|whatever|whichever|the (?:lot|rest))\b`;

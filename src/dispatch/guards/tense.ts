@@ -23,7 +23,7 @@ const IRREGULAR_PAST = `${ONLY_PAST}|got|made|sent|sold|bought|brought|paid|spen
 const REGULAR_PAST = String.raw`(?!(?:schedul|plann|book|reserv|expect|need|want|requir|request|dat|clos|ask|hop|wonder|call|nam|bas|interest|prefer+|suppos)ed\b)[a-z]{2,}[^\We]ed|used`;
 const PAST_VERB = `(?:${IRREGULAR_PAST}|${REGULAR_PAST})`;
 const FINITE_PAST = new RegExp(
-  String.raw`\b(?:(?:was|were)(?:n't)?(?! (?:hoping|wondering|thinking|going|planning|looking|told|asked))|did(?:n't)?|had(?! better)|(?:has|have) been|backdate|backfill|got \w+ed|${ONLY_PAST})\b` +
+  String.raw`\b(?:(?:was|were)(?:n't)?(?! (?:hoping|wondering|thinking|going|planning|looking|told|asked))|did(?:n't)?|had(?! better)|(?:has|have) been|backdate|backfill|got (?:\w+ed|_+)|${ONLY_PAST})\b` +
     String.raw`|(?:\b(?:i|we|they|he|she|you|who|that|which|what|has|already|got)|(?<!\b(?:have|get|want|need|like|mark|keep|is|are|be)\b.*)(?:_|\b(?:it|have))) (?:already |just )?(?!got (?:an?|to)\b)${PAST_VERB}\b`,
 );
 const PARTICIPLE = new RegExp(

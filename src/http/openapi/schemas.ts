@@ -27,14 +27,19 @@ const call = { action: text, arguments: ref('Arguments') };
 const reading = { confidence: probability, model: text };
 const ranking = listOf(object({ action: text, probability }));
 const refusal = { code: text, reason: text };
-const badArguments = { missing: listOf(text), problems: listOf(object({ key: text, message: text })) };
+const span = object({ text, start: integer, end: integer });
+const badArguments = {
+  missing: listOf(text),
+  problems: listOf(object({ key: text, message: text })),
+  unhonoured: { ...listOf(span), description: 'The words of the input that the call does not honour.' },
+};
 const heldCall = { pendingId: text, ...call, principal: text, createdAt: epochMs, expiresAt: epochMs };
 const heldCallOrigin = { ...reading, input: text, mode: text, agent: flag };
 const hold = { ...flag, description: 'Hold the call for confirmation even where it could run at once.' };
 
 const judgement = object(
   { kind: oneOf('action', 'gate', 'argument'), name: text, probability },
-  { member: text, stated: flag, span: object({ text, start: integer, end: integer }) },
+  { member: text, stated: flag, span },
 );
 const argument = object(
   { key: text, description: text, type: text, optional: flag },

@@ -59,9 +59,10 @@ const WORDINGS: Record<RejectionCode, Wording> = {
   },
 };
 
-export function refusalNotice({ code, reason }: Rejected): HTMLElement {
+export function refusalNotice({ code, reason, unhonoured = [] }: Rejected): HTMLElement {
   const { tone, title, advice } = WORDINGS[code];
-  return notice(tone, title, advice ?? verbatim(reason));
+  const words = unhonoured.map(({ text }) => ['Not taken into account: “', verbatim(text), '”. ']);
+  return notice(tone, title, [words, advice ?? verbatim(reason)]);
 }
 
 export function opensForm({ code }: Rejected): boolean {
