@@ -9,6 +9,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 
 import type { ArgumentType, Parameter, Signature } from '../src/actions/signature';
+import { takesSpan } from '../src/actions/types';
 import { createJevEngine, type JevStrategy } from '../src/engines/jev/jev-engine';
 import {
   ACTION_KEY,
@@ -20,7 +21,6 @@ import {
   type SystemOneQuestion,
   type SystemOneRequest,
 } from '../src/engines/jev/system-one';
-import { takesSpan } from '../src/engines/jev/candidates';
 import { MockTypesafeClient, type MockValue } from '../src/testing';
 
 interface CatalogAction {

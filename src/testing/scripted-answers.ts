@@ -1,13 +1,17 @@
 import {
   ACTION_KEY,
   argumentKey,
+  exactKey,
+  FINAL_KEY,
   GATE_KEYS,
+  givenKey,
   memberKey,
   NO_ACTION,
   NO_VALUE,
   statedKey,
   type SystemOneQuestion,
   type SystemOneRequest,
+  UNHONOURED_KEY,
   wordKey,
 } from '../engines/jev/system-one';
 import { findNumbers, parseNumber } from '../text/numbers';
@@ -28,7 +32,9 @@ export interface MockReading {
   /** Of single arguments, by key. */
   readonly probabilities?: Readonly<Record<string, number>>;
   /** The probability of "yes, go on". `{ request: 0.1 }` is how the model takes "don't delete Bob". */
-  readonly gates?: Partial<Readonly<Record<keyof typeof GATE_KEYS, number>>>;
+  readonly gates?: Partial<Readonly<Record<keyof typeof GATE_KEYS | 'exact', number>>>;
+  /** Words of the sentence that the call does not honour. With them, the gate `exact` is 0 by default. */
+  readonly unhonoured?: string;
   /** Raw answers by question key, which win over the rest. They can make the model misbehave. */
   readonly answers?: Readonly<Record<string, unknown>>;
 }
@@ -43,19 +49,26 @@ interface Intent {
 
 /** Answers each question of a request the way that a model with this reading would. */
 export function scriptedAnswers(request: SystemOneRequest, reading: MockReading): Record<string, unknown> {
-  const intents = intentsOf(request.state, reading);
+  const intents = intentsOf(request, reading);
   const answers = Object.entries(request.questions).map(
     ([key, question]) => [key, answer(question, intents.get(key))] as const,
   );
   return { ...Object.fromEntries(answers), ...reading.answers };
 }
 
-function intentsOf(input: string, reading: MockReading): Map<string, Intent> {
+function intentsOf({ state: input, questions }: SystemOneRequest, reading: MockReading): Map<string, Intent> {
   const { action, probability = DEFAULT_PROBABILITY } = reading;
   const intents = new Map<string, Intent>([[ACTION_KEY, { answer: action ?? NO_ACTION, probability }]]);
   for (const [gate, key] of Object.entries(GATE_KEYS)) {
     intents.set(key, { answer: true, probability: reading.gates?.[gate as keyof typeof GATE_KEYS] ?? 1 });
   }
+  const { unhonoured, gates: { exact = unhonoured ? 0 : 1 } = {} } = reading;
+  // For every action, since raw answers may choose another than the script's.
+  for (const key of Object.keys(questions)) {
+    if (key.startsWith(exactKey(''))) intents.set(key, { answer: true, probability: exact });
+    if (key.startsWith(givenKey('')) || key === FINAL_KEY) intents.set(key, { answer: true, probability: 1 });
+  }
+  if (unhonoured) intents.set(UNHONOURED_KEY, { answer: unhonoured, probability: 1 });
   const phrases = new Phrases(input);
   const taken: Span[] = [];
   for (const [name, value] of Object.entries(reading.arguments ?? {})) {

@@ -15,6 +15,8 @@ test('asks one choice for each word, keyed by its UTF-16 offsets', async () => {
   });
   expect(keys()[1]).toEqual([
     '__fits__',
+    '__exact__.create-user',
+    '__given__.create-user',
     'create-user.role',
     '__word__.0.2',
     '__word__.3.6',
@@ -82,6 +84,11 @@ describe('where the phrases do not fit one choice', () => {
   test('an action that takes no text is not asked about words', async () => {
     const { dispatcher, keys } = await throughServer({ action: 'close-ticket', arguments: { id: 42 } });
     expect(await dispatcher.dispatch(`${filler} close 42`)).toMatchObject({ arguments: { id: 42 } });
-    expect(keys()[1]).toEqual(['__fits__', 'close-ticket.id']);
+    expect(keys()[1]).toEqual([
+      '__fits__',
+      '__exact__.close-ticket',
+      '__given__.close-ticket',
+      'close-ticket.id',
+    ]);
   });
 });

@@ -4,7 +4,7 @@ import { choice, optionsOf, ROLES, throughServer } from './setup';
 
 const JOHN = 'create an admin account for John';
 const CREATE_JOHN = { action: 'create-user', arguments: { name: 'John', role: 'ADMIN' } };
-const GATES = ['__request__', '__single__'];
+const GATES = ['__request__', '__single__', '__final__'];
 
 describe('strategies', () => {
   test('single asks everything in one request, under the Java keys', async () => {
@@ -39,8 +39,15 @@ describe('strategies', () => {
     });
     expect(await dispatcher.dispatch(JOHN)).toMatchObject({ status: 'EXECUTED', ...CREATE_JOHN });
     expect(keys()).toEqual([
-      ['__tool__', ...GATES, '__fits__'],
-      ['__fits__', 'create-user.name', 'create-user.role'],
+      ['__tool__', ...GATES, '__fits__', '__exact__.show-status'],
+      [
+        '__fits__',
+        '__exact__.create-user',
+        '__given__.create-user',
+        'create-user.name',
+        'create-user.role',
+        '__end__.create-user.name',
+      ],
     ]);
   });
 

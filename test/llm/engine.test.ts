@@ -69,6 +69,40 @@ test('an interpretation has places and runners-up', async () => {
   expect(ranking.map(({ action }) => action)).toEqual(['create-user', 'rename-user']);
 });
 
+describe('words that the call does not honour', () => {
+  const free = { 'typesafe.routing.hold-uncalibrated': 'false' };
+  const findBob = (unhonoured: string[] | null) => [
+    chooses('find-user'),
+    { ...fills({ name: 'Bob' }), unhonoured },
+  ];
+
+  test.each<[string, Turn[], string]>([
+    ['look up Bob in the Archive', findBob(['in the archive']), 'in the Archive'],
+    [
+      'list the users of Larkfield',
+      [chooses('list-users', { unhonoured: ['of Larkfield'] })],
+      'of Larkfield',
+    ],
+  ])('are named in the refusal of "%s"', async (input, turns, text) => {
+    const { dispatcher, requests } = await start(turns, free);
+    expect(await dispatcher.dispatch(input, ann)).toMatchObject({
+      status: 'REJECTED',
+      unhonoured: [{ text, start: input.indexOf(text) }],
+    });
+    expect(requests).toHaveLength(turns.length);
+  });
+
+  test.each([
+    [['a paraphrase'], 'REJECT'],
+    [[], 'EXECUTE'],
+    [[' '], 'EXECUTE'],
+    [null, 'EXECUTE'],
+  ])('given as %j decide %s', async (quotes, decision) => {
+    const { dispatcher } = await start(findBob(quotes), free);
+    expect(await dispatcher.interpret('look up Bob', ann)).toMatchObject({ decision });
+  });
+});
+
 test('a value that is not in the input is reprompted, and the correction is taken', async () => {
   const { dispatcher, requests } = await start([
     chooses('find-user'),

@@ -1,8 +1,7 @@
 import type { Parameter } from '../../actions/signature';
+import { typeOf } from '../../actions/types';
 import type { Conventions } from '../../text/conventions';
-import { findDates } from '../../text/dates';
 import { matchesFormat } from '../../text/formats';
-import { findNumbers } from '../../text/numbers';
 import { Phrases } from '../../text/phrases';
 import type { Span } from '../../text/span';
 import { bytesOfOption, type Limits } from './questioner';
@@ -19,15 +18,11 @@ export interface Candidates {
   readonly isComplete: boolean;
 }
 
-export function takesSpan({ type }: Parameter): boolean {
-  return type === 'string' || type === 'number' || type === 'integer' || type === 'date';
-}
-
 /** The input, with what has been found in it. */
 export class Sentence {
   readonly phrases: Phrases;
   readonly #candidates = new Map<string, Candidates>();
-  readonly #mentions: { date?: Span[]; number?: Span[] } = {};
+  readonly #mentions = new Map<unknown, Span[]>();
 
   constructor(
     readonly input: string,
@@ -37,16 +32,18 @@ export class Sentence {
     this.phrases = new Phrases(input);
   }
 
-  /** The input's dates for a date, and its numbers for a number. */
-  mentionsFor({ type }: Parameter): Span[] {
-    if (type === 'date') return (this.#mentions.date ??= findDates(this.input, this.conventions));
-    return (this.#mentions.number ??= findNumbers(this.input, this.conventions));
+  /** The input's dates for a date, its numbers for a number, and so on. Nothing for text, which any words may be. */
+  mentionsFor(parameter: Parameter): Span[] | undefined {
+    const { find } = typeOf(parameter);
+    if (find && !this.#mentions.has(find)) this.#mentions.set(find, find(this.input, this.conventions));
+    return this.#mentions.get(find);
   }
 
   /** Every place where one of an argument's candidates stands. */
   placesOf(parameter: Parameter, text: string): Span[] {
-    if (parameter.type === 'string') return this.phrases.placesOf(text);
-    return this.mentionsFor(parameter).filter((mention) => mention.text === text);
+    return (
+      this.mentionsFor(parameter)?.filter((mention) => mention.text === text) ?? this.phrases.placesOf(text)
+    );
   }
 
   candidatesFor(parameter: Parameter): Candidates {
@@ -56,9 +53,8 @@ export class Sentence {
   }
 
   #findCandidates(parameter: Parameter): Candidates {
-    const { type, format, pattern } = parameter;
-    const found =
-      type === 'string' ? this.phrases.likeliestFirst() : this.mentionsFor(parameter).map(({ text }) => text);
+    const { format, pattern } = parameter;
+    const found = this.mentionsFor(parameter)?.map(({ text }) => text) ?? this.phrases.likeliestFirst();
     const { maxOptions, maxQuestionBytes } = this.limits;
     const texts = new Set<string>();
     let [bytes, tried] = [0, 0];

@@ -1,14 +1,16 @@
 import type { Signature } from '../../actions/signature';
+import { takesSpan } from '../../actions/types';
 import { DispatcherError } from '../../errors';
 import type { UpstreamMeter } from '../../events/metrics';
 import type { Cache } from '../../stores/cache';
 import type { Engine, RankedAction, Reading } from '../engine';
 import { bestFirst, type Choice } from './answers';
 import { CachedClient } from './cached-client';
-import { Sentence, takesSpan } from './candidates';
-import { Questioner } from './questioner';
+import { Sentence } from './candidates';
+import { askUnhonoured, endQuestions, exactQuestions, readExactness } from './exactness';
+import { type Question, Questioner } from './questioner';
 import { actionQuestions, argumentQuestions, fitsQuestion, wordQuestions } from './questions';
-import { readArguments } from './read-arguments';
+import { type Asked, readArguments } from './read-arguments';
 import { ACTION_KEY, GATE_KEYS, NO_ACTION, type SystemOneClient } from './system-one';
 
 export type JevStrategy = 'single' | 'two-stage' | 'per-word';
@@ -81,19 +83,26 @@ async function read(
   if (!action) return routed;
 
   const method = strategy === 'per-word' ? 'words' : candidatesFit(action, sentence) ? 'phrases' : 'both';
-  if (!settled.includes(action)) {
-    const parameters = action.parameters.filter((parameter) => method !== 'words' || !takesSpan(parameter));
-    await questioner.ask([
-      fitsQuestion([action]),
-      ...parameters.flatMap((parameter) => argumentQuestions(action, parameter, sentence)),
-      ...(method === 'phrases' ? [] : wordQuestions(action, sentence)),
-    ]);
-  }
-  return {
-    ...routed,
-    gates: { ...gates, fits: questioner.yes(GATE_KEYS.fits) },
-    arguments: readArguments({ action, sentence, answers: questioner, method }),
-  };
+  if (!settled.includes(action))
+    await questioner.ask([fitsQuestion([action]), ...questionsAbout(action, sentence, method)]);
+  const asked: Asked = { action, sentence, answers: questioner, method };
+  const readings = readArguments(asked);
+  const fits = questioner.yes(GATE_KEYS.fits);
+  const { exact, cutOff } = readExactness(asked, readings);
+  // The words are worth a request only where nothing else refuses the call.
+  const mustName = exact < 0.5 && cutOff.length === 0 && Math.min(fits, gates.request, gates.single) >= 0.5;
+  const unhonoured = mustName ? await askUnhonoured(asked, readings) : cutOff;
+  return { ...routed, gates: { ...gates, fits, exact }, arguments: readings, unhonoured };
+}
+
+function questionsAbout(action: Signature, sentence: Sentence, method: Asked['method']): Question[] {
+  const parameters = action.parameters.filter((parameter) => method !== 'words' || !takesSpan(parameter));
+  return [
+    ...exactQuestions(action),
+    ...parameters.flatMap((parameter) => argumentQuestions(action, parameter, sentence)),
+    ...(method === 'words' ? [] : endQuestions(action, sentence)),
+    ...(method === 'phrases' ? [] : wordQuestions(action, sentence)),
+  ];
 }
 
 /**
@@ -110,10 +119,8 @@ async function askFirst(
     strategy === 'single' && actions.every((action) => candidatesFit(action, sentence)) ? actions : [];
   const plain = actions.filter(({ parameters }) => parameters.length === 0);
   for (const settled of [all, plain].filter(({ length }) => length > 0)) {
-    const aboutArguments = settled.flatMap((action) =>
-      action.parameters.flatMap((parameter) => argumentQuestions(action, parameter, sentence)),
-    );
-    const questions = [...actionQuestions(actions), fitsQuestion(settled), ...aboutArguments];
+    const aboutEach = settled.flatMap((action) => questionsAbout(action, sentence, 'phrases'));
+    const questions = [...actionQuestions(actions), fitsQuestion(settled), ...aboutEach];
     if (!questioner.fitsOneRequest(questions)) continue;
     await questioner.ask(questions);
     return settled;

@@ -75,7 +75,8 @@ function runsOf(words: readonly LabelledWord[], key: string): Run[] {
 
 /** `two` of `two hundred` would be read, and wrongly, so a number or a date is always a whole mention. */
 function widen(run: Span, parameter: Parameter, sentence: Sentence): Span {
-  if (parameter.type === 'string') return sentence.phrases.closed(run);
-  const [mention, another] = sentence.mentionsFor(parameter).filter((found) => overlaps(found, run));
+  const mentions = sentence.mentionsFor(parameter);
+  if (!mentions) return sentence.phrases.closed(run);
+  const [mention, another] = mentions.filter((found) => overlaps(found, run));
   return mention && !another ? mention : run;
 }

@@ -1,11 +1,13 @@
-/** The wording of every question. Each stands alone, because the model sees no other question and no key. */
+/** The questions about the action and its arguments. Each stands alone, because the model sees no other question and no key. */
 import type { Constant, Parameter, Signature } from '../../actions/signature';
+import { takesSpan, typeOf } from '../../actions/types';
 import { DispatcherError } from '../../errors';
-import { type Sentence, takesSpan } from './candidates';
+import type { Sentence } from './candidates';
 import type { Option, Question } from './questioner';
 import {
   ACTION_KEY,
   argumentKey,
+  FINAL_KEY,
   GATE_KEYS,
   memberKey,
   NO_ACTION,
@@ -29,6 +31,11 @@ const GATES: readonly Question[] = [
     key: GATE_KEYS.single,
     instructions: 'Is this one task, rather than several tasks or the same task for several targets?',
   },
+  {
+    key: FINAL_KEY,
+    instructions:
+      'Does the writer still want it at the end of the text? Not if they take it back or call it off.',
+  },
 ];
 
 /** Which action is meant, and the gates that do not depend on it. */
@@ -46,22 +53,27 @@ export function fitsQuestion(actions: readonly Signature[]): Question {
 
 export function argumentQuestions(action: Signature, parameter: Parameter, sentence: Sentence): Question[] {
   const key = argumentKey(action.name, parameter.key);
-  const subject = `${action.name}, "${parameter.key}": ${parameter.description}`.trim();
-  const ask = (key: string, question: string): Question => ({ key, instructions: `${subject}\n${question}` });
+  const ask = (key: string, question: string): Question => ({
+    key,
+    instructions: about(action, parameter, question),
+  });
   const choose = (question: string, offered: readonly Option[]): Question[] => {
     const options = withWayOut(offered, [NO_VALUE, 'Not given.']);
     return options.length > 1 ? [{ ...ask(key, question), options }] : [];
   };
   // Left to itself, a choice confidently picks a value that nobody stated.
-  const stated = parameter.optional ? [ask(statedKey(key), 'Is it stated?')] : [];
+  const stated = parameter.optional
+    ? [ask(statedKey(key), 'Is it stated? Not if it is only mentioned in passing.')]
+    : [];
 
   if (takesSpan(parameter)) {
     const offered = Array.from(sentence.candidatesFor(parameter).texts, (text): Option => [text, null]);
     return [...stated, ...choose('Which is exactly its value?', offered)];
   }
-  if (parameter.type === 'boolean') return [...stated, ask(key, 'Should it be true?')];
+  const { reading } = typeOf(parameter);
+  if (reading === 'flag') return [...stated, ask(key, 'Should it be true?')];
   const constants = parameter.constants.map((constant): Option => [constant.name, meaningOf(constant)]);
-  if (parameter.type === 'enum') return [...stated, ...choose('Which is it?', constants)];
+  if (reading === 'constant') return [...stated, ...choose('Which is it?', constants)];
   return constants.map(([name, meaning]) =>
     ask(memberKey(key, name), `Should it include ${name}${meaning ? ` (${meaning})` : ''}?`),
   );
@@ -89,11 +101,15 @@ export function wordQuestions(action: Signature, { input, phrases: { units } }: 
   });
 }
 
-function withWayOut(options: readonly Option[], wayOut: Option): Option[] {
+export function about(action: Signature, { key, description }: Parameter, question: string): string {
+  return `${`${action.name}, "${key}": ${description}`.trim()}\n${question}`;
+}
+
+export function withWayOut(options: readonly Option[], wayOut: Option): Option[] {
   return [...options.filter(([label]) => label !== wayOut[0]), wayOut];
 }
 
-function describe({ name, description }: Signature): string {
+export function describe({ name, description }: Signature): string {
   return description.trim() || name;
 }
 

@@ -1,9 +1,10 @@
 import type { Parameter, Signature } from '../../actions/signature';
+import { takesSpan, typeOf } from '../../actions/types';
 import type { Span } from '../../text/span';
 import { assignSpans, type SpanReading } from '../assignment';
 import type { ArgumentReading, Member } from '../engine';
 import type { Odds } from './answers';
-import { type Sentence, takesSpan } from './candidates';
+import type { Sentence } from './candidates';
 import { readFromWords } from './per-word';
 import type { Questioner } from './questioner';
 import { argumentKey, memberKey, NO_VALUE, statedKey, wordKey } from './system-one';
@@ -19,6 +20,8 @@ export interface Asked {
 
 const MAX_RUNNERS_UP = 5;
 const MAX_PLACES = 8;
+/** Below any sensible threshold for a member, so that thousands of unlikely ones are not looked for. */
+const LEAST_TO_PLACE = 0.01;
 
 export function readArguments(asked: Asked): Record<string, ArgumentReading> {
   const { parameters } = asked.action;
@@ -28,8 +31,9 @@ export function readArguments(asked: Asked): Record<string, ArgumentReading> {
 
   const read = (parameter: Parameter): ArgumentReading => {
     if (takesSpan(parameter)) return spans[open.indexOf(parameter)]!;
-    if (parameter.type === 'boolean') return readFlag(parameter, asked);
-    if (parameter.type !== 'enum') return { kind: 'members', members: readMembers(parameter, asked, taken) };
+    const { reading } = typeOf(parameter);
+    if (reading === 'flag') return readFlag(parameter, asked);
+    if (reading === 'members') return { kind: 'members', members: readMembers(parameter, asked, taken) };
     const { label, probability } = choicesFor(parameter, asked)[0]!;
     return label === NO_VALUE
       ? { kind: 'absent', probability }
@@ -83,9 +87,7 @@ function readFlag({ key: name, optional }: Parameter, { action, answers }: Asked
 function readMembers(parameter: Parameter, { action, answers, sentence }: Asked, taken: Span[]): Member[] {
   return parameter.constants.map(({ name, synonyms }) => {
     const probability = answers.yes(memberKey(argumentKey(action.name, parameter.key), name));
-    // Only a list has an order to keep.
-    const isPlaced = parameter.type === 'enum-list' && probability > 0;
-    const span = isPlaced && sentence.phrases.firstNaming([name, ...synonyms], taken);
+    const span = probability >= LEAST_TO_PLACE && sentence.phrases.firstNaming([name, ...synonyms], taken);
     return span ? { name, probability, span } : { name, probability };
   });
 }

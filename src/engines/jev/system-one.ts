@@ -58,6 +58,25 @@ export function memberKey(argumentKey: string, member: string): string {
   return `${argumentKey}.${member}`;
 }
 
+/** Yes means "go on" for these too. Together they make the gate `exact`. */
+export const FINAL_KEY = '__final__';
+
+export function exactKey(action: string): string {
+  return `__exact__.${escaped(action)}`;
+}
+
+export function givenKey(action: string): string {
+  return `__given__.${escaped(action)}`;
+}
+
+/** Asks for the last word of a text. */
+export function endKey(argumentKey: string): string {
+  return `__end__.${argumentKey}`;
+}
+
+/** Asks, after a no, for the words to name. */
+export const UNHONOURED_KEY = '__unhonoured__';
+
 export function wordKey({ start, end }: Pick<Span, 'start' | 'end'>): string {
   return `__word__.${start}.${end}`;
 }

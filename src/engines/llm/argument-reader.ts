@@ -1,11 +1,12 @@
 import type { Parameter, Signature } from '../../actions/signature';
+import { takesSpan } from '../../actions/types';
 import { parseValue } from '../../actions/values';
 import type { Conventions } from '../../text/conventions';
 import { overlaps, type Span } from '../../text/span';
 import { assignSpans } from '../assignment';
 import type { ArgumentReading, Reading } from '../engine';
 import { Locator } from './locator';
-import type { ArgumentAnswer } from './questions';
+import type { ArgumentAnswer, Exactness } from './questions';
 
 interface Quotation {
   readonly parameter: Parameter;
@@ -45,6 +46,13 @@ export class ArgumentReader {
     return Object.fromEntries(readings);
   }
 
+  /** Words that the model misquotes cannot be named, but still count against the call. */
+  readExactness({ unhonoured: quotes = [] }: Exactness): { exact: number; unhonoured: Span[] } {
+    const given = quotes.filter((quote) => quote.trim() !== '');
+    const unhonoured = given.flatMap((quote) => this.#locator.placesOf(quote).slice(0, 1));
+    return { exact: Number(given.length === 0), unhonoured };
+  }
+
   #readOne(parameter: Parameter, answer: ArgumentAnswer, span: Span | undefined): ArgumentReading {
     const value = valueFor(parameter, answer);
     const probability = answer.confidence;
@@ -53,7 +61,7 @@ export class ArgumentReader {
     // A member's probability decides whether it belongs, so the model's doubt is left to the `complete` gate.
     if (typeof value === 'object')
       return { kind: 'members', members: value.map((name) => ({ name, probability: 1 })) };
-    if (parameter.type === 'enum')
+    if (!takesSpan(parameter))
       return { kind: 'constant', name: value, probability, span: this.#placeOfConstant(parameter, value) };
     // A span that is nowhere is the dispatcher's to refuse, as it is from any engine.
     return { kind: 'span', span: span ?? { text: value, start: 0, end: 0 }, probability };
@@ -63,7 +71,7 @@ export class ArgumentReader {
   #locate(answer: ArgumentAnswer): Quotation[] {
     const quoted = this.signature.parameters.flatMap((parameter) => {
       const quote = valueFor(parameter, answer);
-      if (typeof quote !== 'string' || parameter.type === 'enum') return [];
+      if (typeof quote !== 'string' || !takesSpan(parameter)) return [];
       return { parameter, places: this.#locator.placesFor(parameter, quote) };
     });
     const picks = assignSpans(

@@ -49,18 +49,20 @@ export function createLlmEngine(options: LlmEngineOptions): Engine {
     const routed = { ...readAction(first.answer), arguments: {}, model };
     const signature = actions.find(({ name }) => name === routed.action);
     const isWanted = first.answer.asksNow && first.answer.oneCall;
-    if (!signature?.parameters.length || !isWanted) return routed;
+    if (!signature || !isWanted) return routed;
 
     const reader = new ArgumentReader(signature, input, conventions);
+    if (signature.parameters.length === 0) {
+      const { exact, unhonoured } = reader.readExactness(first.answer);
+      return { ...routed, gates: { ...routed.gates, exact }, unhonoured };
+    }
     const { answer } = await ask<ArgumentAnswer>(options, aboutArguments(signature), request, (given) =>
       reader.problemsWith(given),
     );
     if (!answer) return { ...NO_MATCH, model };
-    return {
-      ...routed,
-      gates: { ...routed.gates, complete: answer.confidence },
-      arguments: reader.read(answer),
-    };
+    const { exact, unhonoured } = reader.readExactness(answer);
+    const gates = { ...routed.gates, exact, complete: answer.confidence };
+    return { ...routed, gates, arguments: reader.read(answer), unhonoured };
   };
 
   return { name: 'llm', uncalibrated: true, read };

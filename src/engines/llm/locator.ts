@@ -1,8 +1,7 @@
 import type { Parameter } from '../../actions/signature';
+import { typeOf } from '../../actions/types';
 import { parseValue } from '../../actions/values';
 import type { Conventions } from '../../text/conventions';
-import { findDates } from '../../text/dates';
-import { findNumbers } from '../../text/numbers';
 import { overlaps, type Span, spanOf } from '../../text/span';
 import { UNSPACED_LETTER, words } from '../../text/words';
 
@@ -15,8 +14,7 @@ const MAX_LOOSE_LENGTH = 2000;
 export class Locator {
   /** The offsets inside a word, where no value begins or ends: `Ann` is not in `Anna`, nor `4` in `42`. */
   readonly #inside = new Set<number>();
-  #dates: Span[] | undefined;
-  #numbers: Span[] | undefined;
+  readonly #found = new Map<unknown, Span[]>();
 
   constructor(
     private readonly input: string,
@@ -30,8 +28,8 @@ export class Locator {
 
   /** The places that a quotation could mean, best first. */
   placesFor(parameter: Parameter, quote: string): Span[] {
-    if (parameter.type === 'string') return this.placesOf(quote);
     const mentions = this.#mentions(parameter);
+    if (!mentions) return this.placesOf(quote);
     const quoted = this.#valueOf(parameter, quote);
     // A model that wrote 20 for "twenty" has still named a value of the input.
     const equal = mentions.filter(
@@ -52,7 +50,7 @@ export class Locator {
 
   /** Whether these words are one number or date of the input, readable or not. */
   isMention(parameter: Parameter, { start, end }: Span): boolean {
-    return this.#mentions(parameter).some((mention) => mention.start === start && mention.end === end);
+    return !!this.#mentions(parameter)?.some((mention) => mention.start === start && mention.end === end);
   }
 
   #occurrences(text: string): Span[] {
@@ -80,15 +78,17 @@ export class Locator {
     );
   }
 
-  #mentions({ type }: Parameter): Span[] {
-    return type === 'date'
-      ? (this.#dates ??= findDates(this.input, this.conventions))
-      : (this.#numbers ??= findNumbers(this.input, this.conventions));
+  /** Nothing for text, which any words may be. */
+  #mentions(parameter: Parameter): Span[] | undefined {
+    const { find } = typeOf(parameter);
+    if (find && !this.#found.has(find)) this.#found.set(find, find(this.input, this.conventions));
+    return this.#found.get(find);
   }
 
-  #valueOf(parameter: Parameter, text: string): unknown {
+  /** As JSON, so that amounts and periods compare too. */
+  #valueOf(parameter: Parameter, text: string): string | undefined {
     const parsed = parseValue(parameter, text, this.conventions);
-    return parsed.ok ? parsed.value : undefined;
+    return parsed.ok ? JSON.stringify(parsed.value) : undefined;
   }
 }
 
