@@ -90,6 +90,30 @@ test('an enum of 1,000 constants and a set of 100 members fit a small server', a
   expect(await dispatcher.dispatch('tag it')).toMatchObject({ status: 'EXECUTED', ...reading });
 });
 
+describe('an enum of 10,000 constants', () => {
+  const values = Array.from({ length: 10_000 }, (_, index) => `BAG-${index}`);
+  const actions: ActionSpec[] = [
+    {
+      name: 'reship',
+      description: 'Reship.',
+      arguments: [{ key: 'sku', description: 'The SKU.', type: 'enum', values }],
+    },
+  ];
+  const reading = { action: 'reship', arguments: { sku: 'BAG-4002' } };
+
+  test('is first asked about by the ones that the sentence spells', async () => {
+    const { dispatcher, server } = await throughServer(reading, { ...OLLAMA, actions });
+    expect(await dispatcher.dispatch('reship bag-4002.')).toMatchObject({ status: 'EXECUTED', ...reading });
+    const asked = server.requests.flatMap(({ body }) => body.questions['reship.sku'] ?? []);
+    expect(asked.map(optionsOf)).toEqual([['BAG-4002', '__none__']]);
+  });
+
+  test('is asked about whole where those are not meant', async () => {
+    const { dispatcher } = await throughServer(reading, { actions });
+    expect(await dispatcher.interpret('reship the twin of BAG-7')).toMatchObject(reading);
+  });
+});
+
 test.each([
   ['Jev', {}],
   ['Ollama', OLLAMA],

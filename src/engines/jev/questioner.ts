@@ -11,6 +11,8 @@ export interface Question {
   readonly instructions: string;
   /** The last is the way out, "none of these". Without one a choice always picks something. */
   readonly options?: readonly Option[];
+  /** Where the options are too many for one choice, these are tried first. They end with a way out too. */
+  readonly shortlist?: () => readonly Option[];
 }
 
 /** What a server takes in one request. */
@@ -76,7 +78,10 @@ export class Questioner {
       }
     });
     for (const question of oversize) {
-      const choice = await this.#choose(question, question.options!);
+      const shortlist = question.shortlist?.() ?? [];
+      const likely = shortlist.length > 1 ? await this.#choose(question, shortlist) : undefined;
+      const isSettled = likely && likely.label !== shortlist.at(-1)![0];
+      const choice = isSettled ? likely : await this.#choose(question, question.options!);
       this.#choices.set(question.key, () => choice);
     }
   }

@@ -2,6 +2,7 @@
 import type { Constant, Parameter, Signature } from '../../actions/signature';
 import { takesSpan, typeOf } from '../../actions/types';
 import { DispatcherError } from '../../errors';
+import { speltConstants } from '../spelt-constants';
 import type { Sentence } from './candidates';
 import type { Option, Question } from './questioner';
 import {
@@ -72,8 +73,16 @@ export function argumentQuestions(action: Signature, parameter: Parameter, sente
   }
   const { reading } = typeOf(parameter);
   if (reading === 'flag') return [...stated, ask(key, 'Should it be true?')];
-  const constants = parameter.constants.map((constant): Option => [constant.name, meaningOf(constant)]);
-  if (reading === 'constant') return [...stated, ...choose('Which is it?', constants)];
+  const optionFor = (constant: Constant): Option => [constant.name, meaningOf(constant)];
+  const constants = parameter.constants.map(optionFor);
+  if (reading === 'constant') {
+    const shortlist = (): Option[] =>
+      withWayOut(speltConstants(parameter.constants, sentence.input).map(optionFor), [
+        NO_VALUE,
+        'Another, or not given.',
+      ]);
+    return [...stated, ...choose('Which is it?', constants).map((choice) => ({ ...choice, shortlist }))];
+  }
   return constants.map(([name, meaning]) =>
     ask(memberKey(key, name), `Should it include ${name}${meaning ? ` (${meaning})` : ''}?`),
   );

@@ -1,3 +1,4 @@
+import type { Signature } from '../../actions/signature';
 import { DispatcherError } from '../../errors';
 import {
   decodeReply,
@@ -9,6 +10,7 @@ import {
 } from '../../extract';
 import { metered, type UpstreamMeter } from '../../events/metrics';
 import type { Engine, Reading, ReadRequest } from '../engine';
+import { speltConstants } from '../spelt-constants';
 import { ArgumentReader } from './argument-reader';
 import {
   type ActionAnswer,
@@ -30,6 +32,8 @@ export interface LlmEngineOptions {
   readonly meter?: UpstreamMeter | undefined;
 }
 
+/** OpenAI limits the size of an enum past this. */
+const MANY_CONSTANTS = 250;
 const NO_MATCH = { action: null, ranking: [], gates: {}, arguments: {} } as const;
 
 /**
@@ -56,8 +60,11 @@ export function createLlmEngine(options: LlmEngineOptions): Engine {
       const { exact, unhonoured } = reader.readExactness(first.answer);
       return { ...routed, gates: { ...routed.gates, exact }, unhonoured };
     }
-    const { answer } = await ask<ArgumentAnswer>(options, aboutArguments(signature), request, (given) =>
-      reader.problemsWith(given),
+    const { answer } = await ask<ArgumentAnswer>(
+      options,
+      aboutArguments(narrowed(signature, input)),
+      request,
+      (given) => reader.problemsWith(given),
     );
     if (!answer) return { ...NO_MATCH, model };
     const { exact, unhonoured } = reader.readExactness(answer);
@@ -112,6 +119,17 @@ function readAction(answer: ActionAnswer): Pick<Reading, 'action' | 'ranking' | 
     ranking: Array.from(ranked, ([name, probability]) => ({ action: name, probability })),
     gates: { request: Number(answer.asksNow), single: Number(answer.oneCall) },
   };
+}
+
+/** Of very many constants the model is shown only those that the input spells, if it spells any. */
+function narrowed(signature: Signature, input: string): Signature {
+  const parameters = signature.parameters.map((parameter) => {
+    const spelt =
+      parameter.constants.length > MANY_CONSTANTS ? speltConstants(parameter.constants, input) : [];
+    return spelt.length > 0 ? { ...parameter, constants: spelt } : parameter;
+  });
+  const isSame = parameters.every((parameter, index) => parameter === signature.parameters[index]);
+  return isSame ? signature : { ...signature, parameters };
 }
 
 function modelIn({ attempts }: ExtractionReport): string | undefined {
