@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 
-import { TypeSafeClient } from '@typesafe-ai/sdk';
 import { TypesafeClient } from 'tinystruct-typesafe';
 
 import { loadSettings } from '../../src/config/settings';
@@ -116,11 +115,9 @@ describe("the official SDK's variables", () => {
     return server;
   }
 
-  test('are read as the SDK reads them', async () => {
+  test('are trimmed, and the base URL loses its final slashes', async () => {
     const server = await withVariables();
-    const [ours, theirs] = [new TypesafeClient(), new TypeSafeClient()];
-    expect([ours.endpoint, ours.model]).toEqual([`${theirs.baseURL}/v1/systemone`, theirs.defaultModel]);
-    expect(ours.endpoint).toBe(server.endpoint);
+    expect(new TypesafeClient()).toMatchObject({ endpoint: server.endpoint, model: 'jev-preview' });
   });
 
   test('give way to options, and count as unset when blank', async () => {
