@@ -7,6 +7,7 @@ export { type ExtractionStream, extractStream } from './stream';
 export { type AnthropicOptions, anthropicTransport } from './transports/anthropic';
 export { transportFromSettings } from './transports/from-settings';
 export { langChainTransport } from './transports/langchain';
+export { type OllamaOptions, ollamaTransport } from './transports/ollama';
 export { type OpenAiOptions, openAiTransport } from './transports/openai';
 
 export type { SemanticValidator } from './core/checks';

@@ -28,7 +28,7 @@ export function post(call: HttpCall): Promise<HttpReply> {
 }
 
 /**
- * Like `post`, but a success that is an event stream comes as its events. Once they have begun nothing is
+ * Like `post`, but a success that is an event stream, or JSON lines, comes as its events. Once they have begun nothing is
  * retried, because the reader has seen them.
  */
 export function postForEvents(call: HttpCall): Promise<EventReply | HttpReply> {
@@ -36,9 +36,28 @@ export function postForEvents(call: HttpCall): Promise<EventReply | HttpReply> {
     const attempt = new Attempt(call);
     const response = await attempt.start();
     const { statusCode: status, headers, body } = response;
-    const isStream = status === 200 && /^text\/event-stream/i.test(String(headers['content-type']));
-    return isStream ? { status, headers, events: attempt.readEvents(body) } : attempt.readWhole(response);
+    const type = String(headers['content-type']).toLowerCase();
+    const parse = type.startsWith('application/x-ndjson') ? createLineParser : createParser;
+    const isStream = status === 200 && /^(?:text\/event-stream|application\/x-ndjson)/.test(type);
+    return isStream
+      ? { status, headers, events: attempt.readEvents(body, parse) }
+      : attempt.readWhole(response);
   });
+}
+
+/** Makes an event of each line. */
+function createLineParser({ onEvent }: { onEvent: (event: ServerEvent) => void }): {
+  feed(chunk: string): void;
+} {
+  let unfinished = '';
+  return {
+    feed(chunk) {
+      const [first = '', ...others] = chunk.split('\n');
+      const lines = [unfinished + first, ...others];
+      unfinished = lines.pop() ?? '';
+      for (const data of lines) if (data.trim() !== '') onEvent({ data });
+    },
+  };
 }
 
 /** Stops waiting at an abort, whether or not the work stops. */
@@ -92,9 +111,12 @@ class Attempt {
   }
 
   /** The read timeout starts again for each piece, and the time that the reader takes does not count. */
-  async *readEvents(body: AsyncIterable<Buffer>): AsyncGenerator<ServerEvent> {
+  async *readEvents(
+    body: AsyncIterable<Buffer>,
+    parse: typeof createLineParser,
+  ): AsyncGenerator<ServerEvent> {
     const events: ServerEvent[] = [];
-    const parser = createParser({ onEvent: (event) => events.push(event) });
+    const parser = parse({ onEvent: (event) => events.push(event) });
     const decoder = new TextDecoder();
     for await (const chunk of this.#chunks(body)) {
       clearTimeout(this.#timer);

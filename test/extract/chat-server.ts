@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 
-/** A JSON body, a status with one, or a stream of events that may be left open. */
-export type Answer = { status?: number; body: unknown } | { events: unknown[]; staysOpen?: boolean };
+/** A JSON body, a status with one, a stream of events that may be left open, or pieces of JSON lines. */
+export type Answer =
+  { status?: number; body: unknown } | { events: unknown[]; staysOpen?: boolean } | { lines: string[] };
 
 /** A stand-in for a provider on a loopback port, for the length of a suite. It gives its answers in order. */
 export function useChatServer() {
@@ -18,6 +19,11 @@ export function useChatServer() {
     chat.requests.push({ url: request.url, headers: request.headers, body });
     chat.hungUp = once(response, 'close');
     const answer = chat.answers.shift() ?? { status: 400, body: 'No answer is left.' };
+    if ('lines' in answer) {
+      response.writeHead(200, { 'content-type': 'application/x-ndjson', connection: 'close' });
+      for (const piece of answer.lines) response.write(piece);
+      return void response.end();
+    }
     const isStream = 'events' in answer;
     response.writeHead(isStream ? 200 : (answer.status ?? 200), {
       'content-type': isStream ? 'text/event-stream' : 'application/json',

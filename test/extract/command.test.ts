@@ -9,7 +9,7 @@ const chat = useChatServer();
 /** Runs `dispatcher extract` with these files. An argument that names one of them becomes its path. */
 function extract(args: string[], given: Record<string, string | Buffer> = {}, stdin = '') {
   const files = {
-    'a.properties': `typesafe.llm.provider=ollama\ntypesafe.llm.model=m\ntypesafe.llm.max-attempts=2\ntypesafe.llm.base-url=${chat.url}`,
+    'a.properties': `typesafe.llm.provider=openai\ntypesafe.llm.model=m\ntypesafe.llm.max-attempts=2\ntypesafe.llm.base-url=${chat.url}`,
     'schema.json': JSON.stringify(booking),
     ...given,
   };

@@ -11,7 +11,7 @@ export class Ending {
   constructor(readonly how: { status?: number; finish_reason?: string; text?: string }) {}
 }
 
-/** A stand-in for OpenAI's and Anthropic's APIs that plays its turns in order, and then repeats the last. */
+/** A stand-in for OpenAI's, Anthropic's and Ollama's APIs that plays its turns in order, and then repeats the last. */
 export async function chatServer(turns: Turn[], provider = 'openai') {
   const requests: ReturnType<typeof JSON.parse>[] = [];
   const server = createServer(async (request, response) => {
@@ -28,10 +28,18 @@ export async function chatServer(turns: Turn[], provider = 'openai') {
           stop_reason: 'end_turn',
           usage: { input_tokens: 100, output_tokens: 10 },
         }
-      : {
-          choices: [{ finish_reason, message: { content: text } }],
-          usage: { prompt_tokens: 100, completion_tokens: 10 },
-        };
+      : request.url === '/api/chat'
+        ? {
+            message: { content: text },
+            done: true,
+            done_reason: finish_reason,
+            prompt_eval_count: 100,
+            eval_count: 10,
+          }
+        : {
+            choices: [{ finish_reason, message: { content: text } }],
+            usage: { prompt_tokens: 100, completion_tokens: 10 },
+          };
     response.writeHead(status, { 'content-type': 'application/json' });
     response.end(
       JSON.stringify(status === 200 ? { model: 'stand-in-1', ...reply } : { error: { message: 'No.' } }),

@@ -37,6 +37,7 @@ import {
   extractWithReport,
   langChainTransport,
   lowerSchema,
+  ollamaTransport,
   openAiTransport,
   renderSchema,
   runGoldenSet,
@@ -345,5 +346,5 @@ export async function extraction(signal: AbortSignal) {
   has<(...args: never[]) => { start(): unknown; feed(reply: never): unknown }>(createSession);
   has<{ recommendPromptFallback: boolean }>(lowerSchema(schema, 'llama.cpp'));
   has<string>(renderSchema(schema));
-  has<((...args: never[]) => unknown)[]>([langChainTransport, runGoldenSet, diffValues]);
+  has<((...args: never[]) => unknown)[]>([langChainTransport, ollamaTransport, runGoldenSet, diffValues]);
 }

@@ -2,9 +2,8 @@ import type { LlmSettings } from '../../config/sections/engines';
 import { DispatcherError } from '../../errors';
 import type { Transport } from '../core/transport';
 import { anthropicTransport } from './anthropic';
+import { ollamaTransport } from './ollama';
 import { openAiTransport } from './openai';
-
-const OLLAMA = 'http://127.0.0.1:11434/v1';
 
 /** The transport that `typesafe.llm.*` describes. `maxAttempts` and `maxTokens` are options of each extraction. */
 export function transportFromSettings({
@@ -27,8 +26,7 @@ export function transportFromSettings({
       `Set typesafe.llm.model to the name of a model of ${provider}.`,
     );
   const options = { model, baseUrl, apiKey, timeoutMs };
-  if (provider === 'ollama')
-    return openAiTransport({ ...options, baseUrl: baseUrl ?? OLLAMA, mode, dialect: 'llama.cpp' });
+  if (provider === 'ollama') return ollamaTransport({ ...options, mode });
 
   // A server of one's own often needs no key.
   if (!apiKey && !baseUrl) {

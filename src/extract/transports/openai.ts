@@ -1,4 +1,4 @@
-import { statusError } from '../../net/failures';
+import { callError, statusError } from '../../net/failures';
 import type { HttpCall, HttpReply } from '../../net/http-call';
 import { countAt, dig, parseOrNothing, textAt } from '../../net/json';
 import { post, postForEvents } from '../../net/post';
@@ -15,11 +15,13 @@ import {
 export interface OpenAiOptions extends EndpointOptions {
   /** The default is `native`. */
   readonly mode?: Capabilities['mode'] | undefined;
-  /** `llama.cpp` for that server and for Ollama, which take other schemas and another name for the token cap. */
+  /** `llama.cpp` for that server, which takes other schemas and another name for the token cap. */
   readonly dialect?: 'openai' | 'llama.cpp' | undefined;
 }
 
 const OPENAI = 'https://api.openai.com/v1';
+/** Here Ollama shortens a prompt without a sign, to as few tokens as half of its default context. */
+const OLLAMA_MAY_HAVE_CUT = 2048;
 
 /** Chat Completions, at OpenAI or at any compatible server. `baseUrl` ends before `/chat/completions`. */
 export function openAiTransport(options: OpenAiOptions): Transport {
@@ -56,7 +58,7 @@ export function openAiTransport(options: OpenAiOptions): Transport {
       let isRefused = false;
       for await (const { data } of reply.events) {
         if (data.trim() === '[DONE]') return;
-        const chunk = readChoice(readPayload(call, data), 'delta');
+        const chunk = readChoice(call, readPayload(call, data), 'delta');
         // A refusal ends with an ordinary "stop".
         isRefused ||= chunk.stop === 'refused';
         yield isRefused ? { ...chunk, stop: 'refused' } : chunk;
@@ -81,10 +83,14 @@ function readWhole(call: HttpCall, reply: HttpReply): ModelReply {
   }
   const payload = readPayload(call, reply.text);
   if (!dig(payload, 'choices', 0, 'message')) throw unexpectedReply(call);
-  return { text: '', stop: 'complete', ...readChoice(payload, 'message') };
+  return { text: '', stop: 'complete', ...readChoice(call, payload, 'message') };
 }
 
-function readChoice(payload: Record<string, unknown>, part: 'message' | 'delta'): Partial<ModelReply> {
+function readChoice(
+  call: HttpCall,
+  payload: Record<string, unknown>,
+  part: 'message' | 'delta',
+): Partial<ModelReply> {
   const choice = dig(payload, 'choices', 0);
   const [refusal, finish, model] = [
     textAt(choice, part, 'refusal'),
@@ -96,6 +102,14 @@ function readChoice(payload: Record<string, unknown>, part: 'message' | 'delta')
     countAt(usage, 'prompt_tokens'),
     countAt(usage, 'completion_tokens'),
   ];
+  if (
+    payload.system_fingerprint === 'fp_ollama' &&
+    (inputTokens ?? 0) + outputTokens >= OLLAMA_MAY_HAVE_CUT
+  ) {
+    const problem =
+      'is Ollama, which may have dropped part of so long a request. Use ollamaTransport, or typesafe.llm.provider=ollama.';
+    throw callError('LIMIT_EXCEEDED', call, problem);
+  }
   return {
     text: textOfContent(dig(choice, part, 'content')),
     ...(finish && { stop: stopReason(finish) }),
