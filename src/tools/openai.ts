@@ -1,6 +1,7 @@
 import type { Caller } from '../actions/caller';
 import type { Dispatcher } from '../dispatch/dispatcher';
 import { lowerSchema } from '../extract';
+import { isOpenAiPattern } from '../extract/core/lower/dialects';
 import type { Tool } from './toolbox';
 import { createToolset, type Provider, type Toolset } from './toolset';
 
@@ -14,8 +15,19 @@ interface OpenAiFunction {
 /** A schema that is past the limits of strict mode is sent whole, without it. */
 function openAiFunction({ name, description, schema }: Tool, isStrict: boolean): OpenAiFunction {
   const lowered = isStrict ? lowerSchema(schema, 'openai') : undefined;
-  if (!lowered || lowered.recommendPromptFallback) return { name, description, parameters: schema };
+  if (!lowered || lowered.recommendPromptFallback)
+    return { name, description, parameters: withoutBadPatterns(schema) };
   return { name, description, parameters: lowered.schema, strict: true };
+}
+
+/** OpenAI compiles patterns even where a tool is not strict. The dispatcher enforces those that are left out. */
+function withoutBadPatterns(schema: Tool['schema']): Record<string, unknown> {
+  const lower = (_: string, part: unknown): unknown => {
+    const { pattern, ...rest } = Object(part) as { pattern?: unknown; description?: string };
+    if (typeof pattern !== 'string' || isOpenAiPattern(pattern)) return part;
+    return { ...rest, description: `${rest.description ?? ''} Must match /${pattern}/.`.trim() };
+  };
+  return JSON.parse(JSON.stringify(schema, lower)) as Record<string, unknown>;
 }
 
 interface ChatTool {

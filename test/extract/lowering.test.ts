@@ -45,12 +45,26 @@ test.each([
   ['anthropic', many(17, '', { type: ['string', 'null'] }), /17 properties with a union/],
   ['openai', Array.from({ length: 11 }).reduce<object>((a) => object({ a }), text), /11 levels/],
   ['openai', object({ a: { enum: Array.from({ length: 1001 }, (_, index) => index) } }), /1001 enum values/],
+  ['openai', object({ 'size in "': text }), /has a quote/],
   ['openai', object({ a: { const: [1] } }), /not a scalar/],
 ] as const)('the prompt form is recommended where %s cannot serve (%#)', (dialect, schema, reason) => {
   expect(lowerSchema(schema, dialect)).toMatchObject({
     recommendPromptFallback: true,
     reasons: expect.arrayContaining([expect.stringMatching(reason)]),
   });
+});
+
+test.each([
+  ...String.raw`^\p{L}+$ [^\P{Lu}] (?<year>\d+) (a)\1 (?!a) \u{1F600} \cJ [^] [\w-.] [.-\d] ^[^"]+$`
+    .split(' ')
+    .map((pattern) => [pattern, false] as const),
+  ...String.raw`^(?:a|b)\d{2}$ \(?\d\)? \\p [\w.-] [\w\-.] [-\w] \u00e9\x41\n \[\] [a-z]\d-\d`
+    .split(' ')
+    .map((pattern) => [pattern, true] as const),
+])('the pattern %s is sent to OpenAI: %s', (pattern, isSent) => {
+  const { schema } = lowerSchema(object({ a: { ...text, pattern } }), 'openai');
+  const a = isSent ? { pattern } : { description: `Must match /${pattern}/.` };
+  expect(schema).toEqual(object({ a: { ...text, ...a } }));
 });
 
 test('an unknown dialect is an error', () => {
@@ -95,6 +109,21 @@ describe('an extraction', () => {
     const { value, request } = await run(order, { mode: 'native', dialect: 'anthropic' }, ...replies);
     expect(value).toEqual({ count: 2 });
     expect(request.system).not.toContain('count');
+  });
+
+  test('tells OpenAI in words of values that it cannot take as an enum, and enforces them', async () => {
+    const schema = object({ item: { enum: ['27" monitor', 'desk'] }, sign: { const: 'a\nb' } });
+    const value = { item: '27" monitor', sign: 'a\nb' };
+    const replies = [{ ...value, item: 'lamp' }, value].map((each) => JSON.stringify(each));
+    const result = await run(schema, { mode: 'native', dialect: 'openai' }, ...replies);
+    expect(result.value).toEqual(value);
+    expect(result.request.format).toEqual({
+      mode: 'native',
+      schema: object({
+        item: { ...text, description: 'Must be one of "27\\" monitor", "desk".' },
+        sign: { ...text, description: 'Must be one of "a\\nb".' },
+      }),
+    });
   });
 
   test('puts a list in an envelope for JSON mode, and takes it out again', async () => {

@@ -56,6 +56,34 @@ test('for OpenAI every property is required, and an optional one may be null', a
   ]);
 });
 
+test.each([true, false])(
+  'what OpenAI would refuse is said in words and checked later (strict: %s)',
+  async (strict) => {
+    const { dispatcher } = await office({}, [
+      read('order', [
+        { key: 'name', description: '', type: 'string', pattern: /\p{L}+/u },
+        { key: 'item', description: '', type: 'enum', values: ['27" monitor', 'desk'] },
+      ]),
+    ]);
+    const tools = openAiTools(dispatcher);
+    const [{ function: tool }] = await tools.definitions({ strict });
+    const { name, item } = tool.parameters.properties as Record<string, object>;
+    expect(name).not.toHaveProperty('pattern');
+    expect(name).toMatchObject({ description: expect.stringContaining('\\p{L}') });
+    expect('enum' in item).toBe(!strict);
+
+    const tool_calls = [
+      { name: 'Zoë', item: '27" monitor' },
+      { name: '42', item: 'desk' },
+      { name: 'Zoë', item: 'lamp' },
+    ].map((args) => ({ id: 'c', function: { name: 'order', arguments: JSON.stringify(args) } }));
+    const { calls } = await tools.answer({
+      choices: [{ finish_reason: 'tool_calls', message: { tool_calls } }],
+    });
+    expect(calls.map(({ outcome }) => outcome.status)).toEqual(['EXECUTED', 'REJECTED', 'REJECTED']);
+  },
+);
+
 test('a tool with more choices than strict mode takes is sent whole', async () => {
   const values = Array.from({ length: 1001 }, (_, index) => `v${index}`);
   const { dispatcher } = await office({}, [

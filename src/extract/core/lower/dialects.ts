@@ -17,6 +17,8 @@ export interface Census {
 export interface DialectRules {
   /** The constraints that constrained decoding enforces. Any other is checked afterwards. */
   readonly keeps: Readonly<Record<string, (argument: Json, shape: Shape) => boolean>>;
+  /** What may not stand in a key or an enum value. */
+  readonly notInLiterals?: RegExp;
   /** Whether the root must be an object. */
   readonly objectRoot: boolean;
   /** If not, an optional property becomes a required one that may be null. */
@@ -38,6 +40,22 @@ const patternWithout =
   (source: Json): boolean =>
     !feature.test(source as string);
 
+const NOT_FOR_OPENAI = [
+  // Lookaround, named groups and flags.
+  /\(\?(?!:)/,
+  // `\p{L}`, `\u{1F600}`, `\cJ` and backreferences.
+  /\\(?![bBdDfnrsStvwW0]|x\p{AHex}{2}|u\p{AHex}{4})[a-zA-Z\d]/u,
+  // Classes that only JavaScript reads: `[^]`, `[]` and `[\w-.]`.
+  /\[\^?\]|\[[^\]]*(?:\\[dsw]-[^\]]|[^[^]-\\[dsw])/i,
+  /["\p{Cc}]/u,
+];
+
+/** OpenAI compiles a pattern with Python's `re` and then as a grammar, and refuses the request if either fails. */
+export function isOpenAiPattern(source: string): boolean {
+  const withoutEscapedSigns = source.replace(/\\[\\()[\]-]/g, '_');
+  return !NOT_FOR_OPENAI.some((feature) => feature.test(withoutEscapedSigns));
+}
+
 const FORMATS = ['date-time', 'time', 'date', 'duration', 'email', 'hostname', 'ipv4', 'ipv6', 'uuid'];
 
 export const DIALECTS: Readonly<Record<Dialect, DialectRules>> = {
@@ -48,12 +66,12 @@ export const DIALECTS: Readonly<Record<Dialect, DialectRules>> = {
       exclusiveMinimum: always,
       exclusiveMaximum: always,
       multipleOf: always,
-      // Grammars cannot express lookaround or backreferences.
-      pattern: patternWithout(/\(\?<?[=!]|\\[1-9k]/),
+      pattern: (source) => isOpenAiPattern(source as string),
       format: among(...FORMATS),
       minItems: always,
       maxItems: always,
     },
+    notInLiterals: /["\\\p{Cc}]/u,
     objectRoot: true,
     optionalProperties: false,
     freeForm: false,

@@ -119,11 +119,14 @@ class WireWriter {
   body(shape: Shape, path: Path, description: string | undefined): JsonObject {
     const wire: JsonObject = shape.type === 'any' ? {} : { type: shape.type };
     if (shape.type === 'any') this.#needsFreeForm(`${shown(path)} may be any value`);
-    if (shape.values) this.#writeValues(wire, shape.values, path);
+    const demands: string[] = [];
+    if (shape.values?.some((value) => this.#cannotSpell(value))) {
+      this.#strip('enum', path);
+      demands.push(`Must be one of ${shape.values.map((value) => JSON.stringify(value)).join(', ')}.`);
+    } else if (shape.values) this.#writeValues(wire, shape.values, path);
     else if (shape.type === 'object') this.#writeObject(wire, shape, path);
     else if (shape.type === 'array') this.#writeList(wire, shape, path);
 
-    const demands: string[] = [];
     for (const constraint of shape.constraints) {
       const { keyword, argument, demand } = constraint;
       const isSaid = isWorthSaying(constraint, shape);
@@ -168,6 +171,8 @@ class WireWriter {
     for (const [key, slot] of shape.properties) {
       const isOptional = !shape.required.has(key);
       if (isOptional && slot.shapes.length === 0) continue;
+      if (this.#cannotSpell(key))
+        this.obstacles.add(`the key of ${shown([...path, key])} has a quote or an escape`);
       const property = this.slot(
         slot,
         [...path, key],
@@ -204,6 +209,10 @@ class WireWriter {
         slot.shapes.map((each) => this.#shape(each, itemPath, slot.description)),
       ),
     };
+  }
+
+  #cannotSpell(literal: Json): boolean {
+    return typeof literal === 'string' && this.dialect.notInLiterals?.test(literal) === true;
   }
 
   #needsFreeForm(reason: string): void {
