@@ -1,7 +1,7 @@
 import { DispatcherError, messageOf, throwIfAborted } from '../errors';
 import { untilAborted } from '../net/post';
 import { isPromise } from './core/checks';
-import { MAX_REPLY_LENGTH } from './core/limits';
+import { MAX_INPUT_LENGTH } from './core/limits';
 import type { Extraction } from './core/report';
 import { ExtractionSession, type Outcome, type SessionOptions, type Step } from './core/session';
 import type { Capabilities, ModelReply, SyncTransport, Transport } from './core/transport';
@@ -38,10 +38,10 @@ export function openSession<S extends Schema>(
   }
   if (typeof input !== 'string' || input.trim() === '')
     throw new DispatcherError('INVALID_INPUT', 'There is no text to extract from.');
-  if (input.length > MAX_REPLY_LENGTH) {
+  if (input.length > MAX_INPUT_LENGTH) {
     throw new DispatcherError(
       'LIMIT_EXCEEDED',
-      `The text is longer than ${MAX_REPLY_LENGTH} characters. Split it.`,
+      `The text is longer than ${MAX_INPUT_LENGTH} characters. Split it.`,
     );
   }
   for (const name of ['maxAttempts', 'maxTokens', 'tokenBudget'] as const) {

@@ -309,7 +309,7 @@ describe('limits', () => {
   test.each([
     ['['.repeat(100_000), /nested more than 256/],
     ['{"a":'.repeat(100_000), /nested more than 256/],
-    [' '.repeat(10_000_001), /longer than/],
+    [' '.repeat(2_000_001), /longer than/],
     ['{ ? '.repeat(100_000), /stray brackets/],
   ])('refuses input past them (%#)', async (raw, message) => {
     expect(await decodeReply({}, raw)).toMatchObject({

@@ -3,7 +3,7 @@ import { isMap, isSet } from 'node:util/types';
 
 import { loadModule } from '../../modules/load-module';
 import { DispatcherError, messageOf } from '../../errors';
-import { MAX_REPLY_LENGTH } from '../../extract/core/limits';
+import { MAX_INPUT_LENGTH } from '../../extract/core/limits';
 import { decodeReply } from '../../extract/decode-reply';
 import { ExtractionError, summarise } from '../../extract/extraction-error';
 import { extractWithReport } from '../../extract/run';
@@ -110,5 +110,5 @@ async function readSchema(file: string, terminal: Terminal): Promise<Schema> {
 function readInput(file: string, { stdin }: Terminal): Promise<string> {
   if (file === STDIN && stdin.isTTY)
     throw new DispatcherError('INVALID_USAGE', 'Give the text with --input, as a file, or on stdin.');
-  return readText(file === STDIN ? stdin : file, MAX_REPLY_LENGTH);
+  return readText(file === STDIN ? stdin : file, MAX_INPUT_LENGTH);
 }

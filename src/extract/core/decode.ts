@@ -1,8 +1,9 @@
 import { Aligner, type Provenance } from './align/aligner';
 import { findCandidates, surroundingsOf, textAround } from './candidates';
 import { getOwn, isRecord, type Json, sameJson } from './json';
-import { MAX_DEPTH, MAX_ERRORS, MAX_REPLY_LENGTH } from './limits';
+import { MAX_DEPTH, MAX_DOCUMENTS, MAX_ERRORS, MAX_NOTES, MAX_REPLY_LENGTH, MAX_VALUES } from './limits';
 import { Unreadable } from './parse/cursor';
+import { type Tally, TOO_MANY_VALUES } from './parse/document';
 import { isLooseObject, type Loose } from './parse/loose';
 import { whyNoAnswer } from './remarks';
 import type { Decoded } from './report';
@@ -32,6 +33,9 @@ export function decodeText(model: Model, text: string, envelope?: string): Decod
     );
   }
 
+  if (candidates.documents.length > MAX_DOCUMENTS)
+    return refusal(`the reply holds more than ${MAX_DOCUMENTS} documents; give exactly one`);
+
   const readings = candidates.documents.map((document) => ({
     document,
     aligned: alignAndValidate(model, opened(document.value, envelope), { ...document, digitsKept: true }),
@@ -39,7 +43,10 @@ export function decodeText(model: Model, text: string, envelope?: string): Decod
   const best = readings.reduce((chosen, next) => (chosen.aligned.ok ? chosen : next));
   const others = readings.filter((reading) => reading !== best);
   const documents = [best.document, ...others.map(({ document }) => document)] as const;
-  const repairs = [...surroundingsOf(text, { ...candidates, documents }), ...best.document.repairs];
+  const repairs = [...surroundingsOf(text, { ...candidates, documents }), ...best.document.repairs].slice(
+    0,
+    MAX_NOTES,
+  );
   const { value, alignments } = best.aligned;
   if (!best.aligned.ok) return { ok: false, errors: best.aligned.errors, repairs, alignments };
 
@@ -66,7 +73,7 @@ export function decodeText(model: Model, text: string, envelope?: string): Decod
 
 /** Stages two and three on a value that someone else has parsed, such as a tool call's arguments. */
 export function decodeParsed(model: Model, value: unknown, envelope?: string): Decoded<Json> {
-  const problem = whyNotJson(value, 0);
+  const problem = whyNotJson(value, 0, { values: 0 });
   if (problem) return refusal(problem);
   const plain = JSON.parse(JSON.stringify(value)) as Json;
   const aligned = alignAndValidate(model, opened(plain, envelope), {
@@ -115,7 +122,8 @@ function locate(text: string, offset: number): string {
   return `(line ${line}, near ${JSON.stringify(text.slice(Math.max(0, offset - 20), offset + 20))})`;
 }
 
-function whyNotJson(value: unknown, depth: number): string | undefined {
+function whyNotJson(value: unknown, depth: number, tally: Tally): string | undefined {
+  if (++tally.values > MAX_VALUES) return TOO_MANY_VALUES;
   if (value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value))
     return undefined;
   const isList = Array.isArray(value);
@@ -123,7 +131,7 @@ function whyNotJson(value: unknown, depth: number): string | undefined {
     return 'the value holds something that is not JSON';
   if (depth >= MAX_DEPTH) return `the value is nested more than ${MAX_DEPTH} levels deep`;
   for (const part of isList ? (value as unknown[]) : Object.values(value as object)) {
-    const problem = part === undefined && !isList ? undefined : whyNotJson(part, depth + 1);
+    const problem = part === undefined && !isList ? undefined : whyNotJson(part, depth + 1, tally);
     if (problem) return problem;
   }
   return undefined;

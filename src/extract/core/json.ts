@@ -48,6 +48,7 @@ export function renderPath(path: Path): string {
   let rendered = '$';
   for (const step of path) {
     if (typeof step === 'number') rendered += `[${step}]`;
+    else if (step.length > 200) rendered += `[${preview(step)}]`;
     else rendered += IDENTIFIER.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`;
   }
   return rendered;

@@ -1,5 +1,6 @@
 import { getOwn, type Json, type JsonObject, preview, sameJson, setOwn } from '../json';
-import { MAX_DEPTH } from '../limits';
+import { MAX_DEPTH, MAX_VALUES } from '../limits';
+import { TOO_MANY_VALUES } from '../parse/document';
 import {
   isLooseObject,
   type Loose,
@@ -34,6 +35,7 @@ export class Aligner {
   readonly log = new AlignmentLog();
   /** Without this, nested unions would take exponential time. */
   readonly #chosen = new Map<Slot, Map<Loose, Reading | undefined>>();
+  readonly #inStrings = { values: 0 };
 
   constructor(
     private readonly model: Model,
@@ -171,7 +173,10 @@ export class Aligner {
   #decodeAgain(value: Loose): Loose | undefined {
     if (typeof value !== 'string') return undefined;
     const text = /^\s*```\w*\n([^]*)```\s*$/.exec(value)?.[1] ?? value;
-    const inner = /^\s*(?:[[{]|"\s*[[{])/.test(text) ? readWhole(text) : undefined;
+    const inner = /^\s*(?:[[{]|"\s*[[{])/.test(text)
+      ? readWhole(text, 0, text.length, this.#inStrings)
+      : undefined;
+    if (this.#inStrings.values > MAX_VALUES) this.log.refuse(TOO_MANY_VALUES);
     if (!inner || inner.repairs.some(({ kind }) => kind === 'unquoted-value')) return undefined;
     this.log.note('double-encoded', 'read the JSON inside a string');
     return inner.value;

@@ -1,3 +1,4 @@
+import { MAX_NOTES } from '../limits';
 import type { RepairKind, RepairNote } from '../report';
 
 export const END = -1;
@@ -46,6 +47,7 @@ export abstract class Cursor {
   readonly repairs: RepairNote[] = [];
   /** Whether some string has a backslash that escapes nothing, and whether some has an escape that a path could hold. */
   readonly backslashes = { areLiteral: false, areEscapes: false };
+  readonly #kinds = new Set<RepairKind>();
 
   constructor(
     readonly text: string,
@@ -58,7 +60,10 @@ export abstract class Cursor {
   protected abstract sawElision(): void;
 
   note(kind: RepairKind, detail: string, offset = this.at): void {
-    this.repairs.push({ kind, offset, detail });
+    // Past the limit, the first of each kind is still kept, because some kinds make a document doubtful.
+    if (this.repairs.length < MAX_NOTES || !this.#kinds.has(kind))
+      this.repairs.push({ kind, offset, detail });
+    this.#kinds.add(kind);
   }
 
   fail(problem: string): never {

@@ -1,5 +1,5 @@
 import { setOwn } from '../json';
-import { MAX_DEPTH } from '../limits';
+import { MAX_DEPTH, MAX_VALUES } from '../limits';
 import { Char, Cursor, END, Unreadable } from './cursor';
 import { type Loose, type LooseObject, Numeral, Repeated, Word } from './loose';
 import { readScalar } from './scalars';
@@ -10,6 +10,12 @@ const BARE_KEY = /[\p{L}\p{N}_$][\p{L}\p{N}_$.-]*(?:(?: \p{L}{1,30}){1,3}(?=:))?
 const CLOSING_REMARK = /(?<=\n\r?\n)\p{Lu}[^{}[\]":]*$/uy;
 const REMARK_LENGTH = 1_000;
 const KEYS_KEPT = 32;
+
+export interface Tally {
+  values: number;
+}
+
+export const TOO_MANY_VALUES = `the reply has more than ${MAX_VALUES} values`;
 
 /** Reads one value tolerantly, noting each departure from JSON. It throws `Unreadable` rather than guess. */
 export class DocumentReader extends Cursor {
@@ -23,6 +29,15 @@ export class DocumentReader extends Cursor {
   readonly #awaited: number[] = [];
   readonly #elidedDepths = new Set<number>();
 
+  /** `tally` is shared by all the readers of one reply. */
+  constructor(
+    text: string,
+    at: number,
+    private readonly tally: Tally,
+  ) {
+    super(text, at);
+  }
+
   protected get isInList(): boolean {
     return this.#awaited.at(-1) !== Char.closeBrace;
   }
@@ -32,6 +47,7 @@ export class DocumentReader extends Cursor {
   }
 
   value(place: 'member' | 'item' = 'member'): Loose {
+    if (++this.tally.values > MAX_VALUES) throw new Unreadable('limit', TOO_MANY_VALUES, this.at);
     const char = this.peek();
     if (char === Char.quote) return readString(this, place);
     if (char === Char.openBrace) return this.#object();

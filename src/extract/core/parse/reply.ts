@@ -1,6 +1,6 @@
 import type { RepairNote } from '../report';
 import { Unreadable } from './cursor';
-import { DocumentReader } from './document';
+import { DocumentReader, type Tally } from './document';
 import type { Loose } from './loose';
 import { orphanCloserEnd, REASONING_MARK, ReasoningDepth } from './reasoning';
 
@@ -45,6 +45,7 @@ export function scanReply(text: string): ScannedReply {
   const reply: ScannedReply = { documents: [], wrecks: [], reasoning: [] };
   const landmarks = new RegExp(`${REASONING_MARK}|[[{]`, 'gi');
   const depth = new ReasoningDepth();
+  const tally = { values: 0 };
   let patience = 8 * text.length + 200_000;
   let reasoningStart = 0;
 
@@ -62,7 +63,7 @@ export function scanReply(text: string): ScannedReply {
       depth.see(found[0], opens !== undefined);
       if (!depth.isInside) reply.reasoning.push({ start: reasoningStart, end: landmarks.lastIndex });
     } else if (!depth.isInside) {
-      const reader = new DocumentReader(text, found.index);
+      const reader = new DocumentReader(text, found.index, tally);
       const outcome = readDocument(reader);
       if (!(outcome instanceof Unreadable)) {
         reply.documents.push(outcome);
@@ -124,8 +125,13 @@ function wreckEnd(text: string, start: number, failedAt: number): number {
 }
 
 /** Reads text that is one value and nothing else, or gives nothing. */
-export function readWhole(text: string, start = 0, end = text.length): Document | undefined {
-  const reader = new DocumentReader(text.slice(0, end), start);
+export function readWhole(
+  text: string,
+  start = 0,
+  end = text.length,
+  tally: Tally = { values: 0 },
+): Document | undefined {
+  const reader = new DocumentReader(text.slice(0, end), start, tally);
   try {
     const value = reader.value();
     reader.peek();

@@ -1,5 +1,5 @@
 import { getOwn, type Json, type JsonObject, preview, renderPath, sameJson } from '../json';
-import { MAX_ERRORS } from '../limits';
+import { MAX_ERRORS, PATH_CHARACTERS } from '../limits';
 import type { FieldError } from '../report';
 import { hasType, type JsonType, type Rule } from './rule';
 
@@ -134,7 +134,10 @@ export class Validator {
   #report(message: () => string, key?: string): boolean {
     if (!this.#errors) return false;
     const path = renderPath(key === undefined ? this.#path : [...this.#path, key]);
-    return this.#errors.push({ path, message: message() }) < MAX_ERRORS;
+    // With paths thousands of characters long, fewer errors are listed.
+    return (
+      this.#errors.push({ path, message: message() }) < Math.min(MAX_ERRORS, PATH_CHARACTERS / path.length)
+    );
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Json } from '../json';
-import { MAX_DEPTH } from '../limits';
+import { MAX_DEPTH, MAX_VALUES } from '../limits';
 import type { Loose } from '../parse/loose';
 import { REASONING_MARK, ReasoningDepth } from '../parse/reasoning';
 import { literalValue } from '../parse/scalars';
@@ -30,6 +30,7 @@ export class PartialReader {
   #heldBack = '';
   #expects: 'key' | 'value' | 'comma' = 'value';
   #credit = 0;
+  #containers = 0;
 
   constructor(root: Slot, hasEnvelope: boolean) {
     this.#tree = new PartialTree(root, hasEnvelope);
@@ -124,7 +125,7 @@ export class PartialReader {
   }
 
   #open(bracket: string): void {
-    if (this.#tree.depth >= MAX_DEPTH) return this.#enter('stopped');
+    if (this.#tree.depth >= MAX_DEPTH || ++this.#containers > MAX_VALUES) return this.#enter('stopped');
     this.#tree.open(bracket === '[' ? 'array' : 'object');
     this.#expects = bracket === '[' ? 'value' : 'key';
     this.#enter('between');
