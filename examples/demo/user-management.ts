@@ -22,7 +22,7 @@ export class UserManagement {
     return withRecords(({ users }) => {
       const existing = users.find(named(name));
       // Asking again for the very same account is safe, as a retry should be.
-      if (existing?.active && existing.roles.join() === role)
+      if (existing?.active && hasOnly(existing, role))
         return {
           action: 'create-user',
           name: existing.name,
@@ -75,7 +75,7 @@ export class UserManagement {
   ): object {
     return withRecords(({ users }) => {
       const user = findUser(users, name);
-      if (user.roles.join() === role) conflict(`${user.name}'s role is already ${role}.`);
+      if (hasOnly(user, role)) conflict(`${user.name}'s role is already ${role}.`);
       user.roles = [role];
       return { action: 'change-role', ...user };
     });
@@ -112,4 +112,8 @@ export class UserManagement {
 
 function findUser(users: readonly User[], name: string): User {
   return users.find(named(name)) ?? notFound(`user named ${name}`);
+}
+
+function hasOnly({ roles }: User, role: Role): boolean {
+  return roles.length === 1 && roles[0] === role;
 }
