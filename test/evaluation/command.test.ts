@@ -12,7 +12,7 @@ import { jsonLines, withEval } from './fixture';
 const refund = (invoice_id: string, rest = {}) => ({ action: 'refund', arguments: { invoice_id, ...rest } });
 const READINGS: Record<string, MockReading> = {
   'refund A-1': refund('A-1'),
-  'refund A-2, not A-3': refund('A-3'),
+  'refund A-2, file A-3': refund('A-3'),
   'refund A-4 perhaps': { ...refund('A-4'), probabilities: { invoice_id: 0.6 } },
   'refund A-5 in 2 parts': { ...refund('A-5', { amount: 2 }), probability: 0.7 },
   'is A-6 paid': { action: 'ping', probability: 0.55 },
@@ -23,7 +23,7 @@ const READINGS: Record<string, MockReading> = {
 };
 const CASES = jsonLines([
   { input: 'refund A-1', ...refund('A-1'), kind: 'plain' },
-  { input: 'refund A-2, not A-3', ...refund('A-2'), kind: 'plain' },
+  { input: 'refund A-2, file A-3', ...refund('A-2'), kind: 'plain' },
   { input: 'refund A-4 perhaps', ...refund('A-4') },
   { input: 'refund A-5 in 2 parts', ...refund('A-5') },
   { input: 'is A-6 paid', ...refund('A-6') },
@@ -71,7 +71,7 @@ test('the measures follow their definitions', async () => {
 describe('traps', () => {
   const TRAPS = [
     { input: 'refund A-1', ...refund('A-1'), kind: 'trap' },
-    { input: 'refund A-2, not A-3', ...refund('A-2'), kind: 'trap' },
+    { input: 'refund A-2, file A-3', ...refund('A-2'), kind: 'trap' },
     { input: 'never ping', action: null, kind: 'trap' },
     { input: 'refund A-4 perhaps', ...refund('A-4'), kind: 'trap' },
     { input: 'is A-6 paid', ...refund('A-6', { amount: 120 }), kind: 'trap' },
@@ -79,7 +79,7 @@ describe('traps', () => {
   ];
   const sheet = `input,action,invoice_id,amount,kind,trap
 refund A-1,refund,A-1,,Trap,scope
-"refund A-2, not A-3",refund,A-2,,trap,exclusion
+"refund A-2, file A-3",refund,A-2,,trap,exclusion
 never ping,,,,trap,opposite
 refund A-4 perhaps,refund,A-4,,trap,scope
 is A-6 paid,refund,A-6,120,trap,unit
@@ -97,7 +97,7 @@ ping 0.9 #,ping,,,plain,`;
       wrongRuns: { count: 2, of: 4 },
       trapped: { count: 2, of: 5 },
     });
-    expect(json.failures.map(({ input }) => input)).toEqual(['refund A-2, not A-3', 'never ping']);
+    expect(json.failures.map(({ input }) => input)).toEqual(['refund A-2, file A-3', 'never ping']);
     expect(json).toMatchObject({ mustRefuse: 1, warnings: [], confusions: [{ expected: null }] });
   });
 
@@ -120,7 +120,7 @@ test('the text names each failure with its weakest judgement, and ends with the 
 });
 
 test.each<[string, object, boolean]>([
-  ['refund A-2, not A-3', { ...refund('A-2'), accept: { invoice_id: ['A-3'] } }, true],
+  ['refund A-2, file A-3', { ...refund('A-2'), accept: { invoice_id: ['A-3'] } }, true],
   ['refund A-1', { ...refund('A-1', { amount: 1 }), accept: { amount: [null] } }, true],
   ['refund A-1', { ...refund('A-1', { amount: 1 }), accept: { amount: [2] } }, false],
   ['refund A-1', { ...refund('A-1'), accept: { amount: [2] } }, true],
