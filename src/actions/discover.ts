@@ -4,7 +4,7 @@ import type { Call } from './caller';
 import { type Class, decoratedMembers, type Member, type MemberName, type MethodSpec } from './declarations';
 import { buildInput, fieldsOf } from './input-class';
 import { invalidDeclaration } from './spec';
-import { type ArgumentSpec, TYPES } from './types';
+import { type ArgumentSpec, typeOf, TYPES } from './types';
 
 /** Gives the instance that serves one call. */
 export type Resolver<T extends object = object> = (call: Call) => T | Promise<T>;
@@ -125,10 +125,15 @@ function undeclared(origin: string, position: number): Error {
 }
 
 /** Compilers disagree about enums and unions, so only a definite other type counts as a mismatch. */
-function crossCheck({ key, type = 'string' }: ArgumentSpec, reflected: unknown, origin: string): void {
-  if (typeof reflected !== 'function' || ['Object', ...TYPES[type].takenAs].includes(reflected.name)) return;
+function crossCheck(spec: ArgumentSpec, reflected: unknown, origin: string): void {
+  const { key, type = 'string' } = spec;
+  const { takenAs } = typeOf({ ...spec, type });
+  if (typeof reflected !== 'function' || ['Object', ...takenAs].includes(reflected.name)) return;
   const fitting = Object.entries(TYPES).find(([, { takenAs }]) => takenAs.includes(reflected.name))?.[0];
-  const fix = fitting ? `Declare type: '${fitting}'.` : 'Take text, a number, a boolean, a Date or an enum.';
+  const orMany = reflected === Array ? ', or many: true' : '';
+  const fix = fitting
+    ? `Declare type: '${fitting}'${orMany}.`
+    : 'Take text, a number, a boolean, a Date or an enum.';
   throw invalidDeclaration(
     origin,
     `the argument "${key}" has the type ${type}, but is taken as ${reflected.name}. ${fix}`,

@@ -10,10 +10,12 @@ type MemberOf<Values> = Values extends (call: never) => infer Found
     ? ChoiceValue<C>
     : Values[keyof Values & string];
 
-/** The type of a stated argument. */
-export type ValueOf<S> = S extends { type: infer T extends ArgumentType }
+type ItemOf<S> = S extends { type: infer T extends ArgumentType }
   ? ValueByType<S extends { values: infer V } ? MemberOf<V> : never>[T]
   : string;
+
+/** The type of a stated argument. */
+export type ValueOf<S> = S extends { many: true } ? ItemOf<S>[] : ItemOf<S>;
 
 type IsOptional<S> = 'optional' extends keyof S ? (true extends S['optional'] ? true : false) : false;
 
@@ -35,7 +37,10 @@ type TakesAnyNumber<P> = unknown extends P
 export type Misfit<S extends ArgumentSpec, P> = [ValueOf<S>] extends [P]
   ? [IsOptional<S>, undefined extends P ? true : false] extends [true, false]
     ? `The argument ${S['key']} is optional, so its parameter must be optional too`
-    : [S, TakesAnyNumber<P>] extends [{ type: 'number' | 'integer' }, false]
+    : [S, TakesAnyNumber<P extends readonly (infer Item)[] ? Item : P>] extends [
+          { type: 'number' | 'integer' },
+          false,
+        ]
       ? `The argument ${S['key']} needs type: 'enum' and its values`
       : never
   : `The type and values of the argument ${S['key']} do not fit its parameter`;

@@ -5,7 +5,7 @@ import { type Mode, MODES } from './caller';
 import { placeholdersOf } from './paths';
 import { type Effect, EFFECTS } from './signature';
 import { type ArgumentSpec, type ArgumentType, type Parameter, TYPES, type ValueByType } from './types';
-import { expect, expectOneOf, isTextList } from './types/definition';
+import { expect, expectFlag, expectOneOf, isTextList, type ListSpec } from './types/definition';
 
 export interface ActionSpec<Arguments extends readonly ArgumentSpec[] = readonly ArgumentSpec[]> {
   readonly name: string;
@@ -21,7 +21,7 @@ export interface ActionSpec<Arguments extends readonly ArgumentSpec[] = readonly
 }
 
 /** An argument as a method receives it. */
-export type ArgumentValue = ValueByType[ArgumentType];
+export type ArgumentValue = ValueByType[ArgumentType] | ValueByType[ArgumentType][];
 export type Arguments = Readonly<Record<string, ArgumentValue>>;
 
 const MAX_ARGUMENTS = 100;
@@ -87,9 +87,19 @@ function toParameter(spec: ArgumentSpec, index: number): Parameter {
     );
     expectFields(spec, [...ARGUMENT_FIELDS, ...definition.fields], `the type ${type}`, 'is wrong: ');
     expect(typeof description === 'string', 'needs a `description`, which is what the model reads');
-    expect(typeof optional === 'boolean', 'needs true or false as `optional`');
+    const { many } = spec as ListSpec;
+    expectFlag(optional, 'optional');
+    expectFlag(many, 'many');
     const rules = Object.entries(definition.declare?.(spec) ?? {}).filter(([, rule]) => rule !== undefined);
-    return { key, description, type, optional, constants: [], ...Object.fromEntries(rules) };
+    return {
+      key,
+      description,
+      type,
+      optional,
+      ...(many && { many }),
+      constants: [],
+      ...Object.fromEntries(rules),
+    };
   } catch (error) {
     throw new Error(`the argument "${key}" ${messageOf(error)}`, { cause: error });
   }

@@ -6,8 +6,8 @@ import { didYouMean } from '../text/suggest';
 import type { JsonArgument, JsonArguments, Parameter, Problem, Signature } from './signature';
 import type { Arguments, ArgumentValue } from './spec';
 import { typeOf } from './types';
-import type { ValueRules } from './types/definition';
-import { nameFor } from './types/enum';
+import { valid, type ValueRules } from './types/definition';
+import { parseItems } from './types/many';
 
 /** Values that are still to be validated, and the arguments that gave none. */
 export interface Unchecked {
@@ -38,16 +38,17 @@ export function parseValues({ parameters }: Signature, given: object, convention
   const problems: Problem[] = [];
   const values = Object.entries(given).flatMap(([key, value]: [string, unknown]): [string, unknown][] => {
     const parameter = parameters.find((candidate) => candidate.key === key);
-    if (parameter && Array.isArray(value))
-      return [
-        [key, value.map((item: unknown) => (typeof item === 'string' ? nameFor(parameter, item) : item))],
-      ];
-    if (!parameter || typeof value !== 'string') return [[key, value]];
-    const parsed = parseValue(parameter, value, conventions);
+    const parsed = parameter ? parseGiven(parameter, value, conventions) : valid(value);
     if (!parsed.ok) problems.push(problemWith(key, parsed.problem));
     return parsed.ok ? [[key, parsed.value]] : [];
   });
   return { values: Object.fromEntries(values), problems };
+}
+
+function parseGiven(parameter: Parameter, value: unknown, conventions: Conventions): Parsed<unknown> {
+  const { item } = typeOf(parameter);
+  if (item && Array.isArray(value)) return parseItems(value, item, parameter, conventions);
+  return typeof value === 'string' ? parseValue(parameter, value, conventions) : valid(value);
 }
 
 /** Checks arguments in their JSON or their typed form. Nothing is coerced, and null means not stated. */

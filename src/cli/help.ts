@@ -91,8 +91,9 @@ function rowsOf({ name, description, parameters }: RegisteredAction): [string, s
 }
 
 function rowOf(parameter: Parameter): [string, string] {
-  const { key, type, optional, description } = parameter;
-  return [optional ? `[--${key} <${type}>]` : `--${key} <${type}>`, description + choicesOf(parameter)];
+  const { key, type, many, optional, description } = parameter;
+  const flag = `--${key} <${type}>${many ? '...' : ''}`;
+  return [optional ? `[${flag}]` : flag, description + choicesOf(parameter)];
 }
 
 export function choicesOf({ constants }: Parameter): string {

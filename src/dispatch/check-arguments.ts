@@ -2,9 +2,10 @@
 import type { Parameter, Problem, Signature } from '../actions/signature';
 import { typeOf } from '../actions/types';
 import { parseValue, problemWith, type Unchecked } from '../actions/values';
-import type { ArgumentReading, Member, Reading } from '../engines/engine';
+import type { ArgumentReading, Item, Member, Reading } from '../engines/engine';
 import type { Conventions } from '../text/conventions';
 import { overlaps, type Span } from '../text/span';
+import { listProblem } from './check-list';
 import type { Judgement } from './results';
 
 export interface Source {
@@ -18,39 +19,56 @@ interface Checked {
   readonly value?: unknown;
   readonly problem?: Problem;
   /** The words that the value was taken from, which no other argument may use. */
-  readonly claim?: Span;
+  readonly claims?: readonly Span[];
 }
 
 export function checkArguments(
-  { parameters }: Signature,
+  signature: Signature,
   readings: Reading['arguments'],
   source: Source,
 ): Unchecked & { readonly judgements: readonly Judgement[] } {
+  const checked = signature.parameters.flatMap((parameter) => {
+    const reading = Object.hasOwn(readings, parameter.key) ? readings[parameter.key] : undefined;
+    return reading ? { parameter, ...checkArgument(parameter, reading, source) } : [];
+  });
+  const judgements = checked.flatMap((argument) => argument.judgements);
+  const claims = checked.flatMap(({ parameter: { key }, claims = [] }) =>
+    claims.map((span) => ({ key, span })),
+  );
+
+  const problemOf = (parameter: Parameter, items: readonly Span[]): Problem | undefined => {
+    const { key } = parameter;
+    const [rival] = items.flatMap((item) => {
+      const first = claims.find(({ span }) => overlaps(span, item));
+      return first?.span === item ? [] : first;
+    });
+    if (rival) return problemWith(key, `was read from the same words as '${rival.key}'`);
+    if (!parameter.many || items.length === 0) return undefined;
+    const list = {
+      signature,
+      parameter,
+      items,
+      claims: [...claims, ...judgements].flatMap(({ span }) => span ?? []),
+    };
+    const fault = listProblem(list, source.input, source.conventions);
+    return fault === undefined ? undefined : problemWith(key, fault);
+  };
   const values: Record<string, unknown> = {};
   const problems: Problem[] = [];
-  const judgements: Judgement[] = [];
-  const claims: { key: string; span: Span }[] = [];
-
-  for (const parameter of parameters) {
-    const { key } = parameter;
-    const reading = Object.hasOwn(readings, key) ? readings[key] : undefined;
-    if (!reading) continue;
-    const { value, problem, claim, ...checked } = checkArgument(parameter, reading, source);
-    const rival = claim && claims.find(({ span }) => overlaps(span, claim));
-    judgements.push(...checked.judgements);
-    if (claim) claims.push({ key, span: claim });
+  for (const { parameter, value, claims = [], problem = problemOf(parameter, claims) } of checked) {
     if (problem) problems.push(problem);
-    else if (rival) problems.push(problemWith(key, `was read from the same words as '${rival.key}'`));
-    else values[key] = value;
+    else values[parameter.key] = value;
   }
   return { values, problems, judgements };
 }
 
 function checkArgument(parameter: Parameter, reading: ArgumentReading, source: Source): Checked {
   const { key } = parameter;
+  if (reading.kind === 'span' && parameter.many) return checkItems(parameter, [reading], source);
   if (reading.kind !== 'absent' && reading.kind !== typeOf(parameter).reading) {
     return { judgements: [], problem: invalidValue(key) };
   }
+  if (reading.kind === 'spans') return checkItems(parameter, reading.items, source);
   if (reading.kind === 'members') return checkMembers(parameter, reading.members, source);
 
   const span = reading.kind === 'absent' ? undefined : located(reading.span, source.input);
@@ -91,8 +109,21 @@ function readSpan(
   const claim = typeOf(parameter).widen?.(span, input, parameter, conventions) ?? span;
   const parsed = parseValue(parameter, claim.text, conventions);
   return {
-    claim,
+    claims: [claim],
     ...(parsed.ok ? { value: parsed.value } : { problem: problemWith(key, parsed.problem) }),
+  };
+}
+
+/** Each item is checked as a value of its own, and they stand in the order of the input. */
+function checkItems(parameter: Parameter, items: readonly Item[], source: Source): Checked {
+  const checked = items
+    .toSorted((a, b) => a.span.start - b.span.start)
+    .map((item) => checkArgument({ ...parameter, many: false }, { ...item, kind: 'span' }, source));
+  return {
+    judgements: checked.flatMap(({ judgements }) => judgements),
+    claims: checked.flatMap(({ claims = [] }) => claims),
+    problem: checked.find(({ problem }) => problem)?.problem,
+    value: items.length > 0 ? checked.map(({ value }) => value) : undefined,
   };
 }
 

@@ -30,7 +30,9 @@ function isArgumentReading(reading: Fields): boolean {
     case 'absent':
       return isJudged(reading);
     case 'span':
-      return isJudged(reading) && reading.span !== undefined;
+      return isPlaced(reading);
+    case 'spans':
+      return everyObject(reading.items, isPlaced);
     case 'constant':
       return isNamed(reading);
     case 'flag':
@@ -38,6 +40,10 @@ function isArgumentReading(reading: Fields): boolean {
     default:
       return reading.kind === 'members' && everyObject(reading.members, isNamed);
   }
+}
+
+function isPlaced(fields: Fields): boolean {
+  return isJudged(fields) && fields.span !== undefined;
 }
 
 function isNamed(fields: Fields): boolean {

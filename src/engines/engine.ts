@@ -62,10 +62,17 @@ export type ArgumentReading =
   | { readonly kind: 'absent'; readonly probability: number }
   /** For `string`, `number`, `integer` and `date`. Code, never the engine, turns the span into a value. */
   | { readonly kind: 'span'; readonly span: Span; readonly probability: number }
+  /** For those with `many`: each item, from its own words. A list of one may also be a `span`. */
+  | { readonly kind: 'spans'; readonly items: readonly Item[] }
   | { readonly kind: 'constant'; readonly name: string; readonly probability: number; readonly span?: Span }
   | { readonly kind: 'flag'; readonly value: boolean; readonly probability: number; readonly span?: Span }
   /** For `enum-set` and `enum-list`: every constant, with the probability that it belongs. */
   | { readonly kind: 'members'; readonly members: readonly Member[] };
+
+export interface Item {
+  readonly span: Span;
+  readonly probability: number;
+}
 
 export interface Member {
   readonly name: string;

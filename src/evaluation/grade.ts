@@ -31,10 +31,14 @@ export function grade(labelled: Case, interpretation: Interpretation, context: L
 }
 
 /** Values are the same when a method could not tell them apart. */
-function canonical(value: JsonArgument | null, { type, optional }: Parameter, timeZone: string): string {
+function canonical(value: JsonArgument, parameter: Parameter, timeZone: string): string {
+  const { type, optional } = parameter;
   if (typeof value === 'string' && type === 'date') return JSON.stringify(toDate(value, timeZone) ?? value);
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   // An optional collection with no members reaches the method as absent.
-  if (optional && value.length === 0) return JSON.stringify(null);
-  return JSON.stringify(type === 'enum-set' ? [...new Set(value)].sort() : value);
+  if (optional && Object.keys(value).length === 0) return JSON.stringify(null);
+  const parts = Object.entries(value).map(([key, part]) => [key, canonical(part, parameter, timeZone)]);
+  return JSON.stringify(
+    type === 'enum-set' ? [...new Set(parts.map(([, part]) => part))].sort() : parts.sort(),
+  );
 }

@@ -26,6 +26,8 @@ export function valueOf(reading: ArgumentReading, parameter: Parameter): JsonArg
       return null;
     case 'span':
       return valueOfText(reading.span.text, parameter);
+    case 'spans':
+      return reading.items.map(({ span }) => valueOfText(span.text, parameter) ?? null);
     case 'constant':
       return reading.name;
     case 'flag':
@@ -38,7 +40,7 @@ export function valueOf(reading: ArgumentReading, parameter: Parameter): JsonArg
 }
 
 function comparable(value: JsonArgument | null | undefined): unknown {
-  return typeof value === 'object' && value ? [...value].sort().join('\n') : value;
+  return Array.isArray(value) ? [...(value as string[])].sort().join('\n') : value;
 }
 
 /** The reading has the case's action, and every argument that the case labels. */
@@ -60,6 +62,7 @@ export function confidenceOf(
     const reading = read[parameter.key]!;
     const value = valueOf(reading, parameter);
     if (value === undefined || (value === null && !parameter.optional)) return [0];
+    if (reading.kind === 'spans') return reading.items.map(({ probability }) => probability);
     if (reading.kind !== 'members') return [reading.probability];
     return reading.members.map(({ probability }) => Math.max(probability, 1 - probability));
   });

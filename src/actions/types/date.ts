@@ -2,14 +2,14 @@ import { isDate } from 'node:util/types';
 
 import { type Direction, findDates, parseDate, toDate } from '../../text/dates';
 import { widened } from '../../text/span';
-import { type BaseSpec, expectOneOf, invalid, type TypeDefinition, valid } from './definition';
+import { type BaseSpec, expectOneOf, invalid, type ListSpec, type TypeDefinition, valid } from './definition';
 
 export interface DateRules {
   /** Which `Friday` or `20 December` is meant. Default: as the sentence says. */
   readonly prefer?: Direction;
 }
 
-export interface DateSpec extends BaseSpec, DateRules {
+export interface DateSpec extends BaseSpec, ListSpec, DateRules {
   readonly type: 'date';
   readonly values?: never;
 }
@@ -19,7 +19,7 @@ export const date: TypeDefinition<DateRules, string> = {
   reading: 'span',
   control: 'date',
   takenAs: ['Date'],
-  fields: ['prefer'],
+  fields: ['many', 'prefer'],
   declare: declarePrefer,
   find: findDates,
   widen: (span, input, _parameter, conventions) => widened(input, span, findDates(input, conventions)),

@@ -8,8 +8,14 @@ export interface BaseSpec {
   readonly optional?: boolean;
 }
 
+export interface ListSpec {
+  /** The method gets an array. The spec's other rules hold for each item. */
+  readonly many?: boolean;
+}
+
 /** An argument as JSON has it: a constant by name, a set or list as an array, a date as ISO text. */
-export type JsonArgument = string | number | boolean | readonly string[];
+export type JsonArgument =
+  string | number | boolean | null | readonly JsonArgument[] | { readonly [key: string]: JsonArgument };
 
 export type Json = string | number | boolean | null | Json[] | JsonSchema;
 export type JsonSchema = { [keyword: string]: Json };
@@ -28,7 +34,9 @@ export interface TypeDefinition<Declared = unknown, Checked extends JsonArgument
   /** What to call a value of it, to a person or a model. */
   readonly noun: string;
   /** The kind of reading in which an engine states it. */
-  readonly reading: 'span' | 'flag' | 'constant' | 'members';
+  readonly reading: 'span' | 'spans' | 'flag' | 'constant' | 'members';
+  /** The type of each value, where it holds several. */
+  readonly item?: TypeDefinition;
   /** Its field in a form. */
   readonly control: 'text' | 'date' | 'yes-no' | 'menu' | 'checkboxes' | 'list';
   /** The types that the compiler may have emitted for a parameter that takes it. */
@@ -59,6 +67,8 @@ export interface TypeSchema {
   readonly notes?: readonly string[];
 }
 
+export const MAX_LIST_LENGTH = 10_000;
+
 export function valid<T>(value: T): Parsed<T> {
   return { ok: true, value };
 }
@@ -70,6 +80,10 @@ export function invalid(problem: string): Parsed<never> {
 
 export function expect(condition: boolean, problem: string): void {
   if (!condition) throw new Error(problem);
+}
+
+export function expectFlag(value: unknown, field: string): void {
+  expect(value === undefined || typeof value === 'boolean', `needs true or false as \`${field}\``);
 }
 
 export function expectOneOf(value: unknown, allowed: readonly string[], subject: string): void {

@@ -2,7 +2,15 @@
 import { isSet } from 'node:util/types';
 
 import type { Call } from '../caller';
-import { type BaseSpec, expect, invalid, isTextList, type TypeDefinition, valid } from './definition';
+import {
+  type BaseSpec,
+  expect,
+  invalid,
+  isTextList,
+  MAX_LIST_LENGTH,
+  type TypeDefinition,
+  valid,
+} from './definition';
 
 export interface EnumSpec extends BaseSpec {
   readonly type: 'enum' | 'enum-set' | 'enum-list';
@@ -38,7 +46,6 @@ export interface EnumRules {
 }
 
 const MAX_CONSTANTS = 10_000;
-const MAX_LIST_LENGTH = 10_000;
 
 export const oneOf: TypeDefinition<EnumRules, string> = {
   noun: 'choice',
@@ -68,6 +75,7 @@ function several(kind: 'set' | 'list'): TypeDefinition<EnumRules, readonly strin
   return {
     ...oneOf,
     noun: 'choices',
+    item: oneOf,
     reading: 'members',
     control: kind === 'set' ? 'checkboxes' : 'list',
     takenAs: [kind === 'set' ? 'Set' : 'Array'],
@@ -101,7 +109,7 @@ function several(kind: 'set' | 'list'): TypeDefinition<EnumRules, readonly strin
 }
 
 /** Case is forgiven where only one constant is spelled that way. */
-export function nameFor({ constants }: EnumRules, text: string): string {
+function nameFor({ constants }: EnumRules, text: string): string {
   const [only, rival] = constants.filter(({ name }) => name.toLowerCase() === text.toLowerCase());
   return only && !rival ? only.name : text;
 }

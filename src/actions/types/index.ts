@@ -1,8 +1,9 @@
 /** The argument types. To add one, write its file and give it a row in each of the lists here. */
 import { boolean, type BooleanSpec } from './boolean';
 import { date, type DateRules, type DateSpec } from './date';
-import type { TypeDefinition } from './definition';
+import type { ListSpec, TypeDefinition } from './definition';
 import { type EnumRules, type EnumSpec, listOf, oneOf, setOf } from './enum';
+import { manyOf } from './many';
 import { integer, number, type NumberRules, type NumberSpec } from './number';
 import { text, type TextRules, type TextSpec } from './text';
 
@@ -32,7 +33,7 @@ export interface ValueByType<Member = string | number> {
 export type ArgumentSpec = TextSpec | NumberSpec | BooleanSpec | DateSpec | EnumSpec;
 
 /** An argument spec with its defaults filled in and its `values` looked up. */
-export interface Parameter extends TextRules, NumberRules, DateRules, EnumRules {
+export interface Parameter extends ListSpec, TextRules, NumberRules, DateRules, EnumRules {
   readonly key: string;
   readonly description: string;
   readonly type: ArgumentType;
@@ -41,13 +42,17 @@ export interface Parameter extends TextRules, NumberRules, DateRules, EnumRules 
 
 export type ArgumentType = keyof ValueByType;
 
-export function typeOf({ type }: Pick<Parameter, 'type'>): TypeDefinition {
-  return TYPES[type];
+const LISTS = Object.fromEntries(
+  Object.entries(TYPES).map(([type, item]) => [type, manyOf(item)]),
+) as typeof TYPES;
+
+export function typeOf({ type, many }: Pick<Parameter, 'type' | 'many'>): TypeDefinition {
+  return (many ? LISTS : TYPES)[type];
 }
 
-/** Its value is words of the input, which code then reads. */
-export function takesSpan(parameter: Parameter): boolean {
-  return typeOf(parameter).reading === 'span';
+/** Its value, or each of its items, is words of the input, which code then reads. */
+export function takesSpan({ type }: Parameter): boolean {
+  return TYPES[type].reading === 'span';
 }
 
 export function takesConstants(parameter: Pick<Parameter, 'type'>): boolean {
@@ -56,7 +61,7 @@ export function takesConstants(parameter: Pick<Parameter, 'type'>): boolean {
 
 /** It holds several values. */
 export function takesSeveral(parameter: Parameter): boolean {
-  return typeOf(parameter).reading === 'members';
+  return typeOf(parameter).item !== undefined;
 }
 
 /** Its `values` function gave this caller nothing to choose from. */

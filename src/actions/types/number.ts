@@ -2,7 +2,7 @@ import { findNumbers, parseNumber } from '../../text/numbers';
 import { parseQuantity, quantityAt } from '../../text/quantities';
 import { widened } from '../../text/span';
 import { unitCountedBy } from '../../text/units';
-import { type BaseSpec, expect, invalid, type TypeDefinition, valid } from './definition';
+import { type BaseSpec, expect, invalid, type ListSpec, type TypeDefinition, valid } from './definition';
 
 export interface NumberRules {
   /** Inclusive, like `max`. */
@@ -15,7 +15,7 @@ export interface NumberRules {
   readonly unit?: string;
 }
 
-export interface NumberSpec extends BaseSpec, NumberRules {
+export interface NumberSpec extends BaseSpec, ListSpec, NumberRules {
   readonly type: 'number' | 'integer';
   readonly values?: never;
 }
@@ -29,7 +29,7 @@ function numeric(type: NumberSpec['type']): TypeDefinition<NumberRules, number> 
     reading: 'span',
     control: 'text',
     takenAs: ['Number'],
-    fields: ['min', 'max', 'unit'],
+    fields: ['many', 'min', 'max', 'unit'],
     declare({ min, max, unit }: NumberSpec) {
       const areNumbers = [min, max].every((bound) => bound === undefined || Number.isFinite(bound));
       expect(areNumbers, 'needs numbers as `min` and `max`');

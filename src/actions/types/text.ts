@@ -1,6 +1,15 @@
 import { messageOf } from '../../errors';
 import { matchesFormat, TEXT_FORMATS, type TextFormat } from '../../text/formats';
-import { type BaseSpec, expect, expectOneOf, invalid, type TypeDefinition, valid } from './definition';
+import {
+  type BaseSpec,
+  expect,
+  expectFlag,
+  expectOneOf,
+  invalid,
+  type ListSpec,
+  type TypeDefinition,
+  valid,
+} from './definition';
 
 export interface TextRules {
   readonly format?: TextFormat;
@@ -8,9 +17,11 @@ export interface TextRules {
   readonly pattern?: RegExp;
   /** Default: `typesafe.validation.max-argument-length`. */
   readonly maxLength?: number;
+  /** It may hold line breaks and tabs. */
+  readonly multiline?: boolean;
 }
 
-export interface TextSpec extends BaseSpec, Omit<TextRules, 'pattern'> {
+export interface TextSpec extends BaseSpec, ListSpec, Omit<TextRules, 'pattern'> {
   readonly type?: 'string';
   /** Must match the whole value. */
   readonly pattern?: RegExp | string;
@@ -24,20 +35,22 @@ export const text: TypeDefinition<TextRules, string> = {
   reading: 'span',
   control: 'text',
   takenAs: ['String'],
-  fields: ['format', 'pattern', 'maxLength'],
-  declare({ format, pattern, maxLength }: TextSpec) {
+  fields: ['format', 'pattern', 'maxLength', 'multiline', 'many'],
+  declare({ format, pattern, maxLength, multiline }: TextSpec) {
     expectOneOf(format, TEXT_FORMATS, 'has a `format` that');
     const isLength = maxLength === undefined || (Number.isInteger(maxLength) && maxLength > 0);
     expect(isLength, 'needs a positive whole `maxLength`');
-    return { format, pattern: pattern ? anchored(pattern) : undefined, maxLength };
+    expectFlag(multiline, 'multiline');
+    return { format, pattern: pattern ? anchored(pattern) : undefined, maxLength, multiline };
   },
   parse: valid,
-  check(value, { format, pattern, maxLength }, rules) {
+  check(value, { format, pattern, maxLength, multiline }, rules) {
     const limit = maxLength ?? rules.maxArgumentLength;
     if (typeof value !== 'string') return invalid('must be text');
     if (value.length > limit) return invalid(`exceeds the maximum length of ${limit}`);
     if (!/[^\s\p{Default_Ignorable_Code_Point}]/u.test(value)) return invalid('must not be blank');
-    if (/[\p{Cc}\p{Cs}]/u.test(value)) return invalid('contains control characters');
+    const inLines = multiline ? value.replace(/\r?\n|\t/g, '') : value;
+    if (/[\p{Cc}\p{Cs}]/u.test(inLines)) return invalid('contains control characters');
     if (format && !matchesFormat(value, format)) return invalid(`is not ${FORMAT_NAMES[format]}`);
     if (pattern && !pattern.test(value)) return invalid(`does not match ${String(pattern)}`);
     return valid(value);

@@ -36,7 +36,7 @@ export async function callAction(
   }
   const fields = toFields(words, declared);
   const ownsMode = declared.parameters.some(({ key }) => key === 'mode');
-  const mode = ownsMode ? CLI_CALLER.mode : toMode(fields.get('mode'));
+  const mode = ownsMode ? CLI_CALLER.mode : toMode(fields.get('mode')?.toString());
   if (!ownsMode) fields.delete('mode');
   const match = matchPath(path, [...actionsInMode(actions, mode).values()]);
   if (!match) {
@@ -46,8 +46,11 @@ export async function callAction(
   return printResult(terminal, await callAsOperator(match.action, texts, { ...CLI_CALLER, mode }, settings));
 }
 
-function toFields(words: readonly string[], { name, parameters }: RegisteredAction): Map<string, string> {
-  const fields = new Map<string, string>();
+function toFields(
+  words: readonly string[],
+  { name, parameters }: RegisteredAction,
+): Map<string, string | string[]> {
+  const fields = new Map<string, string | string[]>();
   for (const word of words) {
     const [, key, value] = /^--([^=]+)(?:=(.*))?$/s.exec(word) ?? [];
     if (key === undefined)
@@ -62,7 +65,9 @@ function toFields(words: readonly string[], { name, parameters }: RegisteredActi
     const earlier = fields.get(key);
     if (earlier !== undefined && !(parameter && takesSeveral(parameter)))
       throw usage(`--${key} is given twice. Give it once.`);
-    fields.set(key, [earlier, value ?? 'true'].filter((text) => text !== undefined).join(','));
+    const texts = [earlier ?? [], value ?? 'true'].flat();
+    // Given once for each item, a list's items may hold commas.
+    fields.set(key, parameter?.many && texts.length > 1 ? texts : texts.join(','));
   }
   return fields;
 }

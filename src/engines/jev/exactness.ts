@@ -124,6 +124,8 @@ function wordsFor(reading: ArgumentReading): string {
       return '';
     case 'span':
       return reading.span.text;
+    case 'spans':
+      return reading.items.map(({ span }) => span.text).join(', ');
     case 'constant':
       return reading.name;
     case 'flag':

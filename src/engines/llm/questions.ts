@@ -170,6 +170,7 @@ function valueSchema(parameter: Parameter, choices: object): { type: string; ite
     case 'members':
       return { type: 'array', items: constant, hint: 'In the order that the message asks for.' };
     case 'span':
+    case 'spans':
       return { type: 'string', hint: `The ${what} as the message writes it.` };
   }
 }

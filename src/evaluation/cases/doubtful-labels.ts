@@ -27,7 +27,8 @@ export function doubtfulLabels(
       }
       // A trap's number may be worked out from the sentence's, as 120 minutes are from `2h`.
       if (isTrap(labelled) && (type === 'number' || type === 'integer')) return [];
-      if (labels.some((label) => isStated(label, parameter, input, conventions))) return [];
+      const isInInput = (item: JsonArgument): boolean => isStated(item, parameter, input, conventions);
+      if (labels.some((label) => [label].flat().every(isInInput))) return [];
       return { line, message: `The ${key} ${JSON.stringify(labels[0])} ${whyUnstated(type)}` };
     }),
   );
@@ -46,7 +47,7 @@ function isStated(
   input: string,
   conventions: Conventions,
 ): boolean {
-  const text = String(label);
+  const text = typeof label === 'string' ? label : JSON.stringify(label);
   switch (type) {
     case 'string':
       // `7` is not the `007` of the input.

@@ -27,6 +27,10 @@ export function expectedValue(label: unknown, parameter: Parameter, conventions:
     return constant?.name ?? refuse(`is not among ${constants.map(({ name }) => name).join(', ')}`);
   };
 
+  if (parameter.many) {
+    const items = listOf(label) ?? [label];
+    return items.map((item) => expectedValue(item, { ...parameter, many: false }, conventions));
+  }
   switch (parameter.type) {
     case 'string':
       return textOf(label);

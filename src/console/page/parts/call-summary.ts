@@ -49,11 +49,15 @@ export function argumentList({ action, arguments: values }: Call): Child {
 function valueOf(value: JsonArgument, argument: ArgumentInfo | undefined): Child {
   const boxed = (content: Child): Child => h('span', 'value', content);
   if (typeof value === 'boolean') return boxed(value ? 'Yes' : 'No');
-  if (typeof value === 'number') return boxed(String(value));
-  const texts = [value].flat();
+  if (typeof value === 'number' || value === null) return boxed(String(value));
+  if (Array.isArray(value)) return value.map((item: JsonArgument) => [valueOf(item, argument), ' ']);
+  if (typeof value === 'object')
+    return Object.entries(value).map(([key, part]) =>
+      h('div', {}, `${titleOf(key)}: `, valueOf(part, argument)),
+    );
   return [
-    texts.map((text) => [boxed(verbatim(text)), ' ']),
-    argument?.type === 'date' && h('small', 'aside', dateInWords(String(value))),
-    [...new Set(texts.flatMap(cautionsFor))].map((caution) => h('small', 'warning', caution)),
+    boxed(verbatim(value)),
+    argument?.type === 'date' && [' ', h('small', 'aside', dateInWords(value))],
+    cautionsFor(value).map((caution) => h('small', 'warning', caution)),
   ];
 }

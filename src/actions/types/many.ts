@@ -1,0 +1,95 @@
+/** `many: true`: an array of another type's values, in the order stated. */
+import type { Conventions, Parsed } from '../../text/conventions';
+import { type BaseSpec, invalid, MAX_LIST_LENGTH, type TypeDefinition, valid } from './definition';
+import type { TextRules } from './text';
+
+/** An item of a list that was typed as one text: in double quotes, or up to the next comma or line break. */
+const ITEM = /"([^"]+)"(?=\s*(?:,|$))|[^\s,][^,\n]*/gm;
+/** `jpike` or `MUG-1001`, which unlike `Smith` or `New York` is hardly the first half of something. */
+const HANDLE = /^(?:[^\s\p{Lu}]+|[^\s\d@]*[\d@]\S*)$/u;
+
+export function manyOf(item: TypeDefinition): TypeDefinition<TextRules> {
+  return {
+    ...item,
+    item,
+    reading: 'spans',
+    control: 'list',
+    takenAs: ['Array'],
+    declare: undefined,
+    parse(text, parameter, conventions) {
+      const pieces = text.startsWith('[') ? itemsInJson(text) : split(text, item, parameter, conventions);
+      return pieces.ok ? parseItems(pieces.value, item, parameter, conventions) : pieces;
+    },
+    check(value, parameter, rules) {
+      if (!Array.isArray(value)) return invalid('must be a list');
+      if (value.length === 0)
+        return parameter.optional ? valid(undefined) : invalid('needs at least one value');
+      if (value.length > MAX_LIST_LENGTH) return invalid(`has more than ${MAX_LIST_LENGTH} values`);
+      return all(Array.from(value, (each) => item.check(each, parameter, rules))) as Parsed<string[]>;
+    },
+    toValue: (json, parameter, rules) =>
+      (json as string[]).map((each) => item.toValue?.(each, parameter, rules) ?? each),
+    schema(parameter, maxArgumentLength) {
+      const { shape, limits, notes } = item.schema(parameter, maxArgumentLength);
+      return {
+        shape: { type: 'array', items: shape },
+        limits: { items: { ...shape, ...limits }, ...(!parameter.optional && { minItems: 1 }) },
+        notes,
+      };
+    },
+  };
+}
+
+/** Reads the items that are text, and passes the others on as they are. */
+export function parseItems(
+  items: readonly unknown[],
+  type: TypeDefinition,
+  parameter: BaseSpec,
+  conventions: Conventions,
+): Parsed<unknown[]> {
+  return all(
+    items.map((item) =>
+      typeof item === 'string' ? type.parse(item.trim(), parameter, conventions) : valid(item),
+    ),
+  );
+}
+
+function split(
+  text: string,
+  item: TypeDefinition,
+  parameter: TextRules & BaseSpec,
+  conventions: Conventions,
+): Parsed<string[]> {
+  const pieces = Array.from(text.matchAll(ITEM), ([whole, quoted]) => ({ quoted, text: whole.trim() }));
+  const bare = pieces.filter(({ quoted }) => quoted === undefined);
+  const areIds = /^[1-9]\d\d(?:,[1-9]\d\d)+$/.test(text);
+  const isFree = !parameter.pattern && !parameter.format;
+  // `1,200`, `March 4, 2027` and `Smith, John` are each one value or two. `101,102` is taken for two.
+  const mayBeFewer = item.find
+    ? !areIds &&
+      bare.some((piece, index) => {
+        const joined = [',', ', '].map((comma) => piece.text + comma + (bare[index + 1]?.text ?? '\0'));
+        return joined.some((one) => text.includes(one) && item.parse(one, parameter, conventions).ok);
+      })
+    : isFree && bare.length > 1 && text.includes(', ') && !bare.every((piece) => HANDLE.test(piece.text));
+  return mayBeFewer
+    ? invalid('has a comma that may or may not stand between two items; put each item in double quotes')
+    : valid(pieces.map((piece) => piece.quoted ?? piece.text));
+}
+
+function itemsInJson(text: string): Parsed<unknown[]> {
+  try {
+    return valid(JSON.parse(text) as unknown[]);
+  } catch {
+    return invalid('begins with "[", but is not a JSON array');
+  }
+}
+
+function all<T>(items: readonly Parsed<T>[]): Parsed<T[]> {
+  const values: T[] = [];
+  for (const item of items) {
+    if (!item.ok) return invalid(`has an item (number ${values.length + 1}) that ${item.problem}`);
+    values.push(item.value);
+  }
+  return valid(values);
+}
