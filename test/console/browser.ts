@@ -1,27 +1,28 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-
 import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core';
 import type { Dispatcher } from 'tinystruct-typesafe';
 
 import { afterTest, serve } from '../http/service';
 import { describeWhen } from '../support/describe-when';
+import { findProgram } from '../support/servers';
 
-const executablePath = (process.env.PATH ?? '')
-  .split(delimiter)
-  .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)))
-  .find((file) => existsSync(file));
+// The headless shell draws no window, which makes a page about three times cheaper.
+const executablePath = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome']
+  .map(findProgram)
+  .find(Boolean);
 
 let browser: Browser;
 
 export function describeInBrowser(name: string, suite: () => void) {
-  describeWhen(executablePath !== undefined, 'Put chromium on the PATH.')(name, () => {
-    beforeAll(async () => {
-      browser = await chromium.launch({ executablePath, args: ['--disable-background-networking'] });
-    });
-    afterAll(() => browser.close());
-    suite();
-  });
+  describeWhen(executablePath !== undefined, 'Put chromium-headless-shell or chromium on the PATH.')(
+    name,
+    () => {
+      beforeAll(async () => {
+        browser = await chromium.launch({ executablePath, args: ['--disable-background-networking'] });
+      });
+      afterAll(() => browser.close());
+      suite();
+    },
+  );
 }
 
 /** A page at this address. Its test fails if a script throws, the policy is broken or another origin is asked. */

@@ -6,12 +6,15 @@ import type { MockReading } from '../../src/testing/scripted-answers';
 import { launch } from './programs';
 import { afterTest, error, visitor } from './service';
 
-/** Runs an example as its comment says to, with a stand-in for Jev. */
+/** Runs an example against the built package, with a stand-in for Jev. */
 async function example(file: string, reading: MockReading) {
   const jev = await startJevServer({ read: () => reading });
   afterTest(jev.close);
   const folder = folderWith({ 'jev.properties': `typesafe.api-key=test\ntypesafe.endpoint=${jev.endpoint}` });
-  const { url, stop } = await launch(['bin/run-ts.js', file, join(folder, 'jev.properties')], { PORT: '0' });
+  const { url, stop } = await launch(
+    ['-r', 'ts-node/register/transpile-only', file, join(folder, 'jev.properties')],
+    { PORT: '0' },
+  );
   return {
     stop,
     nobody: visitor(url),
