@@ -10,6 +10,7 @@ import { parseArgs } from 'node:util';
 
 import type { ArgumentType, Parameter, Signature } from '../src/actions/signature';
 import { takesSpan } from '../src/actions/types';
+import { parseValue } from '../src/actions/values';
 import { createJevEngine, type JevStrategy } from '../src/engines/jev/jev-engine';
 import {
   ACTION_KEY,
@@ -31,6 +32,7 @@ interface CatalogAction {
     description: string;
     type: ArgumentType;
     optional?: boolean;
+    many?: boolean;
     values?: string[];
   }[];
 }
@@ -177,16 +179,23 @@ interface Measured {
   bytes: Record<'original' | 'single' | 'twoStage' | 'perWord', number>;
 }
 
-async function measureSuite(folder: string): Promise<(string | number)[] | undefined> {
-  const { actions } = JSON.parse(readFileSync(join(folder, 'catalog.json'), 'utf8')) as {
-    actions: CatalogAction[];
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- JSON has no type to infer.
+function readSuite<Line>(folder: string): { catalog: Signature[]; cases: Line[] } {
+  const textOf = (file: string): string => readFileSync(join(folder, file), 'utf8').trim();
+  const { actions } = JSON.parse(textOf('catalog.json')) as { actions: CatalogAction[] };
+  return {
+    catalog: actions.map(signatureOf),
+    cases: textOf('cases.jsonl')
+      .split('\n')
+      .map((line) => JSON.parse(line) as Line),
   };
-  const catalog = actions.map(signatureOf);
+}
+
+async function measureSuite(folder: string): Promise<(string | number)[] | undefined> {
+  const { catalog, cases } = readSuite<Case>(folder);
   if (!catalog.some(({ parameters }) => parameters.some(({ type }) => type === 'string'))) return undefined;
   const all: Measured[] = [];
-  for (const line of readFileSync(join(folder, 'cases.jsonl'), 'utf8').trim().split('\n')) {
-    all.push(await measureCase(JSON.parse(line) as Case, catalog));
-  }
+  for (const example of cases) all.push(await measureCase(example, catalog));
   const inScope = all.filter(({ isInScope }) => isInScope);
   const options = all.flatMap((measured) => measured.options);
   const meanBytes = (kind: keyof Measured['bytes']): number => mean(all.map(({ bytes }) => bytes[kind]));
@@ -202,6 +211,38 @@ async function measureSuite(folder: string): Promise<(string | number)[] | undef
   ];
 }
 
+/** For dialogues of one turn that fill a list: how many of the expected items the questions reach, in order. */
+async function measureLists(folder: string): Promise<string> {
+  const { catalog, cases } = readSuite<Omit<Case, 'input'> & { turns: string[] }>(folder);
+  const reached: boolean[] = [];
+  const bytes: number[] = [];
+  for (const {
+    turns: [input = ''],
+    action,
+    arguments: expected = {},
+    allowed,
+  } of cases) {
+    const actions = catalog.filter(({ name }) => allowed?.includes(name) ?? true);
+    const client = new MockTypesafeClient({ action, arguments: expected });
+    const reading = await createJevEngine({ client }).read({ input, actions, conventions: CONVENTIONS });
+    bytes.push(bytesIn(client.requests));
+    for (const list of actions.find(({ name }) => name === action)?.parameters.filter(({ many }) => many) ??
+      []) {
+      const read = reading.arguments[list.key];
+      const values = (read?.kind === 'spans' ? read.items : []).map(({ span }) =>
+        parseValue({ ...list, many: false }, span.text, CONVENTIONS),
+      );
+      for (const [index, item] of ((expected[list.key] ?? []) as unknown[]).entries()) {
+        const value = values[index];
+        reached.push(value?.ok === true && value.value === item);
+        if (flags.misses && !reached.at(-1)) console.error(`${JSON.stringify(item)} in ${input}`);
+      }
+    }
+  }
+  const count = reached.filter(Boolean).length;
+  return `${count} of ${reached.length} items in ${cases.length} cases, at ${mean(bytes).toFixed(0)} bytes a sentence`;
+}
+
 async function main(corpus: string): Promise<void> {
   const printRow = (cells: readonly (string | number)[]): void => console.log(`| ${cells.join(' | ')} |`);
   const header = ['Suite', 'Reach', 'With per-word', 'Per-word alone', 'Java rule', 'Options: mean (most)'];
@@ -215,6 +256,8 @@ async function main(corpus: string): Promise<void> {
       if (cells) printRow([suite, ...cells]);
     }
   }
+  const lists = join(corpus, 'dialogues', flags.split, 'bfcl-lists');
+  if (existsSync(lists)) console.log(`\nbfcl-lists: ${await measureLists(lists)}`);
 }
 
 if (positionals[0]) {

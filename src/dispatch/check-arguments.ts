@@ -1,6 +1,7 @@
 /** Keeps the first promise: each value is a declared constant, a boolean, or words that stand in the input. */
 import type { Parameter, Problem, Signature } from '../actions/signature';
 import { typeOf } from '../actions/types';
+import { withItemsApart } from '../actions/types/many';
 import { parseValue, problemWith, type Unchecked } from '../actions/values';
 import type { ArgumentReading, Item, Member, Reading } from '../engines/engine';
 import type { Conventions } from '../text/conventions';
@@ -116,9 +117,10 @@ function readSpan(
 
 /** Each item is checked as a value of its own, and they stand in the order of the input. */
 function checkItems(parameter: Parameter, items: readonly Item[], source: Source): Checked {
+  const apart = typeOf(parameter).find ? { ...source, input: withItemsApart(source.input) } : source;
   const checked = items
     .toSorted((a, b) => a.span.start - b.span.start)
-    .map((item) => checkArgument({ ...parameter, many: false }, { ...item, kind: 'span' }, source));
+    .map((item) => checkArgument({ ...parameter, many: false }, { ...item, kind: 'span' }, apart));
   return {
     judgements: checked.flatMap(({ judgements }) => judgements),
     claims: checked.flatMap(({ claims = [] }) => claims),

@@ -21,6 +21,8 @@ const COMMA = /^[,;，；、/]$/;
 /** Marks that stand around an item. */
 const WRAPPING = /^["'`“”‘’«»#*•-]$/;
 const SEPARATOR = /[;、\n]|[,，](?!\d)|\s(?:and|&|\+|plus|or)\s/i;
+/** Two tickets, or a hundred thousand. */
+const ONE_OR_SEVERAL = /^[1-9]\d\d(?:,[1-9]\d\d)+$/;
 const RANGE = /^\s*(?:to|through|thru|till|until|up to|[-–—~]|\.{2,}|…)\s*#?$/i;
 const OPEN_END = /^[\s,]*(?:etc\b|and so on\b|onwards?\b|and (?:up|above|below|later)\b|\.{3}|…)/i;
 /** These add an item from anywhere in the sentence. */
@@ -38,6 +40,8 @@ const SMALL = new RegExp(
 /** What is wrong with the list as it was read, to follow "Parameter 'name'". */
 export function listProblem(list: ListReading, input: string, conventions: Conventions): string | undefined {
   if (joinsItems(list, input)) return 'was read with several items as one; put each item in double quotes';
+  if (list.items.some(({ text }) => ONE_OR_SEVERAL.test(text)))
+    return 'has a comma that may or may not stand between two items; put a space after it, or leave it out';
   if (isRange(list, input)) return 'is given as a range or with an open end; name each item';
   return new Leftovers(list, input, conventions).holdAnItem()
     ? 'was read without one of the items that the input lists'

@@ -1,3 +1,4 @@
+import { overlaps, type Span } from '../text/span';
 import type { ArgumentReading } from './engine';
 
 const BEAM = 48;
@@ -72,4 +73,44 @@ export function assignSpans(alternatives: readonly (readonly SpanReading[])[]): 
     { ...firsts[index]!, probability: 0, claims: false },
   ]);
   return (isSettled ? firsts : assignJointly(questions)).map(({ reading }) => reading);
+}
+
+/** The places that nothing has taken or, for the dispatcher to refuse, all of them. */
+export function freeIfAny(places: readonly Span[], taken: readonly Span[]): readonly Span[] {
+  const free = places.filter((place) => !taken.some((other) => overlaps(other, place)));
+  return free.length > 0 ? free : places;
+}
+
+/**
+ * A place for each item of a list, given where its words stand. Words may occur twice, or in two lists, so this
+ * takes the shortest stretch that holds the items in order. Failing that, each gets its first free place.
+ */
+export function placeItems(
+  places: readonly (readonly Span[])[],
+  taken: readonly Span[],
+): (Span | undefined)[] {
+  const free = places.map((some) => freeIfAny(some, taken).toSorted((a, b) => a.start - b.start));
+  const runs = (free[0] ?? []).slice(0, BEAM).map(({ start }) => {
+    let from = start;
+    return free.map((some) => {
+      const place = some.find((each) => each.start >= from);
+      from = place?.end ?? Infinity;
+      return place;
+    });
+  });
+  const width = (run: (Span | undefined)[]): number => run.at(-1)!.end - run[0]!.start;
+  const [shortest] = runs.filter((run) => run.at(-1)).sort((a, b) => width(a) - width(b));
+  return (
+    shortest ??
+    free.reduce<(Span | undefined)[]>(
+      (placed, some) => [
+        ...placed,
+        freeIfAny(
+          some,
+          placed.filter((place) => place !== undefined),
+        )[0],
+      ],
+      [],
+    )
+  );
 }

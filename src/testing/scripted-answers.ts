@@ -1,3 +1,4 @@
+import { placeItems } from '../engines/assignment';
 import {
   ACTION_KEY,
   argumentKey,
@@ -5,6 +6,8 @@ import {
   FINAL_KEY,
   GATE_KEYS,
   givenKey,
+  ITEM_LABELS,
+  itemKey,
   memberKey,
   NO_ACTION,
   NO_VALUE,
@@ -14,12 +17,13 @@ import {
   UNHONOURED_KEY,
   wordKey,
 } from '../engines/jev/system-one';
+import type { Conventions } from '../text/conventions';
 import { findNumbers, parseNumber } from '../text/numbers';
 import { Phrases } from '../text/phrases';
-import { overlaps, type Span } from '../text/span';
+import { overlaps, type Span, spanOf } from '../text/span';
 
-/** Text and dates as the sentence words them, a constant by name, a set or list as its names. */
-export type MockValue = string | number | boolean | readonly string[] | ReadonlySet<string>;
+/** Text, dates and money as the sentence words them, a constant by name, a set or list as its items. */
+export type MockValue = string | number | boolean | readonly (string | number)[] | ReadonlySet<string>;
 
 /** What the stand-in model makes of a sentence. */
 export interface MockReading {
@@ -71,7 +75,10 @@ function intentsOf({ state: input, questions }: SystemOneRequest, reading: MockR
   if (unhonoured) intents.set(UNHONOURED_KEY, { answer: unhonoured, probability: 1 });
   const phrases = new Phrases(input);
   const taken: Span[] = [];
-  for (const [name, value] of Object.entries(reading.arguments ?? {})) {
+  // Lists come first, because the order of their items depends on the places that they get.
+  const values = Object.entries(reading.arguments ?? {});
+  values.sort(([, a], [, b]) => Number(typeof b === 'object') - Number(typeof a === 'object'));
+  for (const [name, value] of values) {
     if (value === undefined) continue;
     const key = argumentKey(action ?? '', name);
     const intend = (questionKey: string, meant: string | boolean): void => {
@@ -79,11 +86,26 @@ function intentsOf({ state: input, questions }: SystemOneRequest, reading: MockR
     };
     intents.set(statedKey(key), { answer: true, probability: 1 });
     if (typeof value === 'object') {
-      for (const member of value) intend(memberKey(key, member), true);
+      for (const member of value) intend(memberKey(key, String(member)), true);
+      const pieces = piecesAskedAbout(key, input, questions);
+      const mentions = pieces.filter(({ isWord }) => !isWord);
+      const placesOf = (item: string | number): Span[] =>
+        mentions.length > 0
+          ? mentions.filter(({ text }) => states(text, item))
+          : phrases.placesOf(String(item));
+      for (const place of pieces.length > 0 ? placeItems([...value].map(placesOf), taken) : []) {
+        if (!place) continue;
+        taken.push(place);
+        for (const [index, piece] of pieces.filter((each) => overlaps(each, place)).entries())
+          intend(itemKey(key, piece), !piece.isWord || (index === 0 ? ITEM_LABELS.first : ITEM_LABELS.next));
+      }
     } else if (typeof value === 'boolean') {
       intend(key, value);
     } else {
-      const places = typeof value === 'number' ? placesOfNumber(input, value) : phrases.placesOf(value);
+      const places =
+        typeof value === 'number'
+          ? findNumbers(input, conventions()).filter(({ text }) => states(text, value))
+          : phrases.placesOf(value);
       const place = places.find((span) => !taken.some((other) => overlaps(span, other)));
       intend(key, places[0]?.text ?? String(value));
       if (!place) continue;
@@ -94,12 +116,28 @@ function intentsOf({ state: input, questions }: SystemOneRequest, reading: MockR
   return intents;
 }
 
-function placesOfNumber(input: string, value: number): Span[] {
-  const conventions = { timeZone: 'UTC', now: new Date() };
-  return findNumbers(input, conventions).filter(({ text }) => {
-    const parsed = parseNumber(text, conventions);
-    return parsed.ok && parsed.value === value;
+/** The words or mentions that a list's questions are about. */
+function piecesAskedAbout(
+  key: string,
+  input: string,
+  questions: SystemOneRequest['questions'],
+): (Span & { isWord: boolean })[] {
+  return Object.entries(questions).flatMap(([asked, { type }]) => {
+    const [start = NaN, end = NaN] = asked.split('.').slice(-2).map(Number);
+    return asked === itemKey(key, { start, end })
+      ? { ...spanOf(input, start, end), isWord: type === 'choice' }
+      : [];
   });
+}
+
+function states(text: string, value: string | number): boolean {
+  if (typeof value === 'string') return text === value;
+  const parsed = parseNumber(text, conventions());
+  return parsed.ok && parsed.value === value;
+}
+
+function conventions(): Conventions {
+  return { timeZone: 'UTC', now: new Date() };
 }
 
 function answer(question: SystemOneQuestion, intent: Intent | undefined): unknown {

@@ -188,6 +188,22 @@ describe('arguments', () => {
     expect(optionsOf(questions['send.to'])).toEqual(['ann@example.com', '__none__']);
   });
 
+  test('text may run over several lines where the spec allows it', async () => {
+    const address = '12 High Street\nLeeds\nLS1 4AB';
+    const spec = (multiline: boolean): ActionSpec[] => [
+      {
+        name: 'ship',
+        description: 'Ship.',
+        arguments: [{ key: 'address', description: 'Where to.', multiline }],
+      },
+    ];
+    const reading = { action: 'ship', arguments: { address } };
+    const ship = async (multiline: boolean) =>
+      (await throughServer(reading, { actions: spec(multiline) })).dispatcher.dispatch(`ship to\n${address}`);
+    expect(await ship(true)).toMatchObject({ status: 'EXECUTED', ...reading });
+    expect(await ship(false)).toMatchObject({ code: 'INVALID_ARGUMENT' });
+  });
+
   test.each(['__proto__', 'constructor', 'a"b\\c'])('%s is a value like any other', async (name) => {
     const { dispatcher } = await throughServer({ action: 'delete-user', arguments: { name } });
     expect(await dispatcher.dispatch(`delete user ${name}`)).toMatchObject({

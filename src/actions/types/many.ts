@@ -7,11 +7,24 @@ import type { TextRules } from './text';
 const ITEM = /"([^"]+)"(?=\s*(?:,|$))|[^\s,][^,\n]*/gm;
 /** `jpike` or `MUG-1001`, which unlike `Smith` or `New York` is hardly the first half of something. */
 const HANDLE = /^(?:[^\s\p{Lu}]+|[^\s\d@]*[\d@]\S*)$/u;
+/** Numbers with nothing but commas between them: in square brackets, or else at least three. */
+const PACKED = /\[[-\d.,]+\]|(?<![\d.,])\d+(?:\.\d+)?(?:,\d+(?:\.\d+)?){2,}/g;
+/** `1,200,500`, or the Indian `12,00,500`. */
+const GROUPED = /^\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?$/;
+
+/** The input with `;` for each comma of `[22,33]` or `4,8,15`, which would else be one number. Offsets stay. */
+export function withItemsApart(input: string): string {
+  return input.replace(PACKED, (run) =>
+    GROUPED.test(run) || /,0\d/.test(run) ? run : run.replaceAll(',', ';'),
+  );
+}
 
 export function manyOf(item: TypeDefinition): TypeDefinition<TextRules> {
+  const { find } = item;
   return {
     ...item,
     item,
+    find: find && ((input, conventions) => find(withItemsApart(input), conventions)),
     reading: 'spans',
     control: 'list',
     takenAs: ['Array'],

@@ -3,7 +3,7 @@
  * these ask what holds whatever the values are, and travel in the same request as those about the values.
  */
 import type { Parameter, Signature } from '../../actions/signature';
-import { takesSpan, typeOf } from '../../actions/types';
+import { typeOf } from '../../actions/types';
 import { overlaps, type Span, spanOf } from '../../text/span';
 import type { ArgumentReading, Reading } from '../engine';
 import type { Sentence } from './candidates';
@@ -111,7 +111,8 @@ function tailOf(
 }
 
 function isFreeText(parameter: Parameter): boolean {
-  return takesSpan(parameter) && !typeOf(parameter).find && !parameter.format && !parameter.pattern;
+  const { reading, find } = typeOf(parameter);
+  return reading === 'span' && !find && !parameter.format && !parameter.pattern;
 }
 
 function isStated(reading: ArgumentReading): boolean {

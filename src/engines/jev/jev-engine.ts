@@ -8,6 +8,7 @@ import { bestFirst, type Choice } from './answers';
 import { CachedClient } from './cached-client';
 import { Sentence } from './candidates';
 import { askUnhonoured, endQuestions, exactQuestions, readExactness } from './exactness';
+import { listQuestions } from './lists';
 import { type Question, Questioner } from './questioner';
 import { actionQuestions, argumentQuestions, fitsQuestion, wordQuestions } from './questions';
 import { type Asked, readArguments } from './read-arguments';
@@ -70,13 +71,16 @@ async function read(
 ): Promise<Reading> {
   const settled = await askFirst(questioner, sentence, actions, strategy);
   const choice = questioner.choice(ACTION_KEY)!;
-  const gates = { request: questioner.yes(GATE_KEYS.request), single: questioner.yes(GATE_KEYS.single) };
+  const readGates = (): { request: number; single: number } => ({
+    request: questioner.yes(GATE_KEYS.request),
+    single: questioner.yes(GATE_KEYS.single),
+  });
   const chosen = choice.label === NO_ACTION ? null : choice.label;
   const routed = {
     model: questioner.model,
     action: chosen,
     ranking: rankingOf(choice),
-    gates,
+    gates: readGates(),
     arguments: {},
   };
   const action = actions.find(({ name }) => name === chosen);
@@ -87,12 +91,12 @@ async function read(
     await questioner.ask([fitsQuestion([action]), ...questionsAbout(action, sentence, method)]);
   const asked: Asked = { action, sentence, answers: questioner, method };
   const readings = readArguments(asked);
-  const fits = questioner.yes(GATE_KEYS.fits);
+  const gates = { ...readGates(), fits: questioner.yes(GATE_KEYS.fits) };
   const { exact, cutOff } = readExactness(asked, readings);
   // The words are worth a request only where nothing else refuses the call.
-  const mustName = exact < 0.5 && cutOff.length === 0 && Math.min(fits, gates.request, gates.single) >= 0.5;
+  const mustName = exact < 0.5 && cutOff.length === 0 && Math.min(...Object.values(gates)) >= 0.5;
   const unhonoured = mustName ? await askUnhonoured(asked, readings) : cutOff;
-  return { ...routed, gates: { ...gates, fits, exact }, arguments: readings, unhonoured };
+  return { ...routed, gates: { ...gates, exact }, arguments: readings, unhonoured };
 }
 
 function questionsAbout(action: Signature, sentence: Sentence, method: Asked['method']): Question[] {
@@ -100,6 +104,7 @@ function questionsAbout(action: Signature, sentence: Sentence, method: Asked['me
   return [
     ...exactQuestions(action),
     ...parameters.flatMap((parameter) => argumentQuestions(action, parameter, sentence)),
+    ...listQuestions(action, sentence),
     ...(method === 'words' ? [] : endQuestions(action, sentence)),
     ...(method === 'phrases' ? [] : wordQuestions(action, sentence)),
   ];
@@ -115,8 +120,9 @@ async function askFirst(
   actions: readonly Signature[],
   strategy: JevStrategy,
 ): Promise<readonly Signature[]> {
-  const all =
-    strategy === 'single' && actions.every((action) => candidatesFit(action, sentence)) ? actions : [];
+  const fit = strategy === 'single' && actions.every((action) => candidatesFit(action, sentence));
+  // A list takes a question for each word, which is too dear to ask in case.
+  const all = fit ? actions.filter(({ parameters }) => !parameters.some(({ many }) => many)) : [];
   const plain = actions.filter(({ parameters }) => parameters.length === 0);
   for (const settled of [all, plain].filter(({ length }) => length > 0)) {
     const aboutEach = settled.flatMap((action) => questionsAbout(action, sentence, 'phrases'));
@@ -131,7 +137,7 @@ async function askFirst(
 
 function candidatesFit({ parameters }: Signature, sentence: Sentence): boolean {
   return parameters.every(
-    (parameter) => !takesSpan(parameter) || sentence.candidatesFor(parameter).isComplete,
+    (parameter) => !takesSpan(parameter) || parameter.many || sentence.candidatesFor(parameter).isComplete,
   );
 }
 

@@ -2,6 +2,7 @@
 import type { Constant, Parameter, Signature } from '../../actions/signature';
 import { takesSpan, typeOf } from '../../actions/types';
 import { DispatcherError } from '../../errors';
+import type { Span } from '../../text/span';
 import { speltConstants } from '../spelt-constants';
 import type { Sentence } from './candidates';
 import type { Option, Question } from './questioner';
@@ -53,6 +54,7 @@ export function fitsQuestion(actions: readonly Signature[]): Question {
 }
 
 export function argumentQuestions(action: Signature, parameter: Parameter, sentence: Sentence): Question[] {
+  if (parameter.many) return [];
   const key = argumentKey(action.name, parameter.key);
   const ask = (key: string, question: string): Question => ({
     key,
@@ -62,10 +64,7 @@ export function argumentQuestions(action: Signature, parameter: Parameter, sente
     const options = withWayOut(offered, [NO_VALUE, 'Not given.']);
     return options.length > 1 ? [{ ...ask(key, question), options }] : [];
   };
-  // Left to itself, a choice confidently picks a value that nobody stated.
-  const stated = parameter.optional
-    ? [ask(statedKey(key), 'Is it stated? Not if it is only mentioned in passing.')]
-    : [];
+  const stated = statedQuestion(action, parameter);
 
   if (takesSpan(parameter)) {
     const offered = Array.from(sentence.candidatesFor(parameter).texts, (text): Option => [text, null]);
@@ -89,25 +88,39 @@ export function argumentQuestions(action: Signature, parameter: Parameter, sente
 }
 
 /** One choice for each word: which of the action's arguments is it part of? */
-export function wordQuestions(action: Signature, { input, phrases: { units } }: Sentence): Question[] {
+export function wordQuestions(action: Signature, sentence: Sentence): Question[] {
   const parameters = action.parameters.filter(takesSpan);
-  if (parameters.length === 0) return [];
-  if (units.length > MAX_WORDS) {
-    throw new DispatcherError(
-      'LIMIT_EXCEEDED',
-      `Jev is asked about at most ${MAX_WORDS} words. Shorten the input.`,
-    );
-  }
+  if (parameters.every(({ many }) => many)) return [];
   const options = withWayOut(
     parameters.map(({ key, description }) => [key, description || key]),
     [NO_VALUE, 'Part of no value: it gives the command, introduces or links values, or is filler.'],
   );
-  return units.map((word, index) => {
-    const before = input.slice(units[index - CONTEXT_WORDS]?.start ?? 0, word.start);
-    const after = input.slice(word.end, units[index + CONTEXT_WORDS]?.end);
-    const instructions = `${action.name}: which value is ⟦${word.text}⟧ part of?\n${before}⟦${word.text}⟧${after}`;
+  return withinLimit(sentence.phrases.units).map((word) => {
+    const instructions = `${action.name}: which value is ⟦${word.text}⟧ part of?\n${marked(word, sentence)}`;
     return { key: wordKey(word), instructions, options };
   });
+}
+
+/** Left to itself, a choice confidently picks a value that nobody stated. */
+export function statedQuestion(action: Signature, parameter: Parameter): Question[] {
+  const key = statedKey(argumentKey(action.name, parameter.key));
+  const instructions = about(action, parameter, 'Is it stated? Not if it is only mentioned in passing.');
+  return parameter.optional ? [{ key, instructions }] : [];
+}
+
+/** A piece of the input among its neighbours. */
+export function marked({ text, start, end }: Span, { input, phrases: { units } }: Sentence): string {
+  const from = units[units.findIndex((word) => word.end > start) - CONTEXT_WORDS]?.start ?? 0;
+  const to = units[units.findLastIndex((word) => word.start < end) + CONTEXT_WORDS]?.end;
+  return `${input.slice(from, start)}⟦${text}⟧${input.slice(end, to)}`;
+}
+
+export function withinLimit(pieces: readonly Span[]): readonly Span[] {
+  if (pieces.length <= MAX_WORDS) return pieces;
+  throw new DispatcherError(
+    'LIMIT_EXCEEDED',
+    `Jev is asked about at most ${MAX_WORDS} words. Shorten the input.`,
+  );
 }
 
 export function about(action: Signature, { key, description }: Parameter, question: string): string {

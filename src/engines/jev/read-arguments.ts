@@ -1,10 +1,11 @@
 import type { Parameter, Signature } from '../../actions/signature';
 import { takesSpan, typeOf } from '../../actions/types';
 import type { Span } from '../../text/span';
-import { assignSpans, type SpanReading } from '../assignment';
+import { assignSpans, freeIfAny, type SpanReading } from '../assignment';
 import type { ArgumentReading, Member } from '../engine';
 import type { Odds } from './answers';
 import type { Sentence } from './candidates';
+import { readList } from './lists';
 import { readFromWords } from './per-word';
 import type { Questioner } from './questioner';
 import { argumentKey, memberKey, NO_VALUE, statedKey, wordKey } from './system-one';
@@ -25,12 +26,16 @@ const LEAST_TO_PLACE = 0.01;
 
 export function readArguments(asked: Asked): Record<string, ArgumentReading> {
   const { parameters } = asked.action;
-  const open = parameters.filter(takesSpan);
-  const spans = assignSpans(open.map((parameter) => readSpans(parameter, asked)));
-  const taken = spans.flatMap((reading) => (reading.kind === 'span' ? [reading.span] : []));
+  const lists = new Map(parameters.filter(({ many }) => many).map((list) => [list, readList(list, asked)]));
+  const items = [...lists.values()].flatMap((list) =>
+    list.kind === 'spans' ? list.items.map(({ span }) => span) : [],
+  );
+  const open = parameters.filter((parameter) => takesSpan(parameter) && !parameter.many);
+  const spans = assignSpans(open.map((parameter) => readSpans(parameter, asked, items)));
+  const taken = [...items, ...spans.flatMap((reading) => (reading.kind === 'span' ? [reading.span] : []))];
 
   const read = (parameter: Parameter): ArgumentReading => {
-    if (takesSpan(parameter)) return spans[open.indexOf(parameter)]!;
+    if (takesSpan(parameter)) return lists.get(parameter) ?? spans[open.indexOf(parameter)]!;
     const { reading } = typeOf(parameter);
     if (reading === 'flag') return readFlag(parameter, asked);
     if (reading === 'members') return { kind: 'members', members: readMembers(parameter, asked, taken) };
@@ -59,7 +64,7 @@ function choicesFor({ key: name, optional }: Parameter, { action, answers }: Ask
 }
 
 /** Each choice at each place where it stands, should the first be taken. */
-function readSpans(parameter: Parameter, asked: Asked): SpanReading[] {
+function readSpans(parameter: Parameter, asked: Asked, items: readonly Span[]): SpanReading[] {
   const { sentence, answers, method } = asked;
   const { texts, isComplete } = sentence.candidatesFor(parameter);
   if (method === 'words' || !isComplete) {
@@ -72,7 +77,9 @@ function readSpans(parameter: Parameter, asked: Asked): SpanReading[] {
     const places = texts.has(label)
       ? sentence.placesOf(parameter, label)
       : [{ text: label, start: -1, end: -1 }];
-    return places.slice(0, MAX_PLACES).map((span) => ({ kind: 'span', span, probability }));
+    return freeIfAny(places, items)
+      .slice(0, MAX_PLACES)
+      .map((span) => ({ kind: 'span', span, probability }));
   });
 }
 

@@ -37,6 +37,8 @@ export interface SystemOneClient {
 export const ACTION_KEY = '__tool__';
 export const NO_ACTION = '__other__';
 export const NO_VALUE = '__none__';
+/** What a word may be to a list of texts. */
+export const ITEM_LABELS = { first: 'begins', next: 'continues' } as const;
 
 /** Yes means "go on" for each. */
 export const GATE_KEYS = { fits: '__fits__', request: '__request__', single: '__single__' } as const;
@@ -76,6 +78,11 @@ export function endKey(argumentKey: string): string {
 
 /** Asks, after a no, for the words to name. */
 export const UNHONOURED_KEY = '__unhonoured__';
+
+/** Asks about one word or mention, for a list. */
+export function itemKey(argumentKey: string, { start, end }: Pick<Span, 'start' | 'end'>): string {
+  return `${argumentKey}.${start}.${end}`;
+}
 
 export function wordKey({ start, end }: Pick<Span, 'start' | 'end'>): string {
   return `__word__.${start}.${end}`;

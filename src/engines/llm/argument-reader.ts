@@ -3,13 +3,15 @@ import { takesSpan } from '../../actions/types';
 import { parseValue } from '../../actions/values';
 import type { Conventions } from '../../text/conventions';
 import { overlaps, type Span } from '../../text/span';
-import { assignSpans } from '../assignment';
+import { assignSpans, freeIfAny, placeItems } from '../assignment';
 import type { ArgumentReading, Reading } from '../engine';
 import { Locator } from './locator';
 import type { ArgumentAnswer, Exactness } from './questions';
 
+/** A value, or one item of a list. */
 interface Quotation {
   readonly parameter: Parameter;
+  readonly text: string;
   /** Undefined where the input does not have it. */
   readonly span: Span | undefined;
 }
@@ -39,9 +41,9 @@ export class ArgumentReader {
   }
 
   read(answer: ArgumentAnswer): Reading['arguments'] {
-    const spans = new Map(this.#locate(answer).map(({ parameter, span }) => [parameter, span]));
+    const quotations = this.#locate(answer);
     const readings = this.signature.parameters.map(
-      (parameter) => [parameter.key, this.#readOne(parameter, answer, spans.get(parameter))] as const,
+      (parameter) => [parameter.key, this.#readOne(parameter, answer, quotations)] as const,
     );
     return Object.fromEntries(readings);
   }
@@ -53,38 +55,51 @@ export class ArgumentReader {
     return { exact: Number(given.length === 0), unhonoured };
   }
 
-  #readOne(parameter: Parameter, answer: ArgumentAnswer, span: Span | undefined): ArgumentReading {
+  #readOne(parameter: Parameter, answer: ArgumentAnswer, quotations: readonly Quotation[]): ArgumentReading {
     const value = valueFor(parameter, answer);
     const probability = answer.confidence;
     if (value === undefined) return { kind: 'absent', probability };
     if (typeof value === 'boolean') return { kind: 'flag', value, probability };
-    // A member's probability decides whether it belongs, so the model's doubt is left to the `complete` gate.
-    if (typeof value === 'object')
-      return { kind: 'members', members: value.map((name) => ({ name, probability: 1 })) };
-    if (!takesSpan(parameter))
+    if (takesSpan(parameter)) {
+      // A span that is nowhere is the dispatcher's to refuse, as it is from any engine.
+      const items = quotations
+        .filter((quotation) => quotation.parameter.key === parameter.key)
+        .map(({ text, span = { text, start: 0, end: 0 } }) => ({ span, probability }));
+      return parameter.many ? { kind: 'spans', items } : { kind: 'span', ...items[0]! };
+    }
+    if (typeof value === 'string')
       return { kind: 'constant', name: value, probability, span: this.#placeOfConstant(parameter, value) };
-    // A span that is nowhere is the dispatcher's to refuse, as it is from any engine.
-    return { kind: 'span', span: span ?? { text: value, start: 0, end: 0 }, probability };
+    // A member's probability decides whether it belongs, so the model's doubt is left to the `complete` gate.
+    return { kind: 'members', members: value.map((name) => ({ name, probability: 1 })) };
   }
 
-  /** Words that occur twice can serve two arguments, each from a place of its own. */
+  /** Words that occur twice can serve two arguments, each from a place of its own. Lists choose first. */
   #locate(answer: ArgumentAnswer): Quotation[] {
-    const quoted = this.signature.parameters.flatMap((parameter) => {
-      const quote = valueFor(parameter, answer);
-      if (typeof quote !== 'string' || !takesSpan(parameter)) return [];
-      return { parameter, places: this.#locator.placesFor(parameter, quote) };
-    });
+    const items: Quotation[] = [];
+    const taken = (): Span[] => items.flatMap(({ span }) => span ?? []);
+    const singles: Omit<Quotation, 'span'>[] = [];
+    for (const parameter of this.signature.parameters.filter(takesSpan)) {
+      const value = valueFor(parameter, answer);
+      if (typeof value === 'string') singles.push({ parameter, text: value });
+      if (typeof value !== 'object') continue;
+      const spans = placeItems(
+        value.map((text) => this.#locator.placesFor(parameter, text)),
+        taken(),
+      );
+      items.push(...value.map((text, index) => ({ parameter, text, span: spans[index] })));
+    }
     const picks = assignSpans(
-      quoted.map(({ places }) =>
-        places.length === 0
-          ? [{ kind: 'absent', probability: 1 }]
-          : places.map((span, rank) => ({ kind: 'span', span, probability: 1 / (rank + 1) })),
-      ),
+      singles.map(({ parameter, text }) => {
+        const places = freeIfAny(this.#locator.placesFor(parameter, text), taken());
+        if (places.length === 0) return [{ kind: 'absent', probability: 1 }];
+        return places.map((span, rank) => ({ kind: 'span', span, probability: 1 / (rank + 1) }));
+      }),
     );
-    return quoted.map(({ parameter }, index) => {
-      const pick = picks[index];
-      return { parameter, span: pick?.kind === 'span' ? pick.span : undefined };
-    });
+    const placed = picks.map((pick, index) => ({
+      ...singles[index]!,
+      span: pick.kind === 'span' ? pick.span : undefined,
+    }));
+    return [...items, ...placed];
   }
 
   #problemWith({ parameter, span }: Quotation, earlier: readonly Quotation[]): string | undefined {
@@ -92,7 +107,7 @@ export class ArgumentReader {
     const rival = earlier.find((other) => other.span && overlaps(other.span, span));
     if (rival)
       return `uses the same words as ${rival.parameter.key}. Each word can belong to one argument only`;
-    const parsed = parseValue(parameter, span.text, this.conventions);
+    const parsed = parseValue({ ...parameter, many: false }, span.text, this.conventions);
     const isMisquoted = !parsed.ok && !this.#locator.isMention(parameter, span);
     return isMisquoted ? `${parsed.problem}. Copy only the words of the value itself` : undefined;
   }

@@ -87,7 +87,7 @@ export class Locator {
 
   /** As JSON, so that amounts and periods compare too. */
   #valueOf(parameter: Parameter, text: string): string | undefined {
-    const parsed = parseValue(parameter, text, this.conventions);
+    const parsed = parseValue({ ...parameter, many: false }, text, this.conventions);
     return parsed.ok ? JSON.stringify(parsed.value) : undefined;
   }
 }

@@ -57,7 +57,7 @@ export function actionQuestion(actions: readonly Signature[]): Question {
 }
 
 function describe({ name, description, parameters, examples }: Signature): string {
-  const keys = parameters.map(({ key, optional }) => (optional ? `${key}?` : key));
+  const keys = parameters.map(({ key, many, optional }) => `${key}${many ? '[]' : ''}${optional ? '?' : ''}`);
   const shown = examples
     .slice(0, EXAMPLES_SHOWN)
     .map((example) => `\n  For example: ${JSON.stringify(example)}`);
@@ -80,7 +80,7 @@ function schemaWith(choices: { enum?: string[] }): object {
         type: 'boolean',
         description:
           'True if one call does all that is asked. False if the message asks for several things, or names ' +
-          'several targets where the action takes one.',
+          'several targets where the action takes one. An argument marked [] takes many.',
       },
       unhonoured: UNHONOURED,
       confidence: {
@@ -169,8 +169,13 @@ function valueSchema(parameter: Parameter, choices: object): { type: string; ite
       return constant;
     case 'members':
       return { type: 'array', items: constant, hint: 'In the order that the message asks for.' };
-    case 'span':
     case 'spans':
+      return {
+        type: 'array',
+        items: { type: 'string' },
+        hint: `Every item, in order: each ${what} as the message writes it.`,
+      };
+    case 'span':
       return { type: 'string', hint: `The ${what} as the message writes it.` };
   }
 }
