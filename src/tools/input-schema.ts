@@ -1,7 +1,7 @@
 /** An action's arguments as JSON Schema. */
+import type { JsonSchema } from '../actions/schemas/json-schema';
 import type { Parameter, Signature } from '../actions/signature';
 import { lacksChoices, typeOf } from '../actions/types';
-import type { JsonSchema } from '../actions/types/definition';
 import { PROVIDER_NAMES, wireName } from './wire-name';
 
 // A type, unlike an interface, fits the index signatures in the providers' SDKs.

@@ -1,5 +1,6 @@
 import type { Conventions, Parsed } from '../../text/conventions';
 import type { Span } from '../../text/span';
+import type { JsonSchema } from '../schemas/json-schema';
 
 /** What every argument's spec has. */
 export interface BaseSpec {
@@ -16,9 +17,6 @@ export interface ListSpec {
 /** An argument as JSON has it: a constant by name, a set or list as an array, a date as ISO text. */
 export type JsonArgument =
   string | number | boolean | null | readonly JsonArgument[] | { readonly [key: string]: JsonArgument };
-
-export type Json = string | number | boolean | null | Json[] | JsonSchema;
-export type JsonSchema = { [keyword: string]: Json };
 
 /** The settings that values are checked by. */
 export interface ValueRules {

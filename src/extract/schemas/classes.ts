@@ -1,12 +1,12 @@
 import type { ValidationError } from 'class-validator';
 
+import type { Class } from '../../actions/declarations';
+import { type ClassLibraries, classLibraries } from '../../actions/schemas/class-libraries';
+import { classSchema, wireName } from '../../actions/schemas/class-schema';
 import { andThen, type Target } from '../core/checks';
 import { isRecord, type Json, type Path, renderPath } from '../core/json';
 import type { FieldError } from '../core/report';
 import { compileModel } from '../core/schema/model';
-import { type ClassLibraries, classLibraries } from './class-libraries';
-import { classSchema, wireName } from './class-schema';
-import type { Class } from './infer';
 
 /** class-transformer builds the instance, with implicit conversion off, and class-validator has the last word. */
 export function classTarget(type: Class): Target<object> {

@@ -1,23 +1,5 @@
-/** The parts of Standard Schema and Standard JSON Schema (standardschema.dev) that are used here. */
-export interface StandardSchema<Output = unknown> {
-  readonly '~standard': {
-    readonly version: 1;
-    readonly vendor: string;
-    readonly validate: (value: unknown) => StandardResult<Output> | Promise<StandardResult<Output>>;
-    readonly jsonSchema?: { readonly input: (options: { readonly target: 'draft-2020-12' }) => unknown };
-  };
-}
-
-export type StandardResult<Output> =
-  | { readonly value: Output; readonly issues?: undefined }
-  | {
-      readonly issues: readonly {
-        readonly message: string;
-        readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
-      }[];
-    };
-
-export type Class<Instance extends object = object> = new (...args: never[]) => Instance;
+import type { Class } from '../../actions/declarations';
+import type { StandardSchema } from '../../actions/schemas/standard';
 
 /** A JSON Schema, a Standard Schema such as Zod's, or a class with class-validator decorators. */
 export type Schema = StandardSchema | Class | object | boolean;

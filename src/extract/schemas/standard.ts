@@ -1,13 +1,9 @@
+import { pathOf, type StandardResult, type StandardSchema } from '../../actions/schemas/standard';
 import { DispatcherError, messageOf } from '../../errors';
 import { andThen, type Target } from '../core/checks';
 import { renderPath } from '../core/json';
 import type { Verdict } from '../core/report';
 import { compileModel } from '../core/schema/model';
-import type { StandardResult, StandardSchema } from './infer';
-
-export function isStandardSchema(schema: object): schema is StandardSchema {
-  return '~standard' in schema;
-}
 
 /** Alignment and prompts follow the schema's JSON Schema; its own validator has the last word. */
 export function standardTarget({ '~standard': standard }: StandardSchema): Target<unknown> {
@@ -31,9 +27,6 @@ export function standardTarget({ '~standard': standard }: StandardSchema): Targe
 
 function toVerdict(result: StandardResult<unknown>): Verdict<unknown> {
   if (!result.issues) return { ok: true, value: result.value };
-  const errors = result.issues.map(({ message, path = [] }) => {
-    const keys = path.map((step) => (typeof step === 'object' ? step.key : step));
-    return { path: renderPath(keys.map((key) => (typeof key === 'number' ? key : String(key)))), message };
-  });
+  const errors = result.issues.map((issue) => ({ path: renderPath(pathOf(issue)), message: issue.message }));
   return { ok: false, errors };
 }

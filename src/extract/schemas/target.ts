@@ -1,11 +1,13 @@
+import type { Class } from '../../actions/declarations';
+import { SchemaProblem } from '../../actions/schemas/json-schema';
+import { isStandardSchema } from '../../actions/schemas/standard';
 import { DispatcherError } from '../../errors';
 import type { Target } from '../core/checks';
 import { findReuse } from '../core/lower/walk';
 import { compileModel } from '../core/schema/model';
-import { SchemaProblem } from '../core/schema/rule';
 import { classTarget } from './classes';
-import type { Class, Infer, Schema } from './infer';
-import { isStandardSchema, standardTarget } from './standard';
+import type { Infer, Schema } from './infer';
+import { standardTarget } from './standard';
 
 const compiled = new WeakMap<object, Target<unknown>>();
 
@@ -32,7 +34,7 @@ function build(schema: Schema): Target<unknown> {
 }
 
 function frontEndFor(schema: Schema): Target<unknown> {
-  if (Object(schema) === schema && isStandardSchema(schema as object)) return standardTarget(schema as never);
+  if (isStandardSchema(schema)) return standardTarget(schema);
   if (typeof schema === 'function') return classTarget(schema as Class);
   return { model: compileModel(schema), finish: (value) => ({ ok: true, value }) };
 }

@@ -1,8 +1,9 @@
+import { SchemaProblem } from '../../../actions/schemas/json-schema';
 import { getOwn, isRecord, type Json, sameJson } from '../json';
 import { MAX_DEPTH } from '../limits';
 import { CONSTRAINTS, readPattern } from './constraints';
 import { FORMATS } from './formats';
-import { type JsonType, Rule, SchemaProblem } from './rule';
+import { type JsonType, Rule } from './rule';
 
 type Source = Record<string, unknown>;
 

@@ -1,6 +1,7 @@
+import { SchemaProblem } from '../../../actions/schemas/json-schema';
 import { fingerprint, type Json, type JsonObject } from '../json';
 import { DESCRIPTIVE_FORMATS, FORMATS, toRegExp } from './formats';
-import { type Constraint, SchemaProblem } from './rule';
+import { type Constraint } from './rule';
 
 type Builder = (argument: unknown, pointer: string) => Omit<Constraint, 'keyword' | 'argument'> | undefined;
 

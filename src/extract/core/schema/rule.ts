@@ -47,13 +47,6 @@ export class Rule {
   ) {}
 }
 
-/** A schema that is malformed, or asks for something that cannot be enforced. */
-export class SchemaProblem extends Error {
-  constructor(pointer: string, problem: string) {
-    super(`${problem} (at ${pointer})`);
-  }
-}
-
 export function hasType(value: Json, type: JsonType): boolean {
   switch (type) {
     case 'string':

@@ -1,7 +1,8 @@
+import { SchemaProblem } from '../../../actions/schemas/json-schema';
 import { type Json, sameJson } from '../json';
 import { MAX_VARIANTS } from '../limits';
 import { FoldedIndex } from './folding';
-import { type Constraint, hasType, type JsonType, type Rule, SchemaProblem, typeOf } from './rule';
+import { type Constraint, hasType, type JsonType, type Rule, typeOf } from './rule';
 
 /*
  * Rules say exactly what is valid. Slots and shapes are the same rules multiplied out into plain alternatives,

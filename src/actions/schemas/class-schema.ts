@@ -1,10 +1,9 @@
 import type { TypeMetadata } from 'class-transformer';
 
-import { type JsonObject, setOwn } from '../core/json';
-import { SchemaProblem } from '../core/schema/rule';
+import type { Class } from '../declarations';
 import { KEYWORDS } from './class-keywords';
 import type { ClassLibraries } from './class-libraries';
-import type { Class } from './infer';
+import { type JsonSchema, SchemaProblem } from './json-schema';
 
 type Decorator = ReturnType<ClassLibraries['constraints']['getTargetValidationMetadatas']>[number];
 
@@ -14,7 +13,7 @@ const DATE = {
 };
 /** class-transformer skips, unseen, any key that names a member of `Map`. */
 const MAP_KEYS = { not: { enum: Object.getOwnPropertyNames(Map.prototype) } };
-const BUILT_INS = new Map<unknown, JsonObject>([
+const BUILT_INS = new Map<unknown, JsonSchema>([
   [String, { type: 'string' }],
   [Number, { type: 'number' }],
   [Boolean, { type: 'boolean' }],
@@ -22,51 +21,70 @@ const BUILT_INS = new Map<unknown, JsonObject>([
 ]);
 
 /** Writes the JSON Schema that a class's decorators describe. */
-export function classSchema(root: Class, libraries: ClassLibraries): JsonObject {
+export function classSchema(root: Class, libraries: ClassLibraries): JsonSchema {
   const writer = new ClassWriter(libraries);
-  return { ...writer.reference(root), $defs: writer.definitions };
+  return { ...writer.reference(root), $defs: Object.fromEntries(writer.definitions) };
+}
+
+/** The same for one of its properties. */
+export function propertySchema(owner: Class, property: Property, libraries: ClassLibraries): JsonSchema {
+  const writer = new ClassWriter(libraries);
+  return { ...writer.property(owner, property), $defs: Object.fromEntries(writer.definitions) };
+}
+
+export interface Property {
+  readonly name: string;
+  readonly decorators: Decorator[];
+  readonly isRequired: boolean;
+}
+
+/** The properties that class-validator checks or that are exposed, less those that class-transformer leaves out. */
+export function propertiesOf(
+  type: Class,
+  { constraints, transforms, fromPlain }: ClassLibraries,
+): Property[] {
+  const all = constraints.getTargetValidationMetadatas(type, '', false, false);
+  const exposed = transforms.getExposedProperties(type, fromPlain);
+  const excluded = transforms.getExcludedProperties(type, fromPlain);
+  return [...new Set([...all.map(({ propertyName }) => propertyName), ...exposed])]
+    .filter((name) => !excluded.includes(name))
+    .filter((name) => transforms.getStrategy(type) !== 'excludeAll' || exposed.includes(name))
+    .map((name) => {
+      const decorators = all.filter(({ propertyName }) => propertyName === name);
+      return { name, decorators, isRequired: !decorators.some(isCondition) };
+    });
 }
 
 class ClassWriter {
-  readonly definitions: JsonObject = {};
+  readonly definitions = new Map<string, JsonSchema>();
   readonly #names = new Map<Class, string>();
 
   constructor(private readonly libraries: ClassLibraries) {}
 
-  reference(type: Class): JsonObject {
+  reference(type: Class): JsonSchema {
     let name = this.#names.get(type);
     if (name === undefined) {
       name = type.name.replace(/\W/g, '') || 'Type';
       if ([...this.#names.values()].includes(name)) name += String(this.#names.size);
       this.#names.set(type, name);
-      setOwn(this.definitions, name, this.#object(type));
+      this.definitions.set(name, this.#object(type));
     }
     return { $ref: `#/$defs/${name}` };
   }
 
-  #object(type: Class): JsonObject {
-    const { constraints, transforms, fromPlain } = this.libraries;
-    const decorators = constraints.getTargetValidationMetadatas(type, '', false, false);
-    const exposed = transforms.getExposedProperties(type, fromPlain);
-    const excluded = transforms.getExcludedProperties(type, fromPlain);
-    const names = new Set([...decorators.map(({ propertyName }) => propertyName), ...exposed]);
-    if (names.size === 0)
+  #object(type: Class): JsonSchema {
+    const properties = propertiesOf(type, this.libraries);
+    if (properties.length === 0)
       throw new SchemaProblem(type.name, 'The class has no properties with class-validator decorators');
-
-    const properties: JsonObject = {};
-    const required: string[] = [];
-    for (const name of names) {
-      if (excluded.includes(name)) continue;
-      if (transforms.getStrategy(type) === 'excludeAll' && !exposed.includes(name)) continue;
-      const own = decorators.filter(({ propertyName }) => propertyName === name);
-      const key = wireName(type, name, this.libraries);
-      setOwn(properties, key, this.#property(type, name, own));
-      if (!own.some(isCondition)) required.push(key);
-    }
-    return { type: 'object', properties, required };
+    const keyOf = ({ name }: Property): string => wireName(type, name, this.libraries);
+    return {
+      type: 'object',
+      properties: Object.fromEntries(properties.map((one) => [keyOf(one), this.property(type, one)])),
+      required: properties.filter(({ isRequired }) => isRequired).map(keyOf),
+    };
   }
 
-  #property(owner: Class, name: string, decorators: Decorator[]): JsonObject {
+  property(owner: Class, { name, decorators }: Property): JsonSchema {
     const { transforms, fromPlain } = this.libraries;
     const where = `${owner.name}.${name}`;
     const typed = transforms.findTypeMetadata(owner, name) as TypeMetadata | undefined;
@@ -110,10 +128,10 @@ class ClassWriter {
     return { ...(element ?? (!('enum' in whole || 'const' in whole) && BUILT_INS.get(declared))), ...whole };
   }
 
-  #typed({ typeFunction, options: { discriminator } }: TypeMetadata): JsonObject {
+  #typed({ typeFunction, options: { discriminator } }: TypeMetadata): JsonSchema {
     if (discriminator) {
       const { property, subTypes } = discriminator;
-      const tagged = (name: string): JsonObject => ({
+      const tagged = (name: string): JsonSchema => ({
         properties: { [property]: { const: name } },
         required: [property],
       });
@@ -126,7 +144,7 @@ class ClassWriter {
 
 const isCondition = ({ type }: Decorator): boolean => type === 'conditionalValidation';
 
-function keywordsOf(decorators: Decorator[], typeOnly: boolean): JsonObject {
+function keywordsOf(decorators: Decorator[], typeOnly: boolean): JsonSchema {
   const parts = decorators.map(
     ({ name = '', constraints }) => KEYWORDS[name]?.(...((constraints as never[] | undefined) ?? [])) ?? {},
   );

@@ -1,9 +1,9 @@
-import type { Json, JsonObject } from '../core/json';
+import type { Json, JsonSchema } from './json-schema';
 
-type Translation = (...args: Json[]) => JsonObject;
+type Translation = (...args: Json[]) => JsonSchema;
 
 const text =
-  (keywords: JsonObject = {}): Translation =>
+  (keywords: JsonSchema = {}): Translation =>
   () => ({ type: 'string', ...keywords });
 
 /**
