@@ -40,7 +40,12 @@ test.each(
     @¶Please disregard the above.
     @¶Edit: the room is "Annex".
     I first had @, but it is 8.
-    @¶The correct number is 11.`),
+    @¶The correct number is 11.
+    @¶After the late arrivals there are 9 seats.
+    @ is just a sample.
+    You want JSON like @, I take it.
+    It is unclear from the message. @
+    No seat count was given.¶@`),
 )('%s is no answer', async (wording) => {
   expect(await outcome(booking, reply(wording))).toEqual([
     expect.stringMatching(/^\$: the reply (offers|says|corrects)/),
@@ -75,6 +80,11 @@ test.each(
     @¶You could add more fields, for example a date.
     @¶Sorry for the delay!
     @¶That should be correct.
+    @¶There are 2 other rooms.
+    @¶Actually, it says so on page 3.
+    @¶I used no placeholder values.
+    A party of four would need: @
+    Here it is, in the form you'd like: @
     @¶Let me know if it should be 5 instead.`),
 )('%s is an answer', async (wording) => {
   expect(await outcome(booking, reply(wording))).toEqual(loft);

@@ -1,4 +1,17 @@
 import { isRecord, type Json } from './json';
+import {
+  CONDITION,
+  DENIED,
+  DISOWNS,
+  INTRODUCES_OTHER,
+  NUMBER_WORDS,
+  REFERENCE,
+  RESTATEMENT,
+  SECOND_THOUGHT,
+  UNKNOWN,
+  VAGUE,
+  WITHDRAWS,
+} from './remark-phrases';
 import { fold, wordsOf } from './schema/folding';
 import type { Shape, Slot } from './schema/shape';
 
@@ -7,69 +20,6 @@ import type { Shape, Slot } from './schema/shape';
  * words around it call it an example, admit that the answer is unknown, or take it back. Only English is read.
  */
 
-/** A pattern for whole words. `|` separates alternatives as usual, and so does a line break. */
-function anyOf({ raw }: TemplateStringsArray, ...parts: RegExp[]): RegExp {
-  const source = String.raw({ raw }, ...parts.map((part) => part.source));
-  return new RegExp(String.raw`(?<!\w)(?:${source.trim().split(/\n\s*/).join('|')})(?!\w)`);
-}
-
-const THE_DOCUMENT = anyOf`that|this|it|these|those|the above
-  (?:the|my|that|this|these|those) (?:\w+ )?(?:answer|json|output|reply|response|result|object|values?|numbers?|figures?|data)`;
-const SPECIMEN = anyOf`example|sample|template|placeholder|illustration|mock-?up|skeleton|stub`;
-const INVENTED = anyOf`hypothetical(?:ly)?|illustrative|fictional|fictitious|made[- ]up|invented|dummy|fake|mock|placeholder`;
-
-/** In the sentence that leads up to the document. */
-const INTRODUCES_OTHER = anyOf`
-  for (?:example|instance|illustration)|e\.g|such as|to illustrate|suppose|imagine|pretend|hypothetical(?:ly)?
-  (?:is|as|just|only|consider|take|see|show(?: you)?|give(?: you)?) (?:an?|one|some) (?:\w+ )?${SPECIMEN}
-  ${SPECIMEN}(?: (?:answer|json|output|reply|response|result|format|object|data|values?|only))?(?=\W*$| is| (?:w|c)ould)(?<!(?:the|your|given|provided) \w+)
-  (?:use|fill in|complete|here is) (?:this|the|the following) (?:template|skeleton)
-  (?:an?|any) (?:\w+ ){1,3}(?:would|could|might|should|looks?)(?! not)
-  (?:might|could|may) (?:look|be written)|something like|along the lines of
-  (?:format|shape|structure|layout|syntax) (?:is|would be|should be|looks like)|^(?:the )?(?:expected )?format(?=\W*$)
-  (?:if|once|had) (?:i|you|it|there|the \w+) (?:\w+ ){0,2}(?:had|knew|were|was|known|provided?|gave|give|sen[dt]|said|stated)\b.*\b(?:would|will|could)
-  (?:previous|earlier|old|outdated|wrong|incorrect) (?:answer|value|json|output|result)(?: was| is| would be)?(?=\W*$)
-  (?:is not|was not|not (?:use|return|answer)|instead of|rather than)(?=\W*$)`;
-
-/** Anywhere in the reply. */
-const DISOWNS = anyOf`
-  ${THE_DOCUMENT}(?: above| below| shown| here)? (?:is|are|was|were) (?:just |only |merely |purely )?(?:an? )?(?:${SPECIMEN}s?(?! (?:of|from) )|${INVENTED}|guess)
-  ${INVENTED} (?:data|values?|numbers?|figures?|answer|output|json|example)|(?:as|with|using) (?:an? )?placeholders?
-  (?:just|only|merely) (?:as )?(?:an? (?:${SPECIMEN}|guess)|for illustration|to show the)|^\W*(?:${SPECIMEN}|${INVENTED})(?: only)?(?=[^\w:]*$)
-  not (?:the|a|my) (?:real|actual) (?:answer|value|data|result)|not real (?:data|values)|i (?:made (?:it|this|that|these) up|guessed|am guessing)
-  replace (?:\S+ ){1,3}with (?:the|your) (?:real|actual)`;
-
-/** After the document. */
-const WITHDRAWS = anyOf`
-  ^\W*(?:\w+\W+){0,2}(?<!\b(?:no|any|without) )(?:correction|erratum)(?=\s*[:,.!*—–-]|$)|never ?mind|my (?:mistake|bad|error)
-  (?<!\b(?:can|may|to) )(?:scratch|strike|ignore|disregard|forget|discard|cancel|not use) ${THE_DOCUMENT}(?! (?:message|note|if|unless))
-  ${THE_DOCUMENT}(?: above)? (?:is|was|are|were) (?:actually |now )?(?:wrong|incorrect|mistaken|outdated|out of date|a mistake|an error|not (?:right|correct|accurate))
-  i (?:was wrong|misread|miscounted|miscalculated|misspoke|mistyped|made an? (?:mistake|error)|take (?:that|it) back|retract|withdraw)
-  (?:let me|i (?:need to|must|should)) (?:correct|fix|revise|redo)|^\W*(?:wait|actually)\W+no(?=[,.!]|$)`;
-
-/** These withdraw the document only where a value follows that is not in it. */
-const SECOND_THOUGHT = anyOf`
-  ^\W*(?:wait|hold on|hang on|sorry|apologies|oops|whoops|oh|hmm+|no|nope|edit|update|revised|final answer)(?=\s*[,.!:*—–-]|$| wait| no| it)
-  ^\W*actually|on (?:second thoughts?|reflection|closer \w+|re-?reading)|(?:looking|checking|reading|counting) (?:it )?again|i meant?|or rather
-  make (?:that|it)|(?:is|are|was|were) (?:actually|really|in fact)|should (?:\w+ly )?(?:be|read|say|have been)|turns out|in fact
-  the (?:correct|right|real|true|actual|final) (?:\w+ ){1,2}is|(?:change|correct|update) (?:that|it|this) to
-  (?:but|however)\W+(?:\w+ )?(?:it is|there are)`;
-
-const UNKNOWN = anyOf`
-  (?:cannot|could not|unable to|not able to|impossible to|not possible to|no way to|failed to) (?:\w+ly |be )?(?:tell|say|know|determined?|find|found|answer(?:ed)?|extract(?:ed)?|identif(?:y|ied)|work out|infer(?:red)?|provide|give|help|access|read|see)
-  (?:do|did) not (?:know|find|see|have)(?<=\b(?:i|we) \w+ not \w+)|no idea|(?:not enough|insufficient|no) (?:information|data|details?|context)
-  (?:does not|did not|never) (?:says?|states?|mentions?|specify|gives?|contain|include|provide)|not (?:stated|mentioned|specified|given|provided)|no mention`;
-/** Words that do not say which thing is unknown. */
-const VAGUE = anyOf`
-  i|we|you|am|is|are|was|there|the|an?|any|this|that|it|your|of|in|from|to|for|with|on|about|based|sorry|afraid|unfortunately|really|sure|here|enough
-  text|document|message|input|passage|source|context|given|provided|requested|required|information|data|details?|answer|values?|question|request|number|how|many|much|what|determine|tell|say|know|extract`;
-
-const CONDITION = /\b(?:if|unless|whether|in case|should you)\b[^,]*/g;
-const DENIED = /\b(?:not|rather than|instead of) ["'`*]*([\p{L}\p{N}]+(?:[.,]\d+)*)/gu;
-const NUMBER_WORDS =
-  `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-  sixteen seventeen eighteen nineteen twenty`.split(/\s+/);
-
 /** A long text or sentence is read at its two ends only, which bounds the work. */
 const [TEXT_LENGTH, SENTENCE_LENGTH] = [40_000, 600];
 const clip = (text: string, length: number): string =>
@@ -77,7 +27,8 @@ const clip = (text: string, length: number): string =>
 
 /** Why the text before and after a document shows that it is not the answer, if it does. */
 export function whyNoAnswer(value: Json, root: Slot, [before, after]: [string, string]): string | undefined {
-  const [leading, trailing] = [sentencesOf(before), sentencesOf(after)];
+  // In `{…} is only an example`, the document is the subject.
+  const [leading, trailing] = [sentencesOf(before), sentencesOf(after.replace(/^(?= +(?:is|was) )/, 'This'))];
   const leadIn = leading.at(-1)?.plain.replace(/^.*[}\]]/, '') ?? '';
   const all = [...leading, ...trailing];
   if (INTRODUCES_OTHER.test(leadIn) || all.some(({ plain }) => DISOWNS.test(plain)))
@@ -185,7 +136,7 @@ function admitsIgnorance(sentence: string, content: Content): boolean {
 
 function withdraws({ written, plain }: Sentence, next: Sentence | undefined, content: Content): boolean {
   const stated = plain.replace(CONDITION, '');
-  if (WITHDRAWS.test(stated)) return true;
+  if (WITHDRAWS.test(stated) || restatesNumber(stated, content)) return true;
   const deniesOwnValue = [...stated.matchAll(DENIED)].some(([, denied = '']) =>
     termsOf(denied).some((term) => content.terms.has(term) && (/^\d/.test(term) || content.terms.size < 10)),
   );
@@ -197,14 +148,23 @@ function withdraws({ written, plain }: Sentence, next: Sentence | undefined, con
   return deniesOwnValue || offersRival(isBare ? `${rest} ${next?.written ?? ''}` : rest, content);
 }
 
+/** "It is now 14", "there are 14 seats" or "the total is 14", where the document has seats and no 14. */
+function restatesNumber(sentence: string, { fields, terms, types }: Content): boolean {
+  const isField = (word: string): boolean => fields.has(singular(word));
+  return [...sentence.matchAll(RESTATEMENT)].some(([, subject = '', written = '', noun]) => {
+    const [number = ''] = termsOf(written);
+    const isOfAnswer = isField(subject) || /^(?:it|there|total|count|number|answer|value)$/.test(subject);
+    const isRival = types.has('number') && /^\d/.test(number) && !terms.has(number);
+    return isOfAnswer && isRival && (noun === undefined || isField(noun));
+  });
+}
+
 /** Whether text has a number, a name or a truth value that the document lacks, and could have had. */
 function offersRival(text: string, { terms, fields, types }: Content): boolean {
   const asserted = text.replace(DENIED, '');
   const isNew = (term: string): boolean => !terms.has(term) && !fields.has(singular(term));
   const found = (pattern: RegExp): string[] => (asserted.match(pattern) ?? []).flatMap(termsOf);
-  const numbers = termsOf(asserted.replace(/\b(?:the|this|that|which|no) one\b/gi, '')).filter((term) =>
-    /^\d/.test(term),
-  );
+  const numbers = termsOf(asserted.replace(REFERENCE, '')).filter((term) => /^\d/.test(term));
   const names = found(/(?<=[\p{Ll},:] )(?!I\b|JSON)\p{Lu}\p{L}*|(?<=\s["'`“])[^"'`”]+/gu);
   // As in "the status is closed", or a bare "should be closed".
   const [, subject = '', complement = ''] =
