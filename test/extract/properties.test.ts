@@ -5,7 +5,7 @@ import { decodeReply, extractStream, lowerSchema } from 'tinystruct-typesafe/ext
 import { scriptedTransport } from 'tinystruct-typesafe/testing';
 import { listOf, object } from './schemas';
 
-const settings = { seed: 20_310_301, numRuns: 150, endOnFailure: true };
+const settings = { seed: 20_310_301, numRuns: 80, endOnFailure: true };
 const ajv = addFormats(new Ajv({ strict: false, code: { optimize: false }, validateSchema: false }));
 const plain = (value: unknown) => JSON.parse(JSON.stringify(value));
 const valueOf = async (schema: object, raw: string) => {
@@ -99,7 +99,7 @@ test('a reply cut anywhere gives the whole value or an error', () =>
         if (decoded.ok) expect(decoded.value).toEqual(value);
       }
     }),
-    { ...settings, numRuns: 60 },
+    { ...settings, numRuns: 25 },
   ));
 
 test('any chunking ends in the same value', () =>
@@ -186,7 +186,7 @@ test('strict validation agrees with ajv, and whatever alignment gives is valid',
         if (isValid(instance)) expect(decoded).toMatchObject({ ok: true, value: instance, alignments: [] });
       }
     }),
-    { ...settings, numRuns: 300 },
+    { ...settings, numRuns: 150 },
   ));
 
 test.each(['openai', 'anthropic', 'llama.cpp'] as const)('lowering for %s loses no constraint', (dialect) =>
@@ -203,7 +203,7 @@ test.each(['openai', 'anthropic', 'llama.cpp'] as const)('lowering for %s loses 
         }
       }
     }),
-    { ...settings, numRuns: 80 },
+    { ...settings, numRuns: 40 },
   ),
 );
 

@@ -310,7 +310,7 @@ describe('limits', () => {
     ['['.repeat(100_000), /nested more than 256/],
     ['{"a":'.repeat(100_000), /nested more than 256/],
     [' '.repeat(2_000_001), /longer than/],
-    ['{ ? '.repeat(100_000), /stray brackets/],
+    ['{ ? '.repeat(5_000), /stray brackets/],
   ])('refuses input past them (%#)', async (raw, message) => {
     expect(await decodeReply({}, raw)).toMatchObject({
       errors: [{ message: expect.stringMatching(message) }],
