@@ -32,6 +32,9 @@ export type ErrorCode =
   | 'WRONG_PRINCIPAL'
   | 'NO_LONGER_ALLOWED'
   | 'FORBIDDEN'
+  // An idempotency key was used for another request, or its first request has no answer to give.
+  | 'IDEMPOTENCY_MISMATCH'
+  | 'IDEMPOTENCY_CONFLICT'
   // Storage.
   | 'STORE_UNAVAILABLE'
   | 'RECORD_UNREADABLE'
@@ -43,18 +46,23 @@ export type ErrorCode =
   | 'ABORTED'
   | 'INTERNAL';
 
+/** What became of the call, for a request that came too late to decide it. */
+export type KnownOutcome = 'RUNNING' | 'COMPLETED' | 'FAILED' | 'CANCELLED' | 'EXPIRED' | 'INTERRUPTED';
+
 const BRAND = Symbol.for('tinystruct-typesafe.error');
 
 /** A failure with a stable `code`, and a message that names the cause and the next step. */
 export class DispatcherError extends Error {
   override readonly name: string = 'DispatcherError';
+  declare readonly outcome?: KnownOutcome;
 
   constructor(
     readonly code: ErrorCode,
     message: string,
-    options?: ErrorOptions,
+    options?: ErrorOptions & { readonly outcome?: KnownOutcome },
   ) {
     super(message, options);
+    if (options?.outcome) this.outcome = options.outcome;
     Object.defineProperty(this, BRAND, { value: true });
   }
 }

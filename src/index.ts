@@ -40,5 +40,6 @@ export type { MetricsSnapshot } from './events/counters';
 export type { CallEvent, EventType } from './events/events';
 export type { Logger } from './logger';
 export { createMemoryStore } from './stores/memory-store';
-export type { CountBatch, Store, StoredRecord } from './stores/store';
+export type { DocumentRange, Documents, StoredDocument } from './stores/documents';
+export type { CountBatch, Epoch, Store, StoredRecord } from './stores/store';
 export type { Span } from './text/span';

@@ -1,25 +1,27 @@
 import { messageOf } from '../errors';
-import type { Logger } from '../logger';
-import type { Sealer } from '../stores/sealer';
-import type { RecordState, Store, StoredRecord } from '../stores/store';
+import { Collection, type Storage } from '../stores/collection';
+import { decodeReadable, digestOf } from '../stores/envelope';
+import type { Epoch, RecordState, StoredRecord } from '../stores/store';
 import {
   type Decision,
+  type Ending,
   type Entry,
   type HeldCall,
+  type Outcome,
   type Progress,
   stageOf,
   type Step,
   TRANSITIONS,
 } from './held-call';
-import { decodeBody, encodeBody, ownerOf } from './record-format';
+import { fromRecord, toRecord } from './record-format';
 import { LEASE_MS, thisRunner } from './runner';
 
-export interface CallStoreOptions {
-  readonly store: Store;
+/** How long an outcome, or the answer to an idempotency key, is kept for whoever missed it. */
+export const REPEAT_WINDOW_MS = 24 * 60 * 60 * 1000;
+
+export interface CallStoreOptions extends Storage {
   /** Keep finished calls as an audit trail, instead of deleting them. */
   readonly keepCompleted: boolean;
-  readonly sealer?: Sealer | undefined;
-  readonly logger: Logger;
   /** Called once for each call that expires, on the instance whose sweep or late request ended it. */
   readonly onExpired?: (call: HeldCall) => void;
 }
@@ -32,80 +34,124 @@ export interface StepDetails {
   readonly at?: number;
 }
 
+/** What is left of a call once its record is deleted. It holds none of a user's words. */
+export interface KeptOutcome extends Pick<HeldCall, 'id' | 'principal' | 'expiresAt'> {
+  readonly outcome: Outcome;
+  readonly keptUntil: number;
+}
+
 /** Reads held calls from a store, and writes their transitions. */
 export class CallStore {
-  constructor(private readonly options: CallStoreOptions) {}
+  readonly #outcomes: Collection<KeptOutcome> | undefined;
 
-  open(call: HeldCall, maxWaiting: number): Promise<boolean> {
-    return this.options.store.insert(
-      this.#entry({ state: 'waiting', call }, call.expiresAt).record,
+  constructor(private readonly options: CallStoreOptions) {
+    this.#outcomes =
+      options.store.documents &&
+      new Collection(options, { name: 'outcome', expiresAt: ({ keptUntil }) => keptUntil });
+  }
+
+  async open(call: HeldCall, maxWaiting: number): Promise<boolean> {
+    const { store, sealer } = this.options;
+    const epoch = (await store.epoch?.())?.id;
+    return store.insert(
+      toRecord({ state: 'waiting', call: { ...call, epoch } }, call.expiresAt, sealer),
       maxWaiting,
     );
   }
 
   /** The only way that a call changes. Undefined if the table has no such step, or a rival moved the call first. */
   async move(entry: Entry, step: Step, details: StepDetails = {}): Promise<Entry | undefined> {
-    const { store, keepCompleted, onExpired } = this.options;
     const stage = TRANSITIONS[stageOf(entry)][step];
     if (!stage) return undefined;
-
     const { call } = entry;
-    const { decision = entry.decision, error } = details;
-    const at = stage === 'EXPIRED' ? call.expiresAt : (details.at ?? Date.now());
-    const next =
-      stage === 'running'
-        ? this.#entry({ state: 'running', call, decision, runner: thisRunner() }, at + LEASE_MS)
-        : this.#entry(
-            { state: 'finished', call, ending: { ...decision, outcome: stage, error, finishedAt: at } },
-            at,
-          );
-    const isKept = stage === 'running' || keepCompleted;
-    if (!(await store.replace(entry.record, isKept ? next.record : undefined))) return undefined;
-    if (stage === 'EXPIRED') onExpired?.(call);
-    return next;
+    const { decision = entry.decision, error, at = Date.now() } = details;
+    if (stage === 'running')
+      return this.#write(entry, { state: 'running', call, decision, runner: thisRunner() }, at + LEASE_MS);
+    if (stage === 'interrupted') return this.#write(entry, { state: 'running', call, decision }, at);
+
+    const finishedAt = stage === 'EXPIRED' ? call.expiresAt : at;
+    const finished = await this.#finish(entry, { ...decision, outcome: stage, error, finishedAt });
+    if (finished && stage === 'EXPIRED') this.options.onExpired?.(call);
+    return finished;
   }
 
   renewLease({ record }: Entry): Promise<boolean> {
     return this.options.store.replace(record, { ...record, endsAt: Date.now() + LEASE_MS });
   }
 
+  /**
+   * Asked after a call has left `waiting`, since only then is the answer sure. The store may have lost an earlier
+   * decision since the call was read, or a late retry of its hold may have stored it a second time.
+   */
+  async mayHaveEndedBefore(moved: Entry): Promise<boolean> {
+    const { call } = moved;
+    const [epoch, kept] = await Promise.all([this.options.store.epoch?.(), this.outcomeOf(call.id)]);
+    return isForgotten(call, epoch) || (kept !== undefined && kept.outcome !== stageOf(moved));
+  }
+
   async find(id: string): Promise<Entry | undefined> {
-    const record = await this.options.store.read(id);
-    return record && this.#decode(record);
+    const [record, epoch] = await Promise.all([this.options.store.read(id), this.options.store.epoch?.()]);
+    return record && this.#decode(record, epoch);
+  }
+
+  async outcomeOf(id: string): Promise<KeptOutcome | undefined> {
+    return this.#outcomes?.get(id);
   }
 
   async list(principal: string, state: RecordState, limit: number): Promise<Entry[]> {
-    const records = await this.options.store.list(ownerOf(principal), state, limit);
-    return this.#readable(records).filter(({ call }) => call.principal === principal);
+    const entries = await this.#readable(await this.options.store.list(digestOf(principal), state, limit));
+    return entries.filter(({ call }) => call.principal === principal);
   }
 
   async expiredBefore(before: number, limit: number): Promise<Entry[]> {
     return this.#readable(await this.options.store.expired(before, limit));
   }
 
-  #entry(progress: Progress, endsAt: number): Entry {
-    const { state, call } = progress;
-    const body = encodeBody(progress, this.options.sealer);
-    return { ...progress, record: { id: call.id, owner: ownerOf(call.principal), state, endsAt, body } };
+  async #finish(entry: Entry, ending: Ending): Promise<Entry | undefined> {
+    const { store, keepCompleted, logger } = this.options;
+    const progress = { state: 'finished', call: entry.call, ending } as const;
+    if (keepCompleted) return this.#write(entry, progress, ending.finishedAt);
+
+    const { id, principal, expiresAt } = entry.call;
+    const kept = {
+      id,
+      principal,
+      expiresAt,
+      outcome: ending.outcome,
+      keptUntil: Date.now() + REPEAT_WINDOW_MS,
+    };
+    // A run is a fact whoever holds the record, so it is noted first. The rest is true only if the delete wins.
+    const hasRun = kept.outcome === 'COMPLETED' || kept.outcome === 'FAILED';
+    if (hasRun) await this.#outcomes?.update(id, () => kept);
+    if (!(await store.replace(entry.record, undefined))) return undefined;
+    if (!hasRun) {
+      await this.#outcomes
+        ?.update(id, (earlier) => earlier ?? kept)
+        .catch((error: unknown) =>
+          logger.warn(`The outcome of held call ${id} is not kept. ${messageOf(error)}`),
+        );
+    }
+    return { ...progress, record: entry.record };
   }
 
-  #decode(record: StoredRecord): Entry {
-    return { ...decodeBody(record, this.options.sealer), record };
+  async #write(entry: Entry, progress: Progress, endsAt: number): Promise<Entry | undefined> {
+    const record = toRecord(progress, endsAt, this.options.sealer);
+    return (await this.options.store.replace(entry.record, record)) ? { ...progress, record } : undefined;
   }
 
-  /** An unreadable record hides no other, and stays for the release or the key that can read it. */
-  #readable(records: readonly StoredRecord[]): Entry[] {
-    const problems: string[] = [];
-    const entries = records.flatMap((record) => {
-      try {
-        return this.#decode(record);
-      } catch (error) {
-        problems.push(messageOf(error));
-        return [];
-      }
-    });
-    const [first] = problems;
-    if (first) this.options.logger.warn(`Skipped ${problems.length} unreadable record(s). ${first}`);
-    return entries;
+  #decode(record: StoredRecord, epoch: Epoch | undefined): Entry {
+    const progress = fromRecord(record, this.options.sealer);
+    return { ...progress, record, isForgotten: isForgotten(progress.call, epoch) };
   }
+
+  async #readable(records: readonly StoredRecord[]): Promise<Entry[]> {
+    const { store, logger } = this.options;
+    const epoch = records.some(({ state }) => state === 'waiting') ? await store.epoch?.() : undefined;
+    return decodeReadable(records, (record) => this.#decode(record, epoch), logger);
+  }
+}
+
+/** A call of format 1 names no epoch, and counts as held in the first. */
+function isForgotten(call: HeldCall, epoch: Epoch | undefined): boolean {
+  return epoch !== undefined && (call.epoch === undefined ? !epoch.isFirst : call.epoch !== epoch.id);
 }

@@ -7,11 +7,12 @@ import { isGone, type Runner } from './runner';
  * A held call's life. Each step is one compare-and-swap in the store, so rivals get exactly one winner. Only
  * `waiting` leads to `running`, and nothing leads back, so a call runs at most once.
  */
-export const TRANSITIONS: Record<Stage, Partial<Record<Step, 'running' | Outcome>>> = {
+export const TRANSITIONS: Record<Stage, Partial<Record<Step, 'running' | 'interrupted' | Outcome>>> = {
   waiting: { confirm: 'running', reject: 'CANCELLED' },
   overdue: { expire: 'EXPIRED' },
-  running: { return: 'COMPLETED', throw: 'FAILED' },
-  // A call can look interrupted, and even be dismissed, while its process is only slow. That process knows better.
+  running: { return: 'COMPLETED', throw: 'FAILED', doubt: 'interrupted' },
+  // In these three, nobody is known to be running the call. A process that turns out to have run it knows better.
+  forgotten: { dismiss: 'INTERRUPTED', return: 'COMPLETED', throw: 'FAILED', doubt: 'interrupted' },
   interrupted: { dismiss: 'INTERRUPTED', return: 'COMPLETED', throw: 'FAILED' },
   INTERRUPTED: { return: 'COMPLETED', throw: 'FAILED' },
   COMPLETED: {},
@@ -20,13 +21,16 @@ export const TRANSITIONS: Record<Stage, Partial<Record<Step, 'running' | Outcome
   EXPIRED: {},
 };
 
-export type Step = 'confirm' | 'reject' | 'expire' | 'return' | 'throw' | 'dismiss';
-export type Stage = 'waiting' | 'overdue' | 'running' | 'interrupted' | Outcome;
+export type Step = 'confirm' | 'reject' | 'expire' | 'return' | 'throw' | 'doubt' | 'dismiss';
+/** A `forgotten` call is stored as waiting, by a store that may have lost what became of it. */
+export type Stage = 'waiting' | 'overdue' | 'running' | 'forgotten' | 'interrupted' | Outcome;
 
 /** What is stored, and what has happened since without anyone writing it down. */
 export function stageOf(entry: Entry): Stage {
   if (entry.state === 'finished') return entry.ending.outcome;
-  if (entry.state === 'running') return isGone(entry.runner, entry.record.endsAt) ? 'interrupted' : 'running';
+  if (entry.state === 'running')
+    return entry.runner && !isGone(entry.runner, entry.record.endsAt) ? 'running' : 'interrupted';
+  if (entry.isForgotten) return 'forgotten';
   return Date.now() >= entry.call.expiresAt ? 'overdue' : 'waiting';
 }
 
@@ -51,9 +55,11 @@ export interface HeldCall extends HoldRequest {
   /** Epoch ms, like every time here. */
   readonly createdAt: number;
   readonly expiresAt: number;
+  /** The id of the store's epoch when the call was held. It is not listed. */
+  readonly epoch?: string;
 }
 
-/** `INTERRUPTED` means that nobody knows how much of the action ran. */
+/** `INTERRUPTED` means that nobody knows whether the action ran, or how much of it. */
 export type Outcome = 'COMPLETED' | 'FAILED' | 'CANCELLED' | 'EXPIRED' | 'INTERRUPTED';
 
 export interface Decision {
@@ -73,14 +79,14 @@ export interface Ending extends Partial<Decision> {
 /** A call and how far it has come. This is what a record's body holds. */
 export type Progress = { readonly call: HeldCall; readonly decision?: Decision } & (
   | { readonly state: 'waiting' }
-  | { readonly state: 'running'; readonly runner: Runner }
+  | { readonly state: 'running'; readonly runner?: Runner }
   | { readonly state: 'finished'; readonly ending: Ending }
 );
 
 /** A call as it was read, with the record to compare against when changing it. */
-export type Entry = Progress & { readonly record: StoredRecord };
+export type Entry = Progress & { readonly record: StoredRecord; readonly isForgotten?: boolean };
 
-interface ListedCall extends Omit<HeldCall, 'id' | 'meaning'> {
+interface ListedCall extends Omit<HeldCall, 'id' | 'meaning' | 'epoch'> {
   readonly pendingId: string;
 }
 

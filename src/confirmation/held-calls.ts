@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 
 import { CallStore, type CallStoreOptions } from './call-store';
 import {
+  type Decision,
   type Entry,
   type FinishedCall,
   type HeldCall,
@@ -39,18 +40,24 @@ export class HeldCalls {
   constructor(private readonly options: HeldCallsOptions) {
     this.#calls = new CallStore(options);
     this.#supervisor = new Supervisor(this.#calls, options.logger);
-    this.#sweeper = new Sweeper(this.#calls, options.sweepIntervalSeconds, options.logger);
+    this.#sweeper = new Sweeper(this.#calls, options);
   }
 
-  /** Resolves once the call is stored, so any instance can confirm it straight away. */
-  async hold(request: HoldRequest): Promise<HeldCall> {
+  /**
+   * Resolves once the call is stored, so any instance can confirm it straight away. Given the `id` of a hold
+   * that may have got through, it finds that call, or what is left of it, and holds nothing new.
+   */
+  async hold(request: HoldRequest, id?: string): Promise<Pick<HeldCall, 'id' | 'expiresAt'>> {
+    const ended = id && (await this.#calls.outcomeOf(id));
+    if (ended) return ended;
     const { timeoutSeconds, maxPendingPerPrincipal: limit } = this.options;
     const createdAt = Date.now();
     const expiresAt = Math.min(createdAt + Math.max(0, Math.round(timeoutSeconds * 1000)), END_OF_TIME);
-    const call = { ...request, id: randomUUID(), createdAt, expiresAt };
-    if (!(await this.#calls.open(call, limit))) throw refusals.tooManyWaiting(limit);
+    const call = { ...request, id: id ?? randomUUID(), createdAt, expiresAt };
+    const held = (await this.#calls.open(call, limit)) ? call : id && (await this.#calls.find(id))?.call;
+    if (!held) throw refusals.tooManyWaiting(limit);
     this.#sweeper.sweepOnce();
-    return call;
+    return held;
   }
 
   /**
@@ -67,8 +74,7 @@ export class HeldCalls {
     // A copy, so that an action which changes its arguments cannot change the audit trail.
     const action = await prepare(structuredClone(entry.call));
     const decision = { decidedBy: principal, decidedAt: Date.now() };
-    const claimed = await this.#calls.move(entry, 'confirm', { decision });
-    return claimed ? this.#supervisor.run(claimed, action) : this.#refuse(entry);
+    return this.#supervisor.run(await this.#decide(entry, 'confirm', decision), action);
   }
 
   /**
@@ -83,7 +89,7 @@ export class HeldCalls {
       decidedAt: Date.now(),
       ...(by.agent && { decidedByAgent: true }),
     };
-    return (await this.#calls.move(entry, 'reject', { decision })) ? entry.call : this.#refuse(entry);
+    return (await this.#decide(entry, 'reject', decision)).call;
   }
 
   /** The principal's unfinished calls, newest first. */
@@ -101,7 +107,7 @@ export class HeldCalls {
     const entries = await this.#calls.list(principal, 'finished', MAX_LISTED_HISTORY);
     this.#sweeper.sweepOnce();
     return entries.flatMap((entry) => {
-      const { id, meaning, ...call } = entry.call;
+      const { id, meaning, epoch, ...call } = entry.call;
       return entry.state === 'finished' ? { pendingId: id, ...call, ...entry.ending } : [];
     });
   }
@@ -115,11 +121,20 @@ export class HeldCalls {
     const id = typeof typedId === 'string' ? typedId.trim().toLowerCase() : '';
     if (!UUID.test(id)) throw refusals.notFound();
     const entry = await this.#calls.find(id);
-    // Only after the read, or the sweep would turn "expired" into "not found".
+    const kept = entry ? undefined : await this.#calls.outcomeOf(id);
     this.#sweeper.sweepOnce();
-    if (!entry) throw refusals.notFound();
-    if (entry.call.principal !== principal) throw refusals.wrongPrincipal(entry.call);
-    return entry;
+    const call = entry?.call ?? kept;
+    if (call && call.principal !== principal) throw refusals.wrongPrincipal(call);
+    if (entry) return entry;
+    throw kept ? refusals.tooLate(kept, kept.outcome) : refusals.notFound();
+  }
+
+  async #decide(entry: Entry, step: 'confirm' | 'reject', decision: Decision): Promise<Entry> {
+    const moved = await this.#calls.move(entry, step, { decision });
+    if (!moved) return this.#refuse(entry);
+    if (!(await this.#calls.mayHaveEndedBefore(moved))) return moved;
+    await this.#calls.move(moved, 'doubt');
+    throw refusals.tooLate(entry.call, 'forgotten');
   }
 
   async #refuse(entry: Entry): Promise<never> {
@@ -129,8 +144,9 @@ export class HeldCalls {
 }
 
 function toPendingCall(entry: Entry): PendingCall {
-  const { id, meaning, ...call } = entry.call;
+  const { id, meaning, epoch, ...call } = entry.call;
   const stage = stageOf(entry);
-  const state = stage === 'running' || stage === 'interrupted' ? stage : 'waiting';
+  const isWaiting = stage === 'waiting' || stage === 'overdue';
+  const state = isWaiting ? 'waiting' : stage === 'running' ? stage : 'interrupted';
   return { pendingId: id, actionPath: call.action, ...call, expired: stage === 'overdue', state };
 }

@@ -1,14 +1,17 @@
 import { messageOf } from '../errors';
-import type { Logger } from '../logger';
+import type { Storage } from '../stores/collection';
+import { removeExpired } from '../stores/documents';
 import type { CallStore } from './call-store';
 
 const BATCH_SIZE = 500;
+/** These are deleted all at once. */
+const DOCUMENT_BATCH_SIZE = 50;
 /** An expired call is left for a moment, so that someone who is slightly late is told that it expired. */
 const MAX_GRACE_MS = 60_000;
 /** Node runs a timer with a longer delay at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/** Removes expired calls: on a timer, and after use, because a one-shot command ends before any timer fires. */
+/** Removes expired calls and documents: on a timer, and after use, because a one-shot command ends before any timer fires. */
 export class Sweeper {
   readonly #intervalMs: number;
   readonly #timer: NodeJS.Timeout | undefined;
@@ -18,9 +21,9 @@ export class Sweeper {
 
   constructor(
     private readonly calls: CallStore,
-    intervalSeconds: number,
-    private readonly logger: Logger,
+    private readonly options: Storage & { readonly sweepIntervalSeconds: number },
   ) {
+    const { sweepIntervalSeconds: intervalSeconds } = options;
     this.#intervalMs = Math.min(intervalSeconds * 1000, MAX_TIMER_MS);
     this.#isStopped = intervalSeconds <= 0;
     if (!this.#isStopped) this.#timer = setInterval(() => this.#start(), this.#intervalMs).unref();
@@ -42,18 +45,23 @@ export class Sweeper {
     if (this.#isStopped) return;
     this.#hasSwept = true;
     this.#sweeping ??= this.#sweep()
-      .catch((error: unknown) => this.logger.warn(`Expired calls were not swept. ${messageOf(error)}`))
+      .catch((error: unknown) =>
+        this.options.logger.warn(`Expired calls were not swept. ${messageOf(error)}`),
+      )
       .finally(() => (this.#sweeping = undefined));
   }
 
   async #sweep(): Promise<void> {
     const before = Date.now() - Math.min(this.#intervalMs / 2, MAX_GRACE_MS);
+    const { documents } = this.options.store;
     let swept: number;
     do {
       swept = 0;
       for (const entry of await this.calls.expiredBefore(before, BATCH_SIZE)) {
-        if (await this.calls.move(entry, 'expire')) swept++;
+        // A forgotten call may have run, so it stays listed for a person to look into.
+        if (await this.calls.move(entry, entry.isForgotten ? 'doubt' : 'expire')) swept++;
       }
+      if (documents && (await removeExpired(documents, DOCUMENT_BATCH_SIZE))) swept++;
     } while (swept > 0 && !this.#isStopped);
   }
 }

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { access, constants } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { rm, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 
-import { isDispatcherError } from '../errors';
-import { createCell, deleteCell, readCell, removeRemains, swapCell } from './file/cell';
+import { createCell, deleteCell, readCell, removeRemains, swapCell, unlessDamaged } from './file/cell';
 import { addToCounterFile, readCounterFile } from './file/counter-file';
-import { makeDirectory } from './file/private-files';
+import { FileDocuments } from './file/file-documents';
+import { FILE_MODE, makeDirectory } from './file/private-files';
 import { type Entry, RecordIndex } from './file/record-index';
 import { type Guard, guardFor } from './outage';
 import { type CountBatch, latestFirst, type RecordState, type Store, type StoredRecord } from './store';
@@ -17,8 +17,11 @@ export function createFileStore({ directory }: { readonly directory: string }): 
 
 /** How many records are open at once while listing. */
 const READ_BATCH = 32;
+/** A block of its own, since a full disk may still have room for a tiny file. */
+const PROBE_BYTES = 4096;
 
 class FileStore implements Store {
+  readonly documents: FileDocuments;
   readonly #index: RecordIndex;
   readonly #guard: Guard;
   #lastAdmission: Promise<unknown> = Promise.resolve();
@@ -29,6 +32,7 @@ class FileStore implements Store {
       `The folder ${directory}`,
       'Check typesafe.workflow.snapshot-dir, its permissions and the free space.',
     );
+    this.documents = new FileDocuments(this.directory, this.#guard);
   }
 
   insert(record: StoredRecord, maxWaiting: number): Promise<boolean> {
@@ -70,7 +74,7 @@ class FileStore implements Store {
       const ids = [...new Set(entries.map(({ id }) => id))];
       const records: StoredRecord[] = [];
       for (let start = 0; start < ids.length && records.length < limit; start += READ_BATCH) {
-        const batch = ids.slice(start, start + READ_BATCH).map((id) => this.#loadIntact(id));
+        const batch = ids.slice(start, start + READ_BATCH).map((id) => this.#load(id).catch(unlessDamaged));
         for (const loaded of await Promise.all(batch)) {
           if (loaded?.record.state === state) records.push(loaded.record);
         }
@@ -86,7 +90,7 @@ class FileStore implements Store {
       for (const state of ['running', 'waiting'] as const) {
         for (const entry of (await this.#index.endedBefore(before, state)).sort(latestFirst)) {
           if (records.length === limit) break;
-          const current = await this.#loadIntact(entry.id);
+          const current = await this.#load(entry.id).catch(unlessDamaged);
           if (!current) await removeRemains(this.#cellOf(entry.id), revisionOf(entry));
           if (current?.entry.nonce !== entry.nonce) await this.#index.remove(entry);
           else if (state === 'waiting') records.push(current.record);
@@ -106,8 +110,11 @@ class FileStore implements Store {
 
   ping(): Promise<void> {
     return this.#guard(async () => {
-      await makeDirectory(this.directory);
-      await access(this.directory, constants.R_OK | constants.W_OK);
+      const probe = this.#cellOf(`${randomBytes(6).toString('hex')}.probe`);
+      await makeDirectory(dirname(probe));
+      await writeFile(probe, randomBytes(PROBE_BYTES), { mode: FILE_MODE, flush: true }).finally(() =>
+        rm(probe, { force: true }),
+      );
     });
   }
 
@@ -150,16 +157,6 @@ class FileStore implements Store {
     const [state, endsAt, owner = '', nonce = ''] = content.revision.split('.');
     const fields = { id, owner, state: state as RecordState, endsAt: Number(endsAt) };
     return { entry: { ...fields, nonce }, record: { ...fields, body: content.text } };
-  }
-
-  /** A record that has lost its text must not hide the others. */
-  async #loadIntact(id: string): Promise<Loaded | undefined> {
-    try {
-      return await this.#load(id);
-    } catch (error) {
-      if (isDispatcherError(error, 'RECORD_UNREADABLE')) return undefined;
-      throw error;
-    }
   }
 
   #cellOf(id: string): string {

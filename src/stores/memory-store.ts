@@ -1,3 +1,4 @@
+import { createMemoryDocuments } from './memory-documents';
 import { addTo, latestFirst, type RecordState, type Store, type StoredRecord } from './store';
 
 /** Beyond this many, the oldest finished calls are forgotten, so that a long-lived process stays flat. */
@@ -33,6 +34,7 @@ export function createMemoryStore(): Store {
   }
 
   return {
+    documents: createMemoryDocuments(),
     insert(record, maxWaiting) {
       const now = Date.now();
       const waiting = ownedBy(record.owner, 'waiting');

@@ -1,7 +1,12 @@
+import { randomUUID } from 'node:crypto';
+
+import { currentEpoch, type ServerState } from './epoch';
 import type { PostgresAddress } from './postgres/address';
 import { Database } from './postgres/database';
+import { PostgresDocuments } from './postgres/postgres-documents';
 import {
   type CountBatch,
+  type Epoch,
   type RecordState,
   type Store,
   type StoredRecord,
@@ -40,7 +45,11 @@ DELETE FROM typesafe_counter_writers WHERE writer IN (
 type RecordRow = Omit<StoredRecord, 'endsAt'> & { readonly ends_at: string };
 
 class PostgresStore implements Store {
-  constructor(private readonly database: Database) {}
+  readonly documents: PostgresDocuments;
+
+  constructor(private readonly database: Database) {
+    this.documents = new PostgresDocuments(database);
+  }
 
   insert({ id, owner, endsAt, body }: StoredRecord, maxWaiting: number): Promise<boolean> {
     const values = [id, owner, endsAt, body, Date.now(), maxWaiting];
@@ -83,8 +92,20 @@ class PostgresStore implements Store {
     return new Map(rows.map(({ name, total }) => [name, Number(total)]));
   }
 
+  epoch(): Promise<Epoch> {
+    return currentEpoch(this.documents, async () => {
+      const { rows } = await this.database.query<ServerState>('SELECT typesafe_identity() AS identity');
+      return rows[0] as ServerState;
+    });
+  }
+
+  /** Holds a call and deletes it in one transaction, which nobody else can see into. */
   async ping(): Promise<void> {
-    await this.database.query('SELECT FROM typesafe_schema');
+    const id = `'${randomUUID()}'`;
+    await this.database.query(
+      `SELECT typesafe_hold(${id}, '', 0, '', 0, 0); DELETE FROM typesafe_held_calls WHERE id = ${id}`,
+    );
+    await this.epoch();
   }
 
   close(): Promise<void> {

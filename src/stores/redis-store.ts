@@ -1,21 +1,29 @@
+import { currentEpoch } from './epoch';
+import { requireNoEviction, stateOf } from './redis/durability';
+import { RedisDocuments } from './redis/redis-documents';
 import { type RedisAddress, RedisServer } from './redis/redis-server';
-import { ADD_COUNTS, INSERT, REPLACE } from './redis/scripts';
+import { ADD_COUNTS, INSERT, PREFIX, PROBE, REPLACE } from './redis/scripts';
 import { STORE_TIMEOUT_MS } from './server';
 import {
   type CountBatch,
+  type Epoch,
   type RecordState,
   type Store,
   type StoredRecord,
   WRITER_MEMORY_SECONDS,
 } from './store';
 
-/** A store for any number of instances. It connects on first use. */
-export function createRedisStore(options: RedisAddress): Store {
-  return new RedisStore(new RedisServer(options, STORE_TIMEOUT_MS));
+export interface RedisStoreOptions extends RedisAddress {
+  /** The server's own setting, for one that does not allow `CONFIG GET`. */
+  readonly appendfsync?: string | undefined;
 }
 
-/** The braces keep all keys in one slot, which scripts need behind a sharding proxy. */
-const PREFIX = 'typesafe:{workflow}:';
+/** A store for any number of instances. It connects on first use. */
+export function createRedisStore(options: RedisStoreOptions): Store {
+  return new RedisStore(new RedisServer(options, STORE_TIMEOUT_MS), options.appendfsync);
+}
+
+const CHANGES_KEY = `${PREFIX}changes`;
 const EXPIRY_KEY = `${PREFIX}expiry`;
 const COUNTERS_KEY = `${PREFIX}counters`;
 const recordKey = (id: string): string => `${PREFIX}call:${id}`;
@@ -27,12 +35,22 @@ const indexKey = ({ state, owner }: Pick<StoredRecord, 'state' | 'owner'>): stri
 const READ_BATCH = 500;
 
 class RedisStore implements Store {
-  constructor(private readonly server: RedisServer) {}
+  readonly documents: RedisDocuments;
+  /** The most changes that the server has owned to. A durable one that was restored shows only by having fewer. */
+  #changes = 0;
 
-  insert(record: StoredRecord, maxWaiting: number): Promise<boolean> {
+  constructor(
+    private readonly server: RedisServer,
+    private readonly appendfsync: string | undefined,
+  ) {
+    this.documents = new RedisDocuments(server);
+  }
+
+  async insert(record: StoredRecord, maxWaiting: number): Promise<boolean> {
+    await requireNoEviction(this.server);
     const { id, owner, endsAt, body } = record;
     const keys = [recordKey(id), indexKey(record), EXPIRY_KEY];
-    return this.#script(INSERT, keys, [id, owner, endsAt, body, Date.now(), maxWaiting]);
+    return (await this.server.script(INSERT, keys, [id, owner, endsAt, body, Date.now(), maxWaiting])) === 1;
   }
 
   async read(id: string): Promise<StoredRecord | undefined> {
@@ -42,10 +60,18 @@ class RedisStore implements Store {
     return { id, owner, state: state as RecordState, endsAt: Number(endsAt), body };
   }
 
-  replace(previous: StoredRecord, next: StoredRecord | undefined): Promise<boolean> {
-    const keys = [recordKey(previous.id), indexKey(previous), EXPIRY_KEY, ...(next ? [indexKey(next)] : [])];
+  async replace(previous: StoredRecord, next: StoredRecord | undefined): Promise<boolean> {
+    const keys = [
+      recordKey(previous.id),
+      indexKey(previous),
+      EXPIRY_KEY,
+      CHANGES_KEY,
+      ...(next ? [indexKey(next)] : []),
+    ];
     const fields = next ? [next.state, next.endsAt, next.body] : [];
-    return this.#script(REPLACE, keys, [previous.id, previous.body, ...fields]);
+    const changes = await this.server.script(REPLACE, keys, [previous.id, previous.body, ...fields]);
+    this.#changes = Math.max(this.#changes, changes);
+    return changes > 0;
   }
 
   list(owner: string, state: RecordState, limit: number): Promise<StoredRecord[]> {
@@ -58,7 +84,7 @@ class RedisStore implements Store {
 
   async addCounts({ writer, sequence, counts }: CountBatch): Promise<void> {
     const values = [sequence, WRITER_MEMORY_SECONDS, ...[...counts].flat()];
-    await this.#script(ADD_COUNTS, [COUNTERS_KEY, writerKey(writer)], values);
+    await this.server.script(ADD_COUNTS, [COUNTERS_KEY, writerKey(writer)], values);
   }
 
   async readCounts(): Promise<Map<string, number>> {
@@ -66,16 +92,26 @@ class RedisStore implements Store {
     return new Map(Object.entries(totals).map(([name, total]) => [name, Number(total)]));
   }
 
+  async epoch(): Promise<Epoch> {
+    const known = this.#changes;
+    const changes = Number(await this.server.run((redis) => redis.get(CHANGES_KEY)));
+    const hasLostWrites = changes < known;
+    const epoch = await currentEpoch(this.documents, async () => ({
+      ...(await this.server.run((redis) => stateOf(redis, this.appendfsync))),
+      hasLostWrites,
+    }));
+    this.#changes = hasLostWrites ? changes : Math.max(this.#changes, changes);
+    return epoch;
+  }
+
   async ping(): Promise<void> {
-    await this.server.run((redis) => redis.ping());
+    await requireNoEviction(this.server);
+    await this.server.script(PROBE, [`${PREFIX}probe:call`, `${PREFIX}probe:index`]);
+    await this.epoch();
   }
 
   close(): Promise<void> {
     return this.server.close();
-  }
-
-  async #script(lua: string, keys: string[], values: (string | number)[]): Promise<boolean> {
-    return (await this.server.run((redis) => redis.eval(lua, keys.length, ...keys, ...values))) === 1;
   }
 
   async #latestIn(index: string, state: RecordState, max: string, limit: number): Promise<StoredRecord[]> {

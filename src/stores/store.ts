@@ -1,3 +1,5 @@
+import type { Documents } from './documents';
+
 export type RecordState = 'waiting' | 'running' | 'finished';
 
 /**
@@ -39,6 +41,17 @@ export function addTo(totals: Map<string, number>, counts: Iterable<readonly [st
 export const WRITER_MEMORY_SECONDS = 7 * 24 * 60 * 60;
 
 /**
+ * A stretch of time in which a store has lost no write that it acknowledged.
+ *
+ * @experimental
+ */
+export interface Epoch {
+  readonly id: string;
+  /** No loss has been suspected yet. */
+  readonly isFirst: boolean;
+}
+
+/**
  * Keeps held calls and counters for every instance that shares it. When it cannot, it fails within seconds
  * with `STORE_UNAVAILABLE`, and works again once the cause is gone.
  *
@@ -63,7 +76,11 @@ export interface Store {
   /** Adds all of a batch or none. A failed batch is sent again, so a store whose reply can be lost ignores repeats. */
   addCounts(batch: CountBatch): Promise<void>;
   readCounts(): Promise<Map<string, number>>;
-  /** Resolves if the store can be used now. */
+  /** Without it there are no idempotency keys, no outcome is kept, and a session key lasts as long as its process. */
+  readonly documents?: Documents;
+  /** For a store that can lose writes. A call that was held in another epoch may have run, so it never runs. */
+  epoch?(): Promise<Epoch>;
+  /** Resolves if a call could be held now. */
   ping(): Promise<void>;
   close(): Promise<void>;
 }

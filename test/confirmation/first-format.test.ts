@@ -57,6 +57,34 @@ describeEach(SHARED, 'what format 1 wrote', (repository, kind) => {
     });
   });
 
+  if (kind === 'redis') {
+    test('its waiting calls do not run once the server may have forgotten them', async () => {
+      const server = repository.server as RedisServer;
+      const { dispatcher } = await open();
+      await server.command('CONFIG', 'SET', 'appendfsync', 'everysec');
+      const [{ pendingId }] = (await dispatcher.pending({ principal: 'plain' })).pending;
+      await server.restart();
+      await expect(dispatcher.confirm(pendingId, { principal: 'plain' })).rejects.toThrow(/unknown outcome/);
+    });
+  }
+
+  if (kind === 'postgres') {
+    test('a role that cannot upgrade the tables is told what to do', async () => {
+      const server = repository.server as PostgresServer;
+      const grant = 'GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO app';
+      await server.query(
+        `CREATE ROLE app LOGIN PASSWORD 'limited'; GRANT USAGE ON SCHEMA public TO app; ${grant}`,
+      );
+      const { dispatcher } = await open({
+        'database.url': `postgresql://app:limited@${server.host}:${server.port}/postgres`,
+      });
+      await expect(dispatcher.ping()).rejects.toThrow(/version 1.*as their owner/);
+      await (await open()).dispatcher.ping();
+      await server.query(grant);
+      expect((await dispatcher.pending({ principal: 'plain' })).count).toBeGreaterThan(0);
+    });
+  }
+
   test('its counters are added to', async () => {
     const { dispatcher, hold } = await open();
     await hold();

@@ -30,8 +30,35 @@ describeEach(ALL, "a held call's life", (repository) => {
     );
     expect(attempts.filter(({ status }) => status === 'fulfilled')).toHaveLength(1);
     expect(runs).toEqual([{ to: 'Bob', pendingId: id }]);
-    expect(await codeOf(dispatcher.confirm(id, alice))).toBe('PENDING_NOT_FOUND');
     expect(await repository.open().read(id)).toBeUndefined();
+  });
+
+  test("for a day its owner can learn the outcome, which keeps none of the call's words", async () => {
+    const { dispatcher, hold, behaviour } = await open();
+    const ids = await Promise.all(times(4, () => hold('Grace')));
+    await dispatcher.confirm(ids[0], alice);
+    await dispatcher.reject(ids[1], alice);
+    behaviour.during = () => Promise.reject(new Error('Grace has no account.'));
+    await failureOf(dispatcher.confirm(ids[2], alice));
+    skipAhead(301);
+    await failureOf(dispatcher.confirm(ids[3], alice));
+
+    const other = (await open()).dispatcher;
+    for (const verb of ['confirm', 'reject'] as const) {
+      expect(await Promise.all(ids.map((id) => failureOf(other[verb](id, alice))))).toMatchObject([
+        { code: 'PENDING_CONFLICT', outcome: 'COMPLETED' },
+        { code: 'PENDING_CONFLICT', outcome: 'CANCELLED' },
+        { code: 'PENDING_CONFLICT', outcome: 'FAILED' },
+        { code: 'PENDING_EXPIRED', outcome: 'EXPIRED' },
+      ]);
+    }
+    expect(await codeOf(other.confirm(ids[0], { principal: 'bob' }))).toBe('WRONG_PRINCIPAL');
+    const kept = await repository
+      .open()
+      .documents!.list('expiry', { above: '', below: 'z', isDescending: false, limit: 9 });
+    expect([kept.length, JSON.stringify(kept).includes('Grace')]).toEqual([4, false]);
+    skipAhead(24 * 3600);
+    expect(await codeOf(other.confirm(ids[0], alice))).toBe('PENDING_NOT_FOUND');
   });
 
   test('nobody else can see, confirm or reject it, and it stays waiting', async () => {

@@ -25,7 +25,7 @@ describeEach(ALL, 'stored records', (repository, kind) => {
     await dispatcher.confirm(id, alice);
     seen.push(await recordOf(id));
     expect(seen.map(({ state }) => state)).toEqual(['waiting', 'running', 'finished']);
-    for (const { body } of seen) expect(body).toMatch(/^\{"version":1,"sealed":"[\w-]+"}$/);
+    for (const { body } of seen) expect(body).toMatch(/^\{"version":2,"sealed":"[\w-]+"}$/);
     expect(JSON.stringify(seen)).not.toMatch(/Grace|alice/);
   });
 
@@ -82,16 +82,16 @@ describeEach(ALL, 'stored records', (repository, kind) => {
 
   test('a record of a later format asks for an upgrade, and outlasts reject and the sweep', async () => {
     const id = await (await open()).hold();
-    await rewrite(id, '{"version":2,"other":true}');
+    await rewrite(id, '{"version":3,"other":true}');
     const clock = jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 3_600_000);
     const { dispatcher } = await open();
     await dispatcher.pending(alice);
     for (const verb of ['confirm', 'reject'] as const) {
-      expect(await failureOf(dispatcher[verb](id, alice))).toMatchObject(unreadable(/version 2.*Upgrade/));
+      expect(await failureOf(dispatcher[verb](id, alice))).toMatchObject(unreadable(/version 3.*Upgrade/));
     }
     await dispatcher.close();
     clock.mockRestore();
-    expect((await recordOf(id)).body).toBe('{"version":2,"other":true}');
+    expect((await recordOf(id)).body).toBe('{"version":3,"other":true}');
   });
 
   if (kind !== 'memory') return;

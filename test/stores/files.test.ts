@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createFileStore } from '../../src/stores/file-store';
@@ -56,6 +57,34 @@ describeEach(['file'], 'the folder', (repository) => {
       expect(files(/\.json$/)).toEqual([path]);
     },
   );
+
+  test('a document can be created where a process died while deleting it', async () => {
+    const documents = repository.open().documents!;
+    const document = { id: 'a', body: 'first', positions: {} };
+    await documents.replace('a', undefined, document);
+    rmSync(files(/\.head$/)[0]);
+    expect(await documents.replace('a', undefined, document)).toBe(true);
+    expect(await documents.replace('a', document, undefined)).toBe(true);
+    expect(files()).toEqual([]);
+  });
+
+  test('a folder that takes no more bytes is not ready, and a ping leaves nothing behind', async () => {
+    const ping = `require(process.argv[1]).createFileStore({ directory: process.argv[2] }).ping()
+      .catch((error) => console.log(error.code, error.message))`;
+    const command = [
+      process.execPath,
+      '-e',
+      ping,
+      join(__dirname, '../../dist/stores/file-store'),
+      directory(),
+    ];
+    const output = execFileSync('sh', ['-c', 'ulimit -f 0; exec "$@"', 'sh', ...command], {
+      encoding: 'utf8',
+    });
+    expect(output).toMatch(/^STORE_UNAVAILABLE.*EFBIG/);
+    await repository.open().ping();
+    expect(files()).toEqual([]);
+  });
 
   test('a path that is not a folder names the setting', async () => {
     const store = createFileStore({ directory: __filename });

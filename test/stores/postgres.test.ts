@@ -1,7 +1,7 @@
 import { createPostgresStore, type PostgresStoreOptions } from '../../src/stores/postgres-store';
 import type { Store } from '../../src/stores/store';
-import { failureOf } from '../confirmation/payments';
-import type { PostgresServer } from '../support/servers';
+import { alice, failureOf, usePayments } from '../confirmation/payments';
+import { describeWithPgBouncer, type PostgresServer, startPgBouncer } from '../support/servers';
 import { batchOf, times, waiting } from './records';
 import { describeEach } from './repositories';
 
@@ -31,7 +31,7 @@ describeEach(['postgres'], 'PostgreSQL', (repository) => {
 
   test('instances that start together create the tables once', async () => {
     await Promise.all(times(12, () => storeWith({}).ping()));
-    expect(await server.query('SELECT version FROM typesafe_schema')).toEqual([{ version: 1 }]);
+    expect(await server.query('SELECT version FROM typesafe_schema')).toEqual([{ version: 2 }]);
   });
 
   test('a JDBC URL can carry the login and the schema', async () => {
@@ -40,9 +40,45 @@ describeEach(['postgres'], 'PostgreSQL', (repository) => {
     const url = `${jdbc}?${login}&currentSchema=approvals&ssl=false&ApplicationName=billing`;
     await storeWith({ url, user: undefined, password: 'overruled' }).insert(waiting(), 0);
     expect(await server.query('SELECT FROM approvals.typesafe_held_calls')).toHaveLength(1);
+    await server.query('DROP SCHEMA approvals CASCADE');
     expect(await server.query("SELECT FROM pg_stat_activity WHERE application_name = 'billing'")).not.toEqual(
       [],
     );
+  });
+
+  describeWithPgBouncer('behind PgBouncer', () => {
+    let pooler: PostgresServer;
+    const open = usePayments(() => ({}));
+    afterAll(() => pooler.close());
+
+    test('currentSchema keeps everything in its schema', async () => {
+      pooler = await startPgBouncer(server);
+      await server.query('CREATE SCHEMA "Team $& one"');
+      const url = `${pooler.url}?currentSchema=${encodeURIComponent('missing, "Team $& one"')}`;
+      const { dispatcher, hold, runs } = await open({ ...pooler.properties, 'database.url': url });
+      await dispatcher.ping();
+      const ids = await Promise.all(times(20, () => hold()));
+      await Promise.all(ids.map((id) => dispatcher.confirm(id, { ...alice, idempotencyKey: id })));
+      expect([runs.length, (await dispatcher.metrics()).confirmed]).toEqual([20, 20]);
+      expect(
+        await server.query("SELECT DISTINCT schemaname FROM pg_tables WHERE tablename LIKE 'typesafe%'"),
+      ).toEqual([{ schemaname: 'Team $& one' }]);
+    });
+  });
+
+  test('a schema that does not exist is named as the cause', async () => {
+    expect((await failureOf(storeWith({ url: `${jdbc}?currentSchema=missing` }).ping())).message).toMatch(
+      /currentSchema/,
+    );
+  });
+
+  test('a read-only database is not ready, and a ping leaves nothing behind', async () => {
+    await storeWith({}).ping();
+    const readOnly = storeWith({
+      url: `${jdbc}?options=${encodeURIComponent('-c default_transaction_read_only=on')}`,
+    });
+    expect((await failureOf(readOnly.ping())).message).toMatch(/read-only/);
+    expect(await server.query('SELECT FROM typesafe_held_calls')).toEqual([]);
   });
 
   test.each(['ssl=true', 'sslmode=require'])('%s never falls back to plain text', async (query) => {
@@ -59,7 +95,9 @@ describeEach(['postgres'], 'PostgreSQL', (repository) => {
     await storeWith({}).ping();
     await server.query(`CREATE ROLE app LOGIN PASSWORD 'limited'; GRANT USAGE ON SCHEMA public TO app;
       GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO app`);
+    await server.query('REVOKE EXECUTE ON FUNCTION pg_control_system FROM PUBLIC');
     const [store, record] = [storeWith({ user: 'app', password: 'limited', maxConnections: 1 }), waiting()];
+    await store.ping();
     expect(await store.insert(record, 5)).toBe(true);
     await store.addCounts(batchOf({ executed: 1 }));
     expect(await store.replace(record, undefined)).toBe(true);
@@ -67,8 +105,8 @@ describeEach(['postgres'], 'PostgreSQL', (repository) => {
 
   test('tables of a later version ask for an upgrade and are left alone', async () => {
     await storeWith({}).ping();
-    await server.query('INSERT INTO typesafe_schema VALUES (2)');
-    expect((await failureOf(storeWith({}).insert(waiting(), 0))).message).toMatch(/version 2.*Upgrade/);
+    await server.query('INSERT INTO typesafe_schema VALUES (3)');
+    expect((await failureOf(storeWith({}).insert(waiting(), 0))).message).toMatch(/version 3.*Upgrade/);
     expect(await server.query('SELECT FROM typesafe_held_calls')).toEqual([]);
   });
 

@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createRedisCache } from '../../src/stores/redis-cache';
 import { createRedisStore } from '../../src/stores/redis-store';
 import { createSealer } from '../../src/stores/sealer';
-import { failureOf, newKey, until } from '../confirmation/payments';
-import type { RedisServer } from '../support/servers';
+import { alice, AUDITED, failureOf, newKey, until, usePayments } from '../confirmation/payments';
+import { freePort, type RedisServer } from '../support/servers';
 import { FAR_FUTURE, waiting } from './records';
 import { describeEach } from './repositories';
 
@@ -44,6 +46,71 @@ describeEach(['redis'], 'Redis', (repository) => {
     expect(message).toMatch(/WRONGPASS.*redis\.password/);
     expect(message).not.toContain('s3cret');
     expect((await failureOf(storeWith({ password: undefined }).ping())).message).toMatch(/NOAUTH/);
+  });
+
+  const open = usePayments(() => ({}));
+
+  test('the documented ACL is enough for everything', async () => {
+    const manual = readFileSync(join(__dirname, '../../docs/stores.md'), 'utf8');
+    await server.command('ACL', 'SETUSER', ...manual.match(/^ACL SETUSER (.*)/m)![1].split(' '));
+    await server.command('ACL', 'LOG', 'RESET');
+    const url = `redis://typesafe:PASSWORD@${server.host}:${server.port}/2`;
+    for (const properties of [{}, AUDITED]) {
+      const { dispatcher, hold, logs } = await open({
+        ...server.properties,
+        'redis.url': url,
+        ...properties,
+      });
+      await dispatcher.ping();
+      const [first, second] = [await hold(), await hold()];
+      await dispatcher.pending(alice);
+      await dispatcher.confirm(first, { ...alice, idempotencyKey: first });
+      await dispatcher.reject(second, alice);
+      await Promise.all([dispatcher.history(alice), dispatcher.metrics()]);
+      expect(logs.filter((line) => line.includes('Redis'))).toEqual([]);
+    }
+    await storeWith({ url }).documents!.list('expiry', {
+      above: '',
+      below: 'z',
+      isDescending: true,
+      limit: 1,
+    });
+    const cache = track(createRedisCache({ ...server, url, ttlSeconds: 9, logger: console }));
+    await cache.set('key', 'answer');
+    expect(await cache.get('key')).toBe('answer');
+    expect(await server.command('ACL', 'LOG')).toEqual([]);
+  });
+
+  test.each([
+    ['is full', ['maxmemory', 1], /OOM/],
+    ['may evict any key', ['maxmemory', '1gb', 'maxmemory-policy', 'allkeys-lru'], /may evict.*allkeys-lru/],
+    ['lacks its replicas', ['min-replicas-to-write', 1], /NOREPLICAS/],
+    ['is a replica', undefined, /READONLY/],
+  ])('one that %s is not ready, and acknowledges no hold and no key', async (_, config, cause) => {
+    const { dispatcher, hold, runs } = await open(server.properties);
+    await dispatcher.ping();
+    if (config) await server.command('CONFIG', 'SET', ...config);
+    else await server.command('REPLICAOF', server.host, await freePort());
+    const attempts = [
+      dispatcher.ping(),
+      hold(),
+      dispatcher.call('pay', { to: 'Bob' }, { idempotencyKey: 'k' }),
+    ];
+    const failures = await Promise.all(attempts.map(failureOf));
+    await server.restart();
+    for (const failure of failures)
+      expect(failure).toMatchObject({ code: 'STORE_UNAVAILABLE', message: expect.stringMatching(cause) });
+    expect(runs).toEqual([]);
+  });
+
+  test('a policy that evicts only keys with a time to live finds none that matters', async () => {
+    await server.command('CONFIG', 'SET', 'maxmemory', '1gb', 'maxmemory-policy', 'volatile-lru');
+    const { dispatcher, hold } = await open(server.properties);
+    await hold();
+    await dispatcher.confirm(await hold(), { ...alice, idempotencyKey: 'k' });
+    const keys = ((await server.command('KEYS', '*')) as string[]).filter((key) => !key.includes(':writer:'));
+    expect(new Set(await Promise.all(keys.map((key) => server.command('TTL', key))))).toEqual(new Set([-1]));
+    await server.restart();
   });
 
   test('a record that was deleted by hand leaves the indexes', async () => {

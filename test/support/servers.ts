@@ -15,6 +15,7 @@ export function findProgram(name: string) {
   const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
   const folders = [
     ...(process.env.PATH ?? '').split(delimiter),
+    '/usr/sbin',
     ...versions.map((version) => join(DEBIAN_POSTGRES, version, 'bin')),
   ];
   return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
@@ -23,6 +24,7 @@ export function findProgram(name: string) {
 const redisServer = findProgram('redis-server');
 const initdb = findProgram('initdb');
 const postgres = findProgram('postgres');
+const pgbouncer = findProgram('pgbouncer');
 
 export const describeWithRedis = describeWhen(
   redisServer !== undefined,
@@ -31,6 +33,11 @@ export const describeWithRedis = describeWhen(
 export const describeWithPostgres = describeWhen(
   initdb !== undefined && postgres !== undefined,
   "It needs PostgreSQL's initdb and postgres: apt-get install postgresql",
+);
+
+export const describeWithPgBouncer = describeWhen(
+  initdb !== undefined && pgbouncer !== undefined,
+  'It needs PgBouncer: apt-get install pgbouncer',
 );
 
 export async function freePort() {
@@ -58,7 +65,7 @@ export abstract class TestServer {
 
   constructor(
     readonly port: number,
-    private readonly directory: string,
+    readonly directory: string,
     private readonly program: Program,
   ) {}
 
@@ -140,6 +147,7 @@ export class RedisServer extends TestServer {
   }
 }
 
+/** It is durable, unless `extraArgs` say otherwise. */
 export async function startRedis(extraArgs: string[] = []) {
   const port = await freePort();
   const directory = mkdtempSync(join(tmpdir(), 'typesafe-redis-'));
@@ -150,7 +158,7 @@ export async function startRedis(extraArgs: string[] = []) {
     readyLine: /Ready to accept connections/i,
     crashSignal: 'SIGKILL',
   });
-  args.push('--appendfsync', 'no', '--requirepass', server.password, ...extraArgs);
+  args.push('--appendfsync', 'always', '--requirepass', server.password, ...extraArgs);
   return server.start();
 }
 
@@ -172,31 +180,78 @@ export class PostgresServer extends TestServer {
     return (await client.query(text, values).finally(() => client.end())).rows;
   }
 
+  /** As SQL, without the commands that only psql knows. */
+  dump() {
+    return execFileSync(findProgram('pg_dump')!, ['--inserts', this.url], { encoding: 'utf8' }).replace(
+      /^\\.*/gm,
+      '',
+    );
+  }
+
   async clear() {
     await this.query('DROP SCHEMA public CASCADE; CREATE SCHEMA public');
   }
 }
 
-export async function startPostgres(extraArgs: string[] = []) {
-  const port = await freePort();
+/** A folder, and the options that run a program as its owner. */
+function unprivilegedFolder() {
   const directory = mkdtempSync(join(tmpdir(), 'typesafe-postgres-'));
-  const data = join(directory, 'data');
   const options = { cwd: directory, env: { ...process.env, LC_ALL: 'C' }, ...unprivilegedUser() };
   if (options.uid !== undefined) chownSync(directory, options.uid, options.gid);
+  return { directory, options };
+}
+
+async function withoutData(extraArgs: string[]) {
+  const port = await freePort();
+  const { directory, options } = unprivilegedFolder();
+  const data = join(directory, 'data');
   const server = new PostgresServer(port, directory, {
     command: postgres!,
     // Without fsync, data still outlasts a crash of the server, though not of the machine.
     args: ['-D', data, '-h', HOST, '-p', `${port}`, '-k', '', '-c', 'fsync=off', ...extraArgs],
     options,
-    readyLine: /ready to accept connections/,
+    readyLine: /ready to accept (read.only )?connections/,
     crashSignal: 'SIGQUIT',
   });
-  const passwordFile = join(directory, 'password');
-  writeFileSync(passwordFile, server.password);
-  if (options.uid !== undefined) chownSync(passwordFile, options.uid, options.gid);
-  const access = ['-U', server.user, '--pwfile', passwordFile, '-A', 'scram-sha-256'];
-  execFileSync(initdb!, ['-D', data, '-E', 'UTF8', '--no-sync', ...access], { ...options, stdio: 'pipe' });
+  const run = (command: string, args: string[]) =>
+    execFileSync(command, ['-D', data, '--no-sync', ...args], { ...options, stdio: 'pipe' });
+  return { server, run };
+}
+
+export async function startPostgres(extraArgs: string[] = []) {
+  const { server, run } = await withoutData(extraArgs);
+  const passwordFile = join(server.directory, 'password');
+  writeShared(passwordFile, server.password);
+  run(initdb!, ['-E', 'UTF8', '-U', server.user, '--pwfile', passwordFile, '-A', 'scram-sha-256']);
   return server.start();
+}
+
+/** A standby that has what `primary` has now, and falls behind from there. */
+export async function startStandby(primary: PostgresServer) {
+  const { server, run } = await withoutData([]);
+  run(findProgram('pg_basebackup')!, ['-d', primary.url, '--checkpoint=fast']);
+  writeShared(join(server.directory, 'data/standby.signal'), '');
+  return server.start();
+}
+
+/** It pools by transaction, and resets the session after each, as a busy one in effect does. */
+export async function startPgBouncer(behind: PostgresServer) {
+  const port = await freePort();
+  const { directory, options } = unprivilegedFolder();
+  writeShared(join(directory, 'users'), `"${behind.user}" "${behind.password}"\n`);
+  writeShared(
+    join(directory, 'pgbouncer.ini'),
+    `[databases]\n* = host=${HOST} port=${behind.port}\n[pgbouncer]\nlisten_addr = ${HOST}\nlisten_port = ${port}
+unix_socket_dir =\nauth_type = scram-sha-256\nauth_file = users\npool_mode = transaction\nserver_reset_query_always = 1\n`,
+  );
+  const program = { command: pgbouncer!, args: ['pgbouncer.ini'], options, readyLine: /process up/ };
+  return new PostgresServer(port, directory, { ...program, crashSignal: 'SIGKILL' }).start();
+}
+
+function writeShared(path: string, text: string) {
+  writeFileSync(path, text);
+  const owner = unprivilegedUser();
+  if (owner.uid !== undefined) chownSync(path, owner.uid, owner.gid);
 }
 
 /** PostgreSQL refuses to run as root. */

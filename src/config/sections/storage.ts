@@ -1,5 +1,6 @@
 import { type SettingsReader, splitList } from '../settings-reader';
 
+export const REPOSITORY = 'typesafe.workflow.repository';
 const ENCRYPTION_KEY = 'typesafe.workflow.encryption-key';
 const REDIS_URL = 'redis.url';
 const DATABASE_URL = 'database.url';
@@ -16,6 +17,7 @@ export interface StorageSettings {
     readonly host: string;
     readonly port: number;
     readonly password: string | undefined;
+    readonly appendfsync: string | undefined;
   };
   readonly database: {
     readonly url: string;
@@ -26,8 +28,7 @@ export interface StorageSettings {
 }
 
 export function readStorage(read: SettingsReader): StorageSettings {
-  const repository =
-    read.choice('typesafe.workflow.repository', ['memory', 'file', 'redis', 'database']) ?? 'memory';
+  const repository = read.choice(REPOSITORY, ['memory', 'file', 'redis', 'database']) ?? 'memory';
   const cache = read.choice('typesafe.cache.provider', ['none', 'memory', 'redis']) ?? 'memory';
   read.requireVariable(ENCRYPTION_KEY);
   // Falling back to localhost would give each instance a store of its own.
@@ -43,6 +44,7 @@ export function readStorage(read: SettingsReader): StorageSettings {
       host: read.text('redis.host') ?? 'localhost',
       port: read.integer('redis.port', { min: 1, max: 65_535 }) ?? 6379,
       password: read.secret('redis.password'),
+      appendfsync: read.choice('redis.appendfsync', ['always', 'everysec', 'no']),
     },
     database: {
       url: readDatabaseUrl(read, repository === 'database'),

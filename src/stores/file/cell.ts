@@ -5,10 +5,18 @@
  * can succeed, and revisions are never reused.
  */
 import { readFile, rename, rm, unlink, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 
-import { DispatcherError } from '../../errors';
-import { FILE_MODE, makeDirectory, namesIn, succeeds, syncDirectory, unlessMissing } from './private-files';
+import { DispatcherError, isDispatcherError } from '../../errors';
+import {
+  FILE_MODE,
+  makeDirectory,
+  namesIn,
+  removeIfEmpty,
+  succeeds,
+  syncDirectory,
+  unlessMissing,
+} from './private-files';
 
 export interface Content {
   readonly revision: string;
@@ -35,6 +43,11 @@ export async function readCell(cell: string): Promise<Content | undefined> {
   }
 }
 
+/** For a list, in which a damaged cell must not hide the others. */
+export function unlessDamaged(error: unknown): undefined {
+  if (!isDispatcherError(error, 'RECORD_UNREADABLE')) throw error;
+}
+
 /** False if the cell already exists. */
 export async function createCell(cell: string, content: Content): Promise<boolean> {
   const draft = draftOf(cell, content.revision);
@@ -44,9 +57,10 @@ export async function createCell(cell: string, content: Content): Promise<boolea
     await writeText(draft, content);
     await writeFile(headOf(draft, content.revision), '', { mode: FILE_MODE });
     isCreated = await succeeds(rename(draft, cell), 'ENOTEMPTY', 'EEXIST');
+    if (isCreated) await syncDirectory(dirname(cell));
     return isCreated;
   } finally {
-    if (!isCreated) await removeFolder(draft);
+    if (!isCreated) await rm(draft, { recursive: true, force: true });
   }
 }
 
@@ -61,6 +75,8 @@ export async function swapCell(cell: string, revision: string, next: Content): P
     return isSwapped;
   } finally {
     await unlessMissing(unlink(textOf(cell, isSwapped ? revision : next.revision)));
+    // This text may have kept a rival's delete from removing the folder.
+    if (!isSwapped) await removeIfEmpty(cell);
   }
 }
 
@@ -68,21 +84,24 @@ export async function swapCell(cell: string, revision: string, next: Content): P
 export async function deleteCell(cell: string, revision: string): Promise<boolean> {
   if (!(await succeeds(unlink(headOf(cell, revision)), 'ENOENT'))) return false;
   await syncDirectory(cell);
-  await removeFolder(cell);
+  await removeIfHeadless(cell);
   return true;
 }
 
 /** Removes what a process left when it was killed while creating a cell at `revision`, or deleting it. */
 export async function removeRemains(cell: string, revision: string): Promise<void> {
-  await removeFolder(draftOf(cell, revision));
-  await removeFolder(cell);
+  await rm(draftOf(cell, revision), { recursive: true, force: true });
+  await removeIfHeadless(cell);
 }
 
 function writeText(cell: string, { revision, text }: Content): Promise<void> {
   return writeFile(textOf(cell, revision), text, { mode: FILE_MODE, flush: true });
 }
 
-function removeFolder(path: string): Promise<void> {
-  // A writer that is about to lose its race may still be adding a file.
-  return rm(path, { recursive: true, force: true, maxRetries: 5, retryDelay: 5 });
+/** File by file, since a rival may create the cell anew at any moment, and its files have other names. */
+async function removeIfHeadless(cell: string): Promise<void> {
+  const names = await namesIn(cell);
+  if (names.some((name) => name.endsWith(HEAD))) return;
+  await Promise.all(names.map((name) => unlessMissing(unlink(join(cell, name)))));
+  await removeIfEmpty(cell);
 }

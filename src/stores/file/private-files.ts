@@ -1,4 +1,5 @@
-import { mkdir, open, readdir } from 'node:fs/promises';
+import { mkdir, open, readdir, rmdir, unlink, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 
 import { codeOf } from '../../errors';
 
@@ -37,4 +38,22 @@ export async function syncDirectory(directory: string): Promise<void> {
   } finally {
     await handle?.close();
   }
+}
+
+/** Creates an empty file, whose name is all that it says. */
+export async function addMarker(path: string): Promise<void> {
+  // Another process removes the folder whenever it empties it.
+  while (!(await succeeds(writeFile(path, '', { mode: FILE_MODE }), 'ENOENT'))) {
+    await makeDirectory(dirname(dirname(path)));
+    await succeeds(makeDirectory(dirname(path)), 'ENOENT');
+  }
+}
+
+export async function removeMarker(path: string): Promise<void> {
+  await unlessMissing(unlink(path));
+  await removeIfEmpty(dirname(path));
+}
+
+export async function removeIfEmpty(directory: string): Promise<void> {
+  await succeeds(rmdir(directory), 'ENOTEMPTY', 'EEXIST', 'ENOENT');
 }

@@ -1,8 +1,7 @@
-import { rmdir, unlink, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 
 import type { RecordState, StoredRecord } from '../store';
-import { FILE_MODE, makeDirectory, namesIn, succeeds, unlessMissing } from './private-files';
+import { addMarker, namesIn, removeMarker } from './private-files';
 
 /** One revision of a record. `nonce` tells it from a rival's that was written in the same millisecond. */
 export interface Entry extends Omit<StoredRecord, 'body'> {
@@ -20,19 +19,12 @@ const OWNER_NAME = /^[\da-f]+$/;
 export class RecordIndex {
   constructor(private readonly directory: string) {}
 
-  async add(entry: Entry): Promise<void> {
-    const path = this.#pathOf(entry);
-    // Another process removes the owner's folder whenever it empties it.
-    while (!(await succeeds(writeFile(path, '', { mode: FILE_MODE }), 'ENOENT'))) {
-      await makeDirectory(dirname(dirname(path)));
-      await succeeds(makeDirectory(dirname(path)), 'ENOENT');
-    }
+  add(entry: Entry): Promise<void> {
+    return addMarker(this.#pathOf(entry));
   }
 
-  async remove(entry: Entry): Promise<void> {
-    const path = this.#pathOf(entry);
-    await unlessMissing(unlink(path));
-    await succeeds(rmdir(dirname(path)), 'ENOTEMPTY', 'EEXIST', 'ENOENT');
+  remove(entry: Entry): Promise<void> {
+    return removeMarker(this.#pathOf(entry));
   }
 
   async ownedBy(owner: string, state: RecordState): Promise<Entry[]> {

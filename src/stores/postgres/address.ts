@@ -1,4 +1,5 @@
 import { invalidUrl, parseServerUrl } from '../server';
+import { takeTransports, type Transports } from './tls';
 
 export interface PostgresAddress {
   /** `postgresql://`, `postgres://` or `jdbc:postgresql:`. Its user and password win over the two below. */
@@ -12,6 +13,9 @@ export interface PostgresEndpoint {
   /** The host and port, fit for a message. */
   readonly host: string;
   readonly password: string | undefined;
+  /** From `currentSchema`. */
+  readonly searchPath: string | undefined;
+  readonly transports: () => Transports;
 }
 
 /** Reads the URL as psql and the JDBC driver do, and writes it as pg needs it. */
@@ -37,16 +41,18 @@ export function endpointOf(address: PostgresAddress): PostgresEndpoint {
   put('user', parsed.user || address.user);
   put('password', parsed.password || address.password);
   put('application_name', query.get('ApplicationName'));
-  // In a start-up option, a space that is not escaped begins the next option.
-  const schemas = query.get('currentSchema')?.replace(/[\s\\]/g, '\\$&');
-  if (schemas) query.set('options', `${query.get('options') ?? ''} -c search_path=${schemas}`.trim());
 
   const ssl = query.get('ssl');
   if (ssl !== null) put('sslmode', ['false', '0'].includes(ssl.toLowerCase()) ? 'disable' : 'verify-full');
   query.delete('ssl');
-  // Without this, pg gives `require` and `verify-ca` a meaning of its own and prints a warning.
-  put('uselibpqcompat', 'true');
+  const hostname = query.get('host') || decodeURIComponent(url.hostname) || process.env.PGHOST || 'localhost';
+  const transports = takeTransports(query, hostname.replace(/^\[(.*)]$/, '$1'));
 
-  const host = query.get('host') ?? (url.host || 'localhost');
-  return { connectionString: url.href, host, password: query.get('password') ?? undefined };
+  return {
+    connectionString: url.href,
+    host: query.get('host') ?? (url.host || hostname),
+    password: query.get('password') ?? undefined,
+    searchPath: query.get('currentSchema') || undefined,
+    transports,
+  };
 }

@@ -2,11 +2,13 @@ import { Socket } from 'node:net';
 
 import type * as Pg from 'pg';
 
+import { codeOf, messageOf } from '../../errors';
 import { lazy } from '../../lazy';
 import { type Guard, guardFor } from '../outage';
 import { type Connection, ServerLink, STORE_TIMEOUT_MS } from '../server';
-import { endpointOf, type PostgresAddress } from './address';
+import { endpointOf, type PostgresAddress, type PostgresEndpoint } from './address';
 import { prepareSchema } from './schema';
+import type { Transports } from './tls';
 
 const pg = lazy<typeof Pg>(() => require('pg'), { install: 'pg', neededBy: 'The database repository' });
 
@@ -19,9 +21,10 @@ export class Database {
   readonly #guard: Guard;
 
   constructor(address: PostgresAddress, maxConnections: number) {
-    const { connectionString, host, password } = endpointOf(address);
+    const endpoint = endpointOf(address);
+    const { host, password } = endpoint;
     const driver = pg();
-    const connect = (): ConnectionPool => new ConnectionPool(driver, connectionString, maxConnections);
+    const connect = (): ConnectionPool => new ConnectionPool(driver, endpoint, maxConnections);
     this.#link = new ServerLink(connect, STORE_TIMEOUT_MS);
     this.#guard = guardFor(
       `PostgreSQL at ${host}`,
@@ -39,14 +42,72 @@ export class Database {
   }
 }
 
-class ConnectionPool implements Connection {
-  readonly #pool: Pg.Pool;
-  readonly #sockets = new Set<Socket>();
-  #schema: Promise<void> | undefined;
+const WRONG_PASSWORD = '28P01';
 
-  constructor(driver: typeof Pg, connectionString: string, max: number) {
+class ConnectionPool implements Connection {
+  /** One for each way to connect. */
+  readonly #pools: Pg.Pool[];
+  readonly #sockets = new Set<Socket>();
+  #ready: Promise<{ pool: Pg.Pool; schema: string }> | undefined;
+  #isDestroyed = false;
+
+  constructor(
+    driver: typeof Pg,
+    private readonly endpoint: PostgresEndpoint,
+    max: number,
+  ) {
+    this.#pools = endpoint.transports().map((ssl) => this.#newPool(driver, ssl, max));
+  }
+
+  /** Names are qualified, since a pooler such as PgBouncer neither takes a search path nor keeps one. */
+  async query<Row extends Pg.QueryResultRow>(text: string, values: unknown[]): Promise<Pg.QueryResult<Row>> {
+    try {
+      const { pool, schema } = await (this.#ready ??= this.#prepare());
+      return await pool.query<Row>(
+        text.replace(/\btypesafe_/g, (name) => `${schema}.${name}`),
+        values,
+      );
+    } catch (error) {
+      // The server may come back empty, upgraded, or with TLS turned on.
+      this.#ready = undefined;
+      throw error;
+    }
+  }
+
+  isUsable(): boolean {
+    return !this.#isDestroyed;
+  }
+
+  destroy(): void {
+    this.#isDestroyed = true;
+    for (const pool of this.#pools) void pool.end();
+    for (const socket of this.#sockets) socket.destroy();
+  }
+
+  async #prepare(): Promise<{ pool: Pg.Pool; schema: string }> {
+    const pool = await this.#firstThatConnects();
+    return { pool, schema: await prepareSchema(pool, this.endpoint.searchPath) };
+  }
+
+  async #firstThatConnects(): Promise<Pg.Pool> {
+    const reasons = new Set<string>();
+    for (const pool of this.#pools) {
+      try {
+        (await pool.connect()).release();
+        return pool;
+      } catch (error) {
+        // A second try would only send the password again, perhaps in plain text.
+        if (codeOf(error) === WRONG_PASSWORD) throw error;
+        reasons.add(messageOf(error) || String(codeOf(error)));
+      }
+    }
+    throw new Error([...reasons].join('; then '));
+  }
+
+  #newPool(driver: typeof Pg, ssl: Transports[number], max: number): Pg.Pool {
     const config: Pg.ClientConfig = {
-      connectionString,
+      connectionString: this.endpoint.connectionString,
+      ssl,
       fallback_application_name: 'tinystruct-typesafe',
       connectionTimeoutMillis: STRAGGLER_TIMEOUT_MS,
       query_timeout: STRAGGLER_TIMEOUT_MS,
@@ -59,29 +120,8 @@ class ConnectionPool implements Connection {
         super(config);
       }
     }
-    this.#pool = new driver.Pool({ Client, max, allowExitOnIdle: true });
-    // The pool has already dropped the idle connection that failed, and opens another when it needs one.
-    this.#pool.on('error', () => undefined);
-  }
-
-  async query<Row extends Pg.QueryResultRow>(text: string, values: unknown[]): Promise<Pg.QueryResult<Row>> {
-    try {
-      await (this.#schema ??= prepareSchema(this.#pool));
-      return await this.#pool.query<Row>(text, values);
-    } catch (error) {
-      // The server may come back empty, or upgraded.
-      this.#schema = undefined;
-      throw error;
-    }
-  }
-
-  isUsable(): boolean {
-    return !this.#pool.ending;
-  }
-
-  destroy(): void {
-    void this.#pool.end();
-    for (const socket of this.#sockets) socket.destroy();
+    // On an error the pool has already dropped the idle connection that failed, and opens another when it needs one.
+    return new driver.Pool({ Client, max, allowExitOnIdle: true }).on('error', () => undefined);
   }
 
   #newSocket(): Socket {

@@ -45,6 +45,10 @@ export class RedisServer {
     return this.#guard(() => this.#link.use((connection) => connection.run(operation)));
   }
 
+  script(lua: string, keys: string[], values: (string | number)[] = []): Promise<number> {
+    return this.run((redis) => redis.eval(lua, keys.length, ...keys, ...values) as Promise<number>);
+  }
+
   close(): Promise<void> {
     return this.#link.close();
   }
