@@ -8,6 +8,7 @@ import { type HeldCall, HeldCalls } from './confirmation/held-calls';
 import { Access } from './dispatch/access';
 import { factsOf } from './dispatch/approvals';
 import { type Dispatcher, openDispatcher } from './dispatch/dispatcher';
+import { Idempotency } from './dispatch/idempotency';
 import { Pipeline } from './dispatch/pipeline';
 import { Policy } from './dispatch/policy';
 import type { Engine } from './engines/engine';
@@ -32,6 +33,7 @@ import { createPostgresStore } from './stores/postgres-store';
 import { createRedisCache } from './stores/redis-cache';
 import { createRedisStore } from './stores/redis-store';
 import { createSealer, type Sealer } from './stores/sealer';
+import { keepSecrets } from './stores/secrets';
 import type { Store } from './stores/store';
 import { didYouMean } from './text/suggest';
 
@@ -105,6 +107,9 @@ export async function createDispatcher(options: DispatcherOptions = {}): Promise
     const heldCalls =
       (options.store ?? settings.confirmation.enabled) ? openHeldCalls(store, events, context) : undefined;
 
+    const idempotency = context.own(new Idempotency({ store, sealer, logger }));
+    const secret = keepSecrets({ store, sealer, logger });
+
     const engine = startOnce(
       async () => options.engine ?? context.own(await startEngine(options.client, metrics, context)),
     );
@@ -116,7 +121,19 @@ export async function createDispatcher(options: DispatcherOptions = {}): Promise
 
     const access = new Access(actions, policy, [...authorizers, ...[options.authorize ?? []].flat()], logger);
     const pipeline = new Pipeline(settings, access, policy, engine.get);
-    return openDispatcher({ settings, logger, access, pipeline, heldCalls, events, metrics, ping, release });
+    return openDispatcher({
+      settings,
+      logger,
+      access,
+      pipeline,
+      heldCalls,
+      idempotency,
+      events,
+      metrics,
+      secret,
+      ping,
+      release,
+    });
   } catch (error) {
     await release().catch(() => undefined);
     throw error;

@@ -30,6 +30,8 @@ export interface Caller {
   readonly actions?: readonly string[];
   /** The moment that "tomorrow" counts from. Expiry always uses the real clock. */
   readonly now?: Date;
+  /** A repeat of this request with the same key gets the first answer, and nothing runs or is held again. */
+  readonly idempotencyKey?: string;
   readonly signal?: AbortSignal;
 }
 

@@ -53,7 +53,12 @@ export async function run(argv: readonly string[], terminal: Terminal): Promise<
     const code = isDispatcherError(error) ? error.code : 'INTERNAL';
     if (code === 'INTERNAL' && error instanceof Error)
       printLines(terminal.stderr, error.stack?.split('\n') ?? []);
-    printJson(terminal, { status: 'ERROR', code, message: messageOf(error) });
+    printJson(terminal, {
+      status: 'ERROR',
+      code,
+      message: messageOf(error),
+      outcome: isDispatcherError(error) ? error.outcome : undefined,
+    });
     return USAGE_ERRORS.includes(code) ? EXIT.usage : EXIT.failure;
   } finally {
     // The result is out by now, and a failure to close must not make it look undone.

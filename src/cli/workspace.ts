@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 
 import type { Caller } from '../actions/caller';
 import { locateModule } from '../config/sections/modules';
+import { REPOSITORY } from '../config/sections/storage';
 import { loadSettings, type Settings } from '../config/settings';
 import { createDispatcher, type DispatcherOptions } from '../create-dispatcher';
 import type { Dispatcher } from '../dispatch/dispatcher';
@@ -39,10 +40,9 @@ export class Workspace {
   }
 
   get settings(): Settings {
-    return (this.#settings ??= loadSettings({
-      configFile: this.configFiles,
-      properties: this.globals.properties,
-    }));
+    return (this.#settings ??= withLastingStore(
+      loadSettings({ configFile: this.configFiles, properties: this.globals.properties }),
+    ));
   }
 
   /** The files that hold the user's actions. */
@@ -86,4 +86,10 @@ function existingPath(name: string): string {
     'MODULE_LOAD_FAILED',
     `--import names ${name}, which was not found. Give the path of a .ts or .js file.`,
   );
+}
+
+/** The next command, or a restarted server, has to find what this one held. */
+function withLastingStore(settings: Settings): Settings {
+  if (settings.get(REPOSITORY)) return settings;
+  return { ...settings, storage: { ...settings.storage, repository: 'file' } };
 }

@@ -1,9 +1,10 @@
 import type { Caller } from '../actions/caller';
 import { meaningOf } from '../actions/values';
-import type { FinishedCall, HeldCall, HeldCalls, PendingCall } from '../confirmation/held-calls';
+import type { FinishedCall, HeldCall, HeldCalls, HoldRequest, PendingCall } from '../confirmation/held-calls';
 import { DispatcherError, throwIfAborted } from '../errors';
 import type { CallFacts } from '../events/events';
 import type { Access } from './access';
+import type { Attempt } from './idempotency';
 import { type Accepted, type Pipeline, provenanceOf, toRejected } from './pipeline';
 import type { Runnable } from './prepare';
 import * as refusals from './refusals';
@@ -20,6 +21,14 @@ export interface History {
   readonly history: readonly FinishedCall[];
 }
 
+/** A call that is about to be stored, and what its caller will be shown. */
+export interface Hold {
+  /** Chosen beforehand where the hold may be retried. */
+  readonly id?: string;
+  readonly request: HoldRequest;
+  readonly shown: Omit<NeedsConfirmation, 'status' | 'pendingId' | 'expiresAt'>;
+}
+
 interface ApprovalsParts {
   readonly heldCalls: HeldCalls | undefined;
   readonly pipeline: Pipeline;
@@ -31,23 +40,33 @@ export class Approvals {
   constructor(private readonly parts: ApprovalsParts) {}
 
   /** A call that cannot be held is refused, never run. */
-  async hold(accepted: Accepted, { principal, mode, agent }: Caller): Promise<NeedsConfirmation | Rejected> {
+  async hold(
+    accepted: Accepted,
+    { principal, mode, agent }: Caller,
+    attempt: Attempt,
+  ): Promise<NeedsConfirmation | Rejected> {
     const { heldCalls } = this.parts;
     if (!heldCalls) return toRejected(accepted, refusals.NO_CONFIRMATION_SERVICE);
     if (principal === undefined) return toRejected(accepted, refusals.NO_PRINCIPAL);
 
     const { call, input, reading } = accepted;
-    const read = { action: call.signature.name, arguments: call.shown, ...provenanceOf(reading) };
-    const { id, expiresAt } = await heldCalls.hold({
-      ...read,
+    const shown = { action: call.signature.name, arguments: call.shown, ...provenanceOf(reading) };
+    const request = {
+      ...shown,
       arguments: call.json,
       meaning: meaningOf(call.shown),
       principal,
       ...(mode && { mode }),
       ...(agent && { agent: true }),
       ...(input && { input }),
-    });
-    return { status: 'NEEDS_CONFIRMATION', ...read, pendingId: id, expiresAt };
+    };
+    return this.store(await attempt.beforeHold({ request, shown }));
+  }
+
+  async store({ id, request, shown }: Hold): Promise<NeedsConfirmation> {
+    const [heldCalls] = this.#openFor(request);
+    const held = await heldCalls.hold(request, id);
+    return { status: 'NEEDS_CONFIRMATION', ...shown, pendingId: held.id, expiresAt: held.expiresAt };
   }
 
   async confirm(pendingId: string, caller: Caller, onFound: (held: HeldCall) => void): Promise<Executed> {

@@ -1,11 +1,22 @@
 import { isDate } from 'node:util/types';
 
-import { type Caller, MODES } from '../actions/caller';
+import { type Caller, currentCall, MODES } from '../actions/caller';
 import { isTextList } from '../actions/types/definition';
 import { DispatcherError } from '../errors';
 import { didYouMean } from '../text/suggest';
 
-const FIELDS = ['principal', 'context', 'mode', 'agent', 'hold', 'actions', 'now', 'signal'];
+const FIELDS = [
+  'principal',
+  'context',
+  'mode',
+  'agent',
+  'hold',
+  'actions',
+  'now',
+  'idempotencyKey',
+  'signal',
+];
+const MAX_KEY_LENGTH = 255;
 
 /** A checked copy, so that what was authorized is what runs even if the host changes its object meanwhile. */
 export function checkCaller(given: Caller | undefined): Caller {
@@ -20,7 +31,7 @@ export function checkCaller(given: Caller | undefined): Caller {
       throw new DispatcherError('INVALID_USAGE', `A caller has no field ${field}.${advice}`);
     }
   }
-  const { principal, mode, actions, now } = caller;
+  const { principal, mode, actions, now, idempotencyKey: key } = caller;
   expect(typeof (principal ?? '') === 'string', 'needs text as its `principal`');
   expect(mode === undefined || MODES.includes(mode), `needs one of ${MODES.join(', ')} as its \`mode\``);
   expect(actions === undefined || isTextList(actions), 'needs an array of names as its `actions`');
@@ -28,6 +39,13 @@ export function checkCaller(given: Caller | undefined): Caller {
     now === undefined || (isDate(now) && !Number.isNaN(now.getTime())),
     'needs a valid Date as its `now`',
   );
+  expect(
+    key === undefined || (typeof key === 'string' && key !== '' && key.length <= MAX_KEY_LENGTH),
+    `needs 1 to ${MAX_KEY_LENGTH} characters as its \`idempotencyKey\``,
+  );
+  // The key in a `currentCall()` that is passed on belongs to the outer request.
+  if (key !== undefined && given && 'action' in given && key === currentCall()?.idempotencyKey)
+    delete caller.idempotencyKey;
   // Everyone without a name would otherwise be the same person.
   if (!principal?.trim()) delete caller.principal;
   return caller;

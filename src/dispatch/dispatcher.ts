@@ -14,6 +14,7 @@ import type { Logger } from '../logger';
 import type { Access } from './access';
 import { Approvals, factsOf, type History, type PendingList } from './approvals';
 import { checkCaller } from './check-caller';
+import type { Attempt, Idempotency } from './idempotency';
 import { type Assessment, type Pipeline, provenanceOf, toRejected } from './pipeline';
 import type { Cancelled, Executed, Interpretation, Proposal, Result } from './results';
 import { run } from './run';
@@ -52,17 +53,20 @@ export interface Dispatcher {
   /** Calls the listener after each outcome of that type, in this process. Returns the function that unsubscribes. */
   on<Type extends EventType>(type: Type, listener: Listener<Type>): () => void;
   metrics(): Promise<MetricsSnapshot>;
-  /** Resolves if the store can be used now, and the engine has not failed to start. */
+  /** A random key for that purpose, such as signing cookies. It is made once, and lasts as long as the store does. */
+  secret(purpose: string): Promise<string>;
+  /** Resolves if a call could be held now, and the engine has not failed to start. */
   ping(): Promise<void>;
   /** Waits for the calls under way, then releases what the dispatcher opened. Instances passed to it stay open. */
   close(): Promise<void>;
 }
 
-export interface DispatcherParts extends Pick<Dispatcher, 'settings' | 'logger' | 'ping'> {
+export interface DispatcherParts extends Pick<Dispatcher, 'settings' | 'logger' | 'secret' | 'ping'> {
   readonly access: Access;
   readonly pipeline: Pipeline;
   /** Undefined where confirmation is not configured. */
   readonly heldCalls: HeldCalls | undefined;
+  readonly idempotency: Idempotency;
   readonly events: Events;
   readonly metrics: Metrics;
   readonly release: () => Promise<void>;
@@ -88,9 +92,27 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
     return working.finally(() => underWay.delete(working));
   }
 
+  /** The entrance for what has an effect: a repeat of `request` under its idempotency key gets the first answer. */
+  function serveOnce<T>(
+    given: Caller | undefined,
+    request: unknown[],
+    work: (caller: Caller, attempt: Attempt) => Promise<T>,
+  ): Promise<T> {
+    return serve(given, (caller) =>
+      parts.idempotency.once(caller, request, (attempt) => work(caller, attempt)),
+    );
+  }
+
   /** Runs, holds or refuses a new call, as the pipeline has assessed it. */
-  function settle(caller: Caller, assess: () => Promise<Assessment>): Promise<Result> {
+  function settle(caller: Caller, attempt: Attempt, assess: () => Promise<Assessment>): Promise<Result> {
     return report({ stage: 'request', principal: caller.principal }, async (note) => {
+      const { earlierHold } = attempt;
+      if (earlierHold) {
+        const { action, arguments: args } = earlierHold.request;
+        note({ action, arguments: args, ...provenanceOf(earlierHold.request), pendingId: earlierHold.id });
+        return approvals.store(earlierHold);
+      }
+
       const assessment = await assess();
       const { decision, call, reading } = assessment;
       if (call && assessment.refusal?.code !== 'NO_MATCH')
@@ -98,8 +120,11 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
       if (decision === 'REJECT') return toRejected(assessment, assessment.refusal);
 
       throwIfAborted(caller.signal);
-      if (decision === 'EXECUTE') return run(call, { ...caller, action: call.signature.name }, reading);
-      const held = await approvals.hold(assessment, caller);
+      if (decision === 'EXECUTE') {
+        await attempt.beforeRun();
+        return run(call, { ...caller, action: call.signature.name }, reading);
+      }
+      const held = await approvals.hold(assessment, caller, attempt);
       if (held.status === 'NEEDS_CONFIRMATION') note({ pendingId: held.pendingId });
       return held;
     });
@@ -138,32 +163,44 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
     logger: parts.logger,
 
     dispatch: (input, given) =>
-      serve(given, (caller) => settle(caller, () => pipeline.sentence(input, caller))),
+      serveOnce(given, ['dispatch', input], (caller, attempt) =>
+        settle(caller, attempt, () => pipeline.sentence(input, caller)),
+      ),
     interpret: (input, given) =>
       serve(given, async (caller) => pipeline.explain(await pipeline.sentence(input, caller))),
     propose: (input, given) =>
-      serve(given, async (caller) => {
-        const assessing = pipeline.sentence(input, caller);
-        const result = await settle(caller, async () => alwaysHeld(await assessing));
-        return { interpretation: pipeline.explain(await assessing), result: result as Proposal['result'] };
+      serveOnce(given, ['propose', input], async (caller, attempt) => {
+        let assessing: Promise<Assessment> | undefined;
+        const assess = (): Promise<Assessment> => (assessing ??= pipeline.sentence(input, caller));
+        const result = await settle(caller, attempt, async () => alwaysHeld(await assess()));
+        return { interpretation: pipeline.explain(await assess()), result: result as Proposal['result'] };
       }),
 
     call: (name, args, given) =>
-      serve(given, (caller) => settle(caller, () => pipeline.callByName(name, args, caller))),
+      serveOnce(given, ['call', name, args], (caller, attempt) =>
+        settle(caller, attempt, () => pipeline.callByName(name, args, caller)),
+      ),
     callPath: (path, fields, given) =>
-      serve(given, (caller) => settle(caller, () => pipeline.callByPath(path, fields, caller))),
+      serveOnce(given, ['path', path, fields], (caller, attempt) =>
+        settle(caller, attempt, () => pipeline.callByPath(path, fields, caller)),
+      ),
     actions: (given) => serve(given, async (caller) => (await access.offer(caller)).signatures),
     routes: (given) => serve(given, (caller) => access.signaturesOf(access.routes(caller), caller)),
 
     confirm: (id, given) =>
-      serve(given, (caller) => decide(caller, (onFound) => approvals.confirm(id, caller, onFound))),
+      serveOnce(given, ['confirm', id], (caller) =>
+        decide(caller, (onFound) => approvals.confirm(id, caller, onFound)),
+      ),
     reject: (id, given) =>
-      serve(given, (caller) => decide(caller, (onFound) => approvals.reject(id, caller, onFound))),
+      serveOnce(given, ['reject', id], (caller) =>
+        decide(caller, (onFound) => approvals.reject(id, caller, onFound)),
+      ),
     pending: (given) => serve(given, (caller) => approvals.pending(caller)),
     history: (given) => serve(given, (caller) => approvals.history(caller)),
 
     on: (type, listener) => events.on(type, listener),
     metrics: () => serve(undefined, () => parts.metrics.snapshot()),
+    secret: (purpose) => serve(undefined, () => parts.secret(purpose)),
     ping: () => serve(undefined, parts.ping),
     close: () => (closing ??= Promise.allSettled(underWay).then(parts.release)),
   };

@@ -50,7 +50,9 @@ const EXPLAINED: Partial<Record<ErrorCode, number>> = {
   PENDING_NOT_FOUND: 404,
   PENDING_CONFLICT: 409,
   NO_LONGER_ALLOWED: 409,
+  IDEMPOTENCY_CONFLICT: 409,
   PENDING_EXPIRED: 410,
+  IDEMPOTENCY_MISMATCH: 422,
   LIMIT_EXCEEDED: 429,
   ABORTED: 499,
   CONFIRMATION_UNAVAILABLE: 501,
@@ -111,7 +113,8 @@ export function explainFailure(error: unknown, { settings, logger }: Dispatcher)
 export function failureReply(error: unknown, dispatcher: Dispatcher): Reply {
   const { status, code, message } = explainFailure(error, dispatcher);
   const headers = error instanceof HttpError ? error.headers : HEADERS[code];
-  return { status, headers, json: { status: 'ERROR', code, message } };
+  const outcome = isDispatcherError(error) ? error.outcome : undefined;
+  return { status, headers, json: { status: 'ERROR', code, message, outcome } };
 }
 
 /** An action speaks to its caller as in Express (`expose`, from http-errors) or in Nest (`HttpException`). */

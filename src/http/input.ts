@@ -149,3 +149,8 @@ function uniquely(entries: readonly (readonly [string, unknown])[]): Fields {
     throw invalidInput('A field is given twice. Give each once.');
   return fields;
 }
+
+/** The header is specified with quotes around the key, and mostly sent without. */
+export function idempotencyKeyOf({ headers }: IncomingMessage): string | undefined {
+  return headers['idempotency-key']?.toString().replace(/^"(.*)"$/, '$1');
+}

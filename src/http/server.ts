@@ -2,14 +2,13 @@ import { once } from 'node:events';
 import { createServer, type Server, type ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 
-import { ALLOW_ANONYMOUS, JWKS_URL, JWT_SECRET, RESOLVER, SESSION_SECRET } from '../config/sections/http';
+import { ALLOW_ANONYMOUS, JWKS_URL, JWT_SECRET, RESOLVER } from '../config/sections/http';
 import { invalidSettings } from '../config/settings';
 import type { Dispatcher } from '../dispatch/dispatcher';
 import { codeOf, DispatcherError, messageOf } from '../errors';
 import { isLoopback } from './guards';
 import { createHttpHandler, type HttpHandlerOptions } from './handler';
 import { loadResolver, signOfDeployment } from './identity/identify';
-import { sessionSecrets } from './identity/sessions';
 
 export interface ServerOptions extends HttpHandlerOptions {
   /** In place of `typesafe.http.host` and `typesafe.http.port`. Port 0 is any free one. */
@@ -71,12 +70,6 @@ function checkExposure({ settings, logger }: Dispatcher, host: string, hasAuthen
   }
   if (allowAnonymous && !isLoopback(host))
     logger.warn(`Anyone who can reach ${host} can run the allowlisted actions.`);
-
-  const isShared = ['redis', 'database'].includes(settings.storage.repository);
-  if (allowAnonymous && isShared && sessionSecrets(settings).length === 0)
-    logger.warn(
-      `An anonymous session is known only to this process. For several instances, set ${SESSION_SECRET}.`,
-    );
 }
 
 async function listen(server: Server, host: string, port: number): Promise<void> {

@@ -9,7 +9,7 @@ import { failureReply, HttpError } from './failures';
 import * as guards from './guards';
 import { createTurns, hangUpSignal } from './hang-up';
 import { createIdentifier, type PrincipalResolver, type Visitor } from './identity/identify';
-import { decodeRest, parseForm, readBody } from './input';
+import { decodeRest, idempotencyKeyOf, parseForm, readBody } from './input';
 import { type Arrival, findRoute, type Match, type Reply, type Route, send } from './route';
 import { createRoutes, QUERY_FORM_PATH } from './routes/table';
 
@@ -73,7 +73,9 @@ export class Service {
     requireMethod(route, method);
 
     const { isAnonymous, hasBearer, ...identity } = isPublic ? NOBODY : await this.#admit(arrival, route);
-    const caller = { ...identity, mode: `HTTP_${method}` as Mode, signal };
+    // One MCP request can make several calls, which one key cannot name.
+    const idempotencyKey = route.access === 'agent' ? undefined : idempotencyKeyOf(request);
+    const caller = { ...identity, idempotencyKey, mode: `HTTP_${method}` as Mode, signal };
     const body = await readBody(request, http.maxBodyBytes);
     const query = url.includes('?') ? parseForm(url.slice(url.indexOf('?') + 1)) : {};
     const rest = decodeRest(match.rest);

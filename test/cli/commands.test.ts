@@ -69,7 +69,7 @@ describe('semantic', () => {
     });
     expect(await demo(['semantic/confirm', pendingId])).toMatchObject({
       status: 1,
-      json: { status: 'ERROR', code: 'PENDING_NOT_FOUND' },
+      json: { status: 'ERROR', code: 'PENDING_CONFLICT', outcome: 'COMPLETED' },
     });
     expect(userNames()).not.toContain('Bob');
     expect((await demo(['typesafe/metrics', '--json'])).json).toMatchObject({
@@ -88,6 +88,12 @@ describe('semantic', () => {
       { outcome: 'CANCELLED', input: 'delete user Bob.' },
     ]);
     expect((await demo(['semantic/history'])).stderr).toContain('keep-completed');
+  });
+
+  test('keeps a held call for the next command where no repository is set', async () => {
+    const unset = '-Dtypesafe.workflow.repository=';
+    const { pendingId } = (await say('delete user Bob.', unset)).json;
+    expect((await demo([`semantic/confirm/${pendingId}`, unset])).json).toMatchObject({ status: 'EXECUTED' });
   });
 
   test('warns that the memory repository forgets a held call', async () => {

@@ -8,7 +8,7 @@ const caller = { principal: 'alice' };
 const registry = new ActionRegistry().define(
   { name: 'pay', description: 'Pay someone.', arguments: [{ key: 'to', description: 'Who is paid.' }] },
   ({ to }, { pendingId }) => {
-    appendFileSync(runLog, `${pendingId}\n`);
+    appendFileSync(runLog, `${pendingId ?? to}\n`);
     if (to !== 'nobody') return `paid ${to}`;
     process.send({ event: 'stuck' });
     return new Promise(() => {});
@@ -46,6 +46,8 @@ const commands = {
   hold: (dispatcher, payees) => inLanes(payees, (to) => hold(dispatcher, to)),
   decide: (dispatcher, decisions) =>
     inLanes(decisions, ([verb, id]) => outcomeOf(dispatcher[verb](id, caller))),
+  payOnce: (dispatcher, payees) =>
+    inLanes(payees, (to) => outcomeOf(dispatcher.call('pay', { to }, { ...caller, idempotencyKey: to }))),
   holdForever: (dispatcher) =>
     inLanes({ length: Infinity }, async () =>
       process.send({ event: 'held', id: await hold(dispatcher, 'Bob') }),

@@ -92,7 +92,7 @@ describe('a held call', () => {
     expect((await stranger.get('/semantic/pending')).json.count).toBe(0);
 
     expect((await post(`/semantic/reject/${pendingId}`)).json).toEqual({ status: 'CANCELLED' });
-    expect(await post(`/semantic/confirm/${pendingId}`)).toMatchObject(error(404, 'PENDING_NOT_FOUND'));
+    expect(await post(`/semantic/confirm/${pendingId}`)).toMatchObject(error(409, 'PENDING_CONFLICT'));
     expect(ran).toEqual([]);
   });
 

@@ -148,7 +148,7 @@ describe.each([
     });
     expect(await call('delete-user', { name: 'Bob' })).toMatchObject({
       status: 'ERROR',
-      code: 'PENDING_NOT_FOUND',
+      code: 'PENDING_CONFLICT',
     });
     expect(runs).toHaveLength(1);
   });

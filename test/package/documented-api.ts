@@ -130,6 +130,7 @@ export async function calls(dispatcher: Dispatcher, signal: AbortSignal) {
     hold: true,
     actions: ['a'],
     now: new Date(),
+    idempotencyKey: 'k',
     signal,
   });
   has<Result[]>([

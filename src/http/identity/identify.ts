@@ -11,7 +11,7 @@ import { HttpError } from '../failures';
 import { isLocal } from '../guards';
 import type { Arrival } from '../route';
 import { challenge } from './oauth';
-import { createSessionCookies } from './sessions';
+import { createSessions } from './sessions';
 import { type Claims, createTokenVerifier, idOf, invalidToken, type VerifiedToken } from './tokens';
 
 export type Identity = Pick<Caller, 'context' | 'agent'> & { readonly principal: string };
@@ -34,12 +34,13 @@ export interface Visitor extends Partial<Identity> {
 }
 
 export function createIdentifier(
-  { settings, logger }: Dispatcher,
+  dispatcher: Dispatcher,
   resolver: PrincipalResolver<object> | undefined,
 ): (arrival: Arrival, isForAgents: boolean) => Promise<Visitor> {
+  const { settings, logger } = dispatcher;
   const { tokens, allowAnonymous } = settings.http;
   const verify = tokens && createTokenVerifier(tokens, logger);
-  const cookies = createSessionCookies(settings);
+  const sessionOf = createSessions(dispatcher);
   const deployment = signOfDeployment(settings);
 
   /** Undefined where an anonymous caller is let in. */
@@ -61,12 +62,12 @@ export function createIdentifier(
     }
   };
 
-  const admitAnonymous = ({ request, response }: Arrival, isForAgents: boolean): Visitor => {
+  const admitAnonymous = async ({ request, response }: Arrival, isForAgents: boolean): Promise<Visitor> => {
     const advice = howToGetIn(request);
     if (advice) throw new HttpError('UNAUTHENTICATED', advice);
     // With a cookie of its own an agent could confirm its calls on another route.
     if (isForAgents) return { agent: true, isAnonymous: true, hasBearer: false };
-    const id = cookies.find(request) ?? cookies.open(request, response);
+    const id = await sessionOf(request, response);
     return { principal: `session:${id}`, isAnonymous: true, hasBearer: false };
   };
 

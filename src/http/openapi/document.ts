@@ -18,8 +18,15 @@ function operation(operationId: string, summary: string, responses: object, more
   return { operationId, summary, ...more, responses: { ...responses, default: failure } };
 }
 
+const IDEMPOTENCY_KEY = {
+  name: 'Idempotency-Key',
+  in: 'header',
+  description: 'A repeat with the same key gets the first answer, and nothing runs or is held again.',
+  schema: { type: 'string', minLength: 1, maxLength: 255 },
+};
+
 function taking(name: SchemaName): object {
-  return { requestBody: { required: true, content: json(name) } };
+  return { parameters: [IDEMPOTENCY_KEY], requestBody: { required: true, content: json(name) } };
 }
 
 const RESULTS = {
@@ -27,7 +34,9 @@ const RESULTS = {
   202: reply('The call is held for confirmation.', 'NeedsConfirmation'),
   422: reply('The request was refused, and nothing ran.', 'Rejected'),
 };
-const BY_ID = { parameters: [{ name: 'id', in: 'path', required: true, schema: { type: 'string' } }] };
+const BY_ID = {
+  parameters: [{ name: 'id', in: 'path', required: true, schema: { type: 'string' } }, IDEMPOTENCY_KEY],
+};
 const PUBLIC = { security: [] };
 
 const PATHS = {
@@ -75,7 +84,7 @@ const PATHS = {
     }),
   },
   '/health': {
-    get: operation('ready', 'Check that the store can be used', { 200: reply('It can.', 'Health') }, PUBLIC),
+    get: operation('ready', 'Check that a call could be held', { 200: reply('It can.', 'Health') }, PUBLIC),
   },
   '/health/live': {
     get: operation('live', 'Check that the process answers', { 200: reply('It does.', 'Health') }, PUBLIC),

@@ -72,7 +72,10 @@ export const SCHEMAS = {
     { ...call, ...reading, ...badArguments, ranking },
   ),
   Cancelled: object({ status: oneOf('CANCELLED') }),
-  Error: object({ status: oneOf('ERROR'), code: text, message: text }),
+  Error: object(
+    { status: oneOf('ERROR'), code: text, message: text },
+    { outcome: oneOf('RUNNING', 'COMPLETED', 'FAILED', 'CANCELLED', 'EXPIRED', 'INTERRUPTED') },
+  ),
   Interpretation: object(
     {
       decision: oneOf('EXECUTE', 'CONFIRM', 'REJECT'),
