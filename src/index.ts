@@ -14,6 +14,8 @@ export type {
 } from './actions/signature';
 export type { ActionSpec, Arguments, ArgumentValue } from './actions/spec';
 export type { ArgumentSpec } from './actions/types';
+export type { DateRange } from './actions/types/date-range';
+export type { Money } from './actions/types/money';
 export type { Choice, Choices } from './actions/types/enum';
 export type { SetupContext, SetupResult } from './modules/application';
 export { loadSettings, type Settings } from './config/settings';

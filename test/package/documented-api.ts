@@ -12,11 +12,13 @@ import {
   type Authorize,
   createDispatcher,
   currentCall,
+  type DateRange,
   type Dispatcher,
   DispatcherError,
   type Engine,
   isDispatcherError,
   loadSettings,
+  type Money,
   type Result,
   type SetupContext,
   type SetupResult,
@@ -349,3 +351,16 @@ export async function extraction(signal: AbortSignal) {
   has<string>(renderSchema(schema));
   has<((...args: never[]) => unknown)[]>([langChainTransport, ollamaTransport, runGoldenSet, diffValues]);
 }
+
+new ActionRegistry().define(
+  {
+    name: 'refund-period',
+    description: 'Refund what was paid in a period.',
+    arguments: [
+      { key: 'most', type: 'money', currency: 'EUR', description: 'The most to refund.' },
+      { key: 'period', type: 'date-range', prefer: 'past', description: 'When it was paid.' },
+      { key: 'delay', type: 'number', unit: 'minutes', description: 'How long to wait.' },
+    ],
+  },
+  ({ most, period }): [Money, DateRange] => [most, period],
+);

@@ -33,6 +33,8 @@ export interface TypeDefinition<Declared = unknown, Checked extends JsonArgument
   readonly noun: string;
   /** The kind of reading in which an engine states it. */
   readonly reading: 'span' | 'spans' | 'flag' | 'constant' | 'members';
+  /** For an engine that was fitted without this type. */
+  readonly readsLike?: 'number' | 'date';
   /** The type of each value, where it holds several. */
   readonly item?: TypeDefinition;
   /** Its field in a form. */
@@ -91,4 +93,16 @@ export function expectOneOf(value: unknown, allowed: readonly string[], subject:
 
 export function isTextList(value: unknown): boolean {
   return Array.isArray(value) && value.every((item) => typeof item === 'string');
+}
+
+/** An object's fields, if it has no others than these. Null counts as not stated. */
+export function fieldsOf<Name extends string>(
+  value: unknown,
+  names: readonly Name[],
+): Partial<Record<Name, unknown>> | undefined {
+  if (typeof value !== 'object' || value === null) return undefined;
+  const fields = Object.entries(value).filter(([, field]) => field !== null);
+  return fields.every(([name]) => names.includes(name as Name))
+    ? (Object.fromEntries(fields) as Record<Name, unknown>)
+    : undefined;
 }

@@ -1,9 +1,11 @@
 /** The argument types. To add one, write its file and give it a row in each of the lists here. */
 import { boolean, type BooleanSpec } from './boolean';
 import { date, type DateRules, type DateSpec } from './date';
+import { type DateRange, dateRange, type DateRangeSpec } from './date-range';
 import type { ListSpec, TypeDefinition } from './definition';
 import { type EnumRules, type EnumSpec, listOf, oneOf, setOf } from './enum';
 import { manyOf } from './many';
+import { type Money, money, type MoneyRules, type MoneySpec } from './money';
 import { integer, number, type NumberRules, type NumberSpec } from './number';
 import { text, type TextRules, type TextSpec } from './text';
 
@@ -13,6 +15,8 @@ export const TYPES: Readonly<Record<ArgumentType, TypeDefinition>> = {
   integer,
   boolean,
   date,
+  money,
+  'date-range': dateRange,
   enum: oneOf,
   'enum-set': setOf,
   'enum-list': listOf,
@@ -25,15 +29,18 @@ export interface ValueByType<Member = string | number> {
   integer: number;
   boolean: boolean;
   date: Date;
+  money: Money;
+  'date-range': DateRange;
   enum: Member;
   'enum-set': Set<Member>;
   'enum-list': Member[];
 }
 
-export type ArgumentSpec = TextSpec | NumberSpec | BooleanSpec | DateSpec | EnumSpec;
+export type ArgumentSpec =
+  TextSpec | NumberSpec | BooleanSpec | DateSpec | MoneySpec | DateRangeSpec | EnumSpec;
 
 /** An argument spec with its defaults filled in and its `values` looked up. */
-export interface Parameter extends ListSpec, TextRules, NumberRules, DateRules, EnumRules {
+export interface Parameter extends ListSpec, TextRules, NumberRules, DateRules, MoneyRules, EnumRules {
   readonly key: string;
   readonly description: string;
   readonly type: ArgumentType;
@@ -48,6 +55,11 @@ const LISTS = Object.fromEntries(
 
 export function typeOf({ type, many }: Pick<Parameter, 'type' | 'many'>): TypeDefinition {
   return (many ? LISTS : TYPES)[type];
+}
+
+/** The type that it reads like in a sentence: money like a number, a period like a date. */
+export function plainTypeOf({ type }: Pick<Parameter, 'type'>): ArgumentType {
+  return TYPES[type].readsLike ?? type;
 }
 
 /** Its value, or each of its items, is words of the input, which code then reads. */

@@ -13,6 +13,7 @@ import {
   type StatedCall,
   wordsOf,
 } from './stated-call';
+import { SETS } from './steps';
 
 type Side = 'lower' | 'upper';
 
@@ -26,16 +27,16 @@ const leading = (words: string): RegExp =>
     String.raw`(?:(?<![\w-])(?:${words}):? |(?:${words.includes('under') ? '<=?|≤' : words.includes('above') ? '(?<![-=])>=?|≥' : '(?!)'}) ?)(?:(?:on|from|the|about|around|level|of) )*$`,
   );
 const trailing = (words: string): RegExp =>
-  new RegExp(String.raw`^(?: (?!or|and)[a-z]+)?? ?(?:${words})(?![\w-])`);
+  new RegExp(String.raw`^(?: (?!or|and)[a-z]+\b)?? ?(?:${words})(?![\w-])`);
 
 const STATED: Record<'date' | 'number', Record<Side, Wording>> = {
   date: {
     lower: {
       before: leading(
-        'after|following|beyond|(?<!this |the )past|(?:later|newer|more recent) than|since|start(?:s|ing)?|begin(?:s|ning)?|commencing|as of|as from|effective',
+        'after|post|following|beyond|(?<!this |the )past|(?:later|newer|more recent) than|since|start(?:s|ing)?|begin(?:s|ning)?|commencing|as of|as from|effective',
       ),
       after: trailing(
-        String.raw`onwards?|forwards?|on(?= *$)|(?:or|and) (?:later|after|beyond)(?= *$)|at the (?:very )?earliest`,
+        String.raw`onwards?|forwards?|on(?= *$)|(?:or|and) (?:later|after|beyond)(?= *$)|at the (?:very )?earliest|(?:to|until) (?:date|now)`,
       ),
     },
     upper: {
@@ -56,7 +57,7 @@ const STATED: Record<'date' | 'number', Record<Side, Wording>> = {
     },
     upper: {
       before: leading(
-        'under|below|(?<=(?:^|\\b(?:for|of|anything|costing|with|at)) ?)up to|at most|(?:maximum|max|ceiling) of|maximum|max|(?:less|fewer|lower|smaller|shorter|younger|earlier|sooner|cheaper|lighter|narrower|colder|cooler|slower) than',
+        'under|below|up to|at most|(?:maximum|max|ceiling) of|maximum|max|(?:less|fewer|lower|smaller|shorter|younger|earlier|sooner|cheaper|lighter|narrower|colder|cooler|slower) than',
       ),
       after: trailing(
         '(?:or|and) (?:less|fewer|below|under|lower|shorter|younger)|(?:at most|max|maximum|tops)(?= *$)',
@@ -67,8 +68,18 @@ const STATED: Record<'date' | 'number', Record<Side, Wording>> = {
 /** "No later than", "nothing over", "can't finish before". */
 const NEGATED = /(?:\b(?:no|not|never|nothing|none|cannot)|n't) (?:\w+ ){0,2}$/;
 const CAN_BE_NEGATED = /than|before|after|over|above|under|below|beyond|past|exceeding|prior/;
-const AMONG_IDS =
-  /\b(?:above|below|before|after|(?<=s )up to|over|(?:higher|lower|greater|less|older|newer) than) $|[<>]=? ?$(?<!->|-> )/;
+const AMONG_CONSTANTS: Wording = {
+  before: /\b(?:above|below|at (?:least|most)|(?:higher|lower|more|less|better|worse) than) (?:an? |the )?$/,
+  after: /^(?: [a-z]+)? (?:and|or) (?:up|above|below|higher|lower|better|worse|more|less)(?= *$| [a-z]+$)/,
+};
+/** These make a day the anchor of something longer. */
+const WIDENS_A_DAY = /\b(?:pre|post)-$|\b(?:week|weekend|month) (?:of|around) (?:the )?$/;
+const AMONG_IDS: Wording = {
+  before:
+    /\b(?:above|below|before|after|(?<=s )(?:up to|over)|(?:higher|lower|greater|less|older|newer) than) $|(?<![-=])[<>]=? ?$/,
+  after: /^ (?:onwards?|upwards?|(?:and|or) (?:up|above|below|higher|lower|later|earlier|after)(?= *$))/,
+};
+const NOT_A_BOUND = 'takes one value, not a bound';
 
 const MEANT: Record<'date' | 'number', Record<Side, RegExp>> = {
   date: {
@@ -92,7 +103,7 @@ const ENDS_OF_A_BOOKING: Record<Side, RegExp> = {
 const ENDS_SOMETHING = /\b(?:end|terminate|cancel|withdraw|dismiss|offboard|deactivate|retire)s?\b/;
 
 export function bounds(call: StatedCall): Finding[] {
-  return call.placed('date', 'number').flatMap((value) => bound(call, value) ?? []);
+  return call.placed('date', 'number', 'constant').flatMap((value) => bound(call, value) ?? []);
 }
 
 function bound(call: StatedCall, value: PlacedValue): Finding | undefined {
@@ -100,17 +111,20 @@ function bound(call: StatedCall, value: PlacedValue): Finding | undefined {
   const kind = value.kind === 'date' ? 'date' : 'number';
   const [before, after] = [call.clauseBefore(span), call.clauseAfter(span)];
   const meant = sidesMeantBy(parameter, kind, call.signature);
-  if (kind === 'number' && isIdentifier(parameter)) {
-    const [lead] = meant.length === 0 ? (AMONG_IDS.exec(before) ?? []) : [];
-    return lead && !/\b(?:hand|take|move|look|go|send|set) (?:\w+ )?(?:over|up to) $/.test(before)
-      ? contradiction(value, call.around(span, lead), 'takes one value, not a bound')
+  if (value.kind === 'constant' || (kind === 'number' && isIdentifier(parameter))) {
+    const wording = value.kind === 'constant' ? AMONG_CONSTANTS : AMONG_IDS;
+    const [lead, trail] = [wording.before.exec(before)?.[0], wording.after.exec(after)?.[0]];
+    return meant.length === 0 && (lead ?? trail)
+      ? contradiction(value, call.around(span, lead, trail), NOT_A_BOUND)
       : undefined;
   }
+  const [anchor] = kind === 'date' && meant.length === 0 ? (WIDENS_A_DAY.exec(before) ?? []) : [];
+  if (anchor && !call.declares('week')) return contradiction(value, call.around(span, anchor), NOT_A_BOUND);
 
   const stated = (['lower', 'upper'] as const).flatMap((side) =>
     statedBound(STATED[kind][side], side, before, after),
   );
-  if (kind === 'date' && namesTheDayItself(call, before)) return undefined;
+  if (kind === 'date' ? namesTheDayItself(call, before) : isRaisedTo(call, before)) return undefined;
   for (const { side, lead, trail } of stated) {
     const words = call.around(span, lead, trail);
     const marker = `${lead} ${trail}`.trim();
@@ -124,7 +138,7 @@ function bound(call: StatedCall, value: PlacedValue): Finding | undefined {
         `is ${side === 'lower' ? 'an upper' : 'a lower'} bound, and the opposite was stated`,
       );
     } else if (!isHarmless(call, value, marker)) {
-      return contradiction(value, words, 'takes one value, not a bound');
+      return contradiction(value, words, NOT_A_BOUND);
     }
   }
   const isFrom = kind === 'date' && /\bfrom (?:the )?$/.test(before) && meant.join() === 'upper';
@@ -142,6 +156,15 @@ function namesTheDayItself({ signature }: StatedCall, before: string): boolean {
   const isEnded =
     /\b(?:as of|as from|effective|from) (?:the )?$/.test(before) && ENDS_SOMETHING.test(purposeOf(signature));
   return (isPostponed || isEnded) && signature.parameters.filter(({ type }) => type === 'date').length === 1;
+}
+
+/** Something is turned "up to" a level. */
+function isRaisedTo({ signature }: StatedCall, before: string): boolean {
+  if (!/(?<!\b(?:for|of|at|with|anything|something)) up to (?:\w+ )?$/.test(before)) return false;
+  return (
+    SETS.test(purposeOf(signature)) ||
+    /\b(?:bump|turn|put|go|bring|raise|scale|move|top|crank|take|push|round|ramp)\b/.test(before)
+  );
 }
 
 function statedBound(

@@ -15,14 +15,15 @@ import {
 /** These rule out whatever follows them. */
 const EXCEPT = String.raw`except(?:ing)?(?: for)?|exclud(?:e|ing)|excl\.?|(?<!\bno \w+ |\bnothing )other than|apart from|aside from|with the exception of|save for|barring|omit(?:ting)?|leav(?:e|ing) (?:out|aside)|not (?:counting|including)|different from|instead of|rather than|in place of|as opposed to`;
 /** These do so only after a word such as "all": "but" more often starts an aside. */
-const BUT = 'but(?: not| spare)?|bar|save|besides|minus|less|sans';
+const BUT =
+  'but(?: not| spare)?|bar|save|besides|minus|less|sans|(?:but|and) (?:keep|leave)|keeping|leaving|sparing';
 const ALL = String.raw`\b(?:all|every\w*|any\w*|each|whole|entire|full|whatever|whichever|the (?:lot|rest))\b`;
 /** These rule out only what comes next. */
-const NOT = String.raw`(?<!why )not|(?:is|are|was|were)n'?t|never|neither|nor|(?<!(?:not|n't|never) \w+ )without|w/o|outside(?: of)?|skip(?:ping)?|ignor(?:e|ing)|avoid(?:ing)?|besides|unless(?: it's| it is)?|no(?! (?:to|for) )(?: longer| more)?`;
+const NOT = String.raw`(?<!why )not|(?:is|are|was|were)n'?t|(?:n't|not) (?:be|have|get)|never|neither|nor|(?<!(?:not|n't|never) \w+ )without|w/o|outside(?: of)?|skip(?:ping)?|ignor(?:e|ing)|avoid(?:ing)?|besides|unless(?: it's| it is)?|no(?! (?:to|for) )(?: longer)?`;
 
 const PREPOSITION = '(?:in|on|at|for|to|from|of|by|with|as|into)';
 const DETERMINER = '(?:the|an?|any|our|my|their|those|these)';
-const NOUN = String.raw`(?!(?:${PREPOSITION}|that|this|it|and|or|please|i|we|is|are)\b)\w[\w'-]*`;
+const NOUN = String.raw`(?!(?:${PREPOSITION}|that|this|it|and|or|please|i|we|is|are|has|have|more)\b)\w[\w'-]*`;
 const OPENING = `(?:${PREPOSITION} )?(?:${DETERMINER} )?`;
 const EARLIER_ITEMS = `(?:(?:${NOUN} )?#?${NOUN}(?:,|,? and|,? n?or| &) (?:${DETERMINER} )?)*`;
 
@@ -30,10 +31,12 @@ const UNDER_EXCEPT = new RegExp(String.raw`\b(${EXCEPT}):? ${OPENING}${EARLIER_I
 const UNDER_BUT = new RegExp(
   String.raw`(?<=${ALL}[^.;!?]*)(?<!\bnothing )\b(${BUT}) ${OPENING}${EARLIER_ITEMS}(?:(${NOUN}) )?$`,
 );
-const UNDER_NOT = new RegExp(String.raw`\b(${NOT}) ${OPENING}(?:${NOUN},? n?or )*(?:(${NOUN}) )?$`);
+const UNDER_NOT = new RegExp(
+  String.raw`(?:\b|(?=n't))(${NOT}) ${OPENING}(?:${NOUN},? n?or )*(?:(${NOUN}) )?$`,
+);
 const UNDER_SIGN = /(?:\bnon[- ]?|\bex-|(?:!=|<>|≠) ?|(?<!\S)!)$/;
 const RULED_OUT_AFTER =
-  /^(?:-free\b|(?:(?: and| or)? \w+){0,2} (?:excluded|excepted|omitted|(?:filtered|left) out)\b| aside(?=,|$))/;
+  /^(?:-free\b|(?:(?: and| or)? \w+){0,2} (?:excluded|excepted|omitted|(?:filtered|left) out)\b| aside(?=,|$)| (?:stays|(?:doesn't|won't|does not) work for (?:me|us)|is no good)(?=[,.]|$))/;
 
 const MEANS_EXCLUSION =
   /\b(?:exclu\w+|except\w*|without(?=\.|$)|omit\w*|skip\w*|ignor\w+|avoid\w*|leave out|left out|allerg\w+|spare[ds]?|to keep)\b|^(?:no|not|non|without)\b/;
@@ -94,27 +97,31 @@ function markerIn(
 ): string | undefined {
   for (const pattern of [UNDER_EXCEPT, UNDER_BUT, UNDER_NOT]) {
     const [lead, marker = '', noun] = pattern.exec(before) ?? [];
-    if (lead === undefined || isPurpose(call, marker)) continue;
+    const startsTheRequest = marker === 'but' && purposeOf(call.signature).startsWith(`${noun ?? '_'} `);
+    if (lead === undefined || startsTheRequest || isPurpose(call, marker)) continue;
     // "Not ticket 42" rules out 42, but "not charging Bob" and "but email Bob" say nothing against Bob.
     const isAboutIt =
       noun === undefined ||
       marker.startsWith('outside') ||
       call.declares(noun) ||
-      /^(?:mrs?|ms|dr|words?)$/.test(noun);
+      /^(?:mrs?|ms|dr|words?|number)$/.test(noun);
     const isNumberSign = marker === 'no' && /\d/.test(place.text) && kind !== 'constant';
-    const isRemoval = /^no\b/.test(marker) && REMOVES.test(purposeOf(call.signature));
+    const isRemoval = /^no\b| (?:be|have|get)$/.test(marker) && REMOVES.test(purposeOf(call.signature));
     const isReplaced =
       /^(?:instead|rather|in place)/.test(marker) &&
       IS_REPLACED.test(`${meaningOf(parameter)} ${purposeOf(call.signature)}`);
+    const isOfAPerson =
+      / (?:be|have|get)$/.test(marker) &&
+      (kind !== 'constant' || !/\b(?:should|must)(?: ?not|n't) \w+ (?:\w+ )?$/.test(before));
     const isStillToDo = call.after(place).startsWith(' yet');
-    if (isAboutIt && !isNumberSign && !isRemoval && !isReplaced && !isStillToDo) return lead;
+    if (isAboutIt && !isNumberSign && !isRemoval && !isReplaced && !isStillToDo && !isOfAPerson) return lead;
   }
   return undefined;
 }
 
 /** "Skip track 4" rules nothing out where skipping is what the action does. */
 function isPurpose({ signature }: StatedCall, words: string): boolean {
-  const stem = /exclu|omit|skip|ignor|avoid|leav/.exec(words)?.[0];
+  const stem = /exclu|omit|skip|ignor|avoid|leav|keep/.exec(words)?.[0];
   if (stem === undefined) return false;
   const purpose = purposeOf(signature);
   const isCommand = !/ing\b|ed\b/.test(words);
@@ -138,7 +145,7 @@ function swallowedExclusion(call: StatedCall, value: Value): Finding | undefined
 }
 
 const ANY_EXCLUSION = new RegExp(
-  String.raw`(?:\b(?:${EXCEPT.replace(/\|instead of.*/, '')})|(?<=${ALL}[^.,;!?]*)(?<!\bnothing )\bbut(?! (?:i|we|it|please|first|do|don't|make|be|no rush)\b)|!=) (?!that\b|this\b|them\b)[^.,;!?]+`,
+  String.raw`(?:\b(?:${EXCEPT.replace(/\|instead of.*/, '')})|\bbut(?<=${ALL}[^.,;!?]{0,60})(?<!\bnothing but)(?! (?:i|we|it|please|first|do|don't|make|be|no rush)\b)|!=) (?!that\b|this\b|them\b)[^.,;!?]+`,
   'gi',
 );
 
@@ -156,8 +163,12 @@ function droppedExclusions(call: StatedCall): Finding[] {
         MEANS_EXCLUSION.test(meaningOf(parameter)) &&
         (places.length === 0 || places.some((place) => overlaps(place, span))),
     );
+    const goesOn = purposeOf(call.signature)
+      .split(' ')
+      .includes(/^but (\w+)/.exec(text)?.[1] ?? '_');
     if (
       isInAside ||
+      goesOn ||
       isTaken ||
       isPurpose(call, text.toLowerCase().replace(/ .*/, '')) ||
       isComplement(call, span)

@@ -1,7 +1,7 @@
 /** What the sentence itself replaces or takes back: an old value, a slip that is corrected, the whole request. */
 import { findDates } from '../../text/dates';
 import { findNumbers } from '../../text/numbers';
-import { matchesOf, type Span, spanOf } from '../../text/span';
+import { matchesOf, overlaps, type Span, spanOf } from '../../text/span';
 import {
   contradiction,
   doubt,
@@ -22,10 +22,11 @@ const CHANGES =
 const FROM = /\bfrom (?:(?:the|an?|being|its|his|her|their) )?(?:[a-z]+ )?$/;
 const TO = /^(?: [a-z]+)?(?: (?:over|back|up|down))? (?:to|into) (?:(?:the|an?) )?|^ ?(?:->|→|=>) ?/;
 const FORMERLY = /\b(?:currently|formerly|previously|used to be) (?:(?:an?|at|on|in) )?$/;
+const GIVEN_UP = /\b(?:from|was|were|replace|swap|exchange) (?:(?:the|an?|its|his|her|their) )?$/;
 const OLD_VALUE = 'was read from the old value, not the new one';
 
 const CORRECTION =
-  /^(?:(?: \w+)? ?[,.;:(—–-][ ,.—–-]*| (?=sorry|oops|no wait|wait|i mean|actually|er\b))(?:(?:oh|ah|er|um|uh|hm+|no|wait)[ ,.-]+)*(?:(?:sorry|oops|no|nope|wait|actually|correction|(?:or )?rather(?! than)|i meant?|make (?:it|that)|scratch that|my bad|typo)\b[ ,.:!—–-]*)+(?:(?:to|on|for|at|the|an?|it's) )?/;
+  /^(?:(?: \w+)? ?[,.;:(—–-][ ,.—–-]*| (?=sorry|oops|no wait|no \d|wait|i mean|actually|er\b))(?:(?:oh|ah|er|um|uh|hm+|no|wait)[ ,.-]+)*(?:(?:sorry|oops|no|nope|wait|actually|correction|(?:or )?rather(?! than)|i meant?|make (?:it|that)|scratch that|my bad|typo)\b[ ,.:!—–-]*)+(?:(?:to|on|for|at|the|an?|it's) )?/;
 
 export function replacedValues(call: StatedCall): Finding[] {
   return call.values.flatMap((value) => {
@@ -63,6 +64,10 @@ function oldValue(call: StatedCall, value: Value, place: Span): Finding | undefi
   const formerly = FORMERLY.exec(before)?.[0];
   if (formerly && isDestination) return contradiction(value, call.around(place, formerly), OLD_VALUE);
 
+  const [givenUp] = GIVEN_UP.exec(before) ?? [];
+  if (givenUp && !TO.test(call.after(place)) && hasFreeRival(call, value))
+    return contradiction(value, call.around(place, givenUp), OLD_VALUE);
+
   const [from] = FROM.exec(before) ?? [];
   const [to] = TO.exec(call.after(place)) ?? [];
   if (from === undefined && (to === undefined || value.kind !== 'constant')) return undefined;
@@ -79,6 +84,26 @@ function oldValue(call: StatedCall, value: Value, place: Span): Finding | undefi
   if (from === undefined || value.kind === 'date') return undefined;
   const isChange = to === undefined ? isDestination : value.kind !== 'constant' && CHANGES.test(before);
   return isChange ? doubt(value, words, 'may have been read from the old value') : undefined;
+}
+
+/** The sentence names another constant of this argument, which no other argument took. */
+function hasFreeRival({ input, values }: StatedCall, { parameter, name }: Value): boolean {
+  const taken = values.filter((other) => other.parameter !== parameter).flatMap(({ places }) => places);
+  return constantsIn(parameter, input).some(
+    (rival) => rival.name !== name && !taken.some((place) => overlaps(place, rival)),
+  );
+}
+
+function constantsIn({ constants }: Value['parameter'], input: string): (Span & { name: string })[] {
+  const lower = input.toLowerCase();
+  // Among thousands of constants, most are ruled out before a pattern is compiled.
+  const mayStand = (spelling: string): boolean =>
+    wordsOf(spelling)
+      .split(' ')
+      .every((word) => lower.includes(word.replace(/[ys]$/, '')));
+  return constants
+    .filter(({ name, synonyms }) => [name, ...synonyms].some(mayStand))
+    .flatMap((constant) => placesOf(constant, input).map((place) => ({ ...place, name: constant.name })));
 }
 
 /** A source that took the payroll of "from reserve to payroll". */
@@ -101,21 +126,11 @@ function rivalAt(
   { kind, name, parameter }: Value,
   offset: number,
 ): Span | undefined {
-  const near = input.slice(0, offset + 100).toLowerCase();
-  const rivals =
+  if (kind === 'text') return undefined;
+  const rivals: Span[] =
     kind === 'constant'
-      ? parameter.constants
-          .filter(
-            (other) =>
-              other.name !== name &&
-              [other.name, ...other.synonyms].some((spelling) =>
-                near.includes(wordsOf(spelling).slice(0, 3), offset),
-              ),
-          )
-          .flatMap((other) => placesOf(other, input))
-      : kind === 'text'
-        ? []
-        : (kind === 'number' ? findNumbers : findDates)(input, conventions);
+      ? constantsIn(parameter, input).filter((other) => other.name !== name)
+      : (kind === 'number' ? findNumbers : findDates)(input, conventions);
   return rivals.find((rival) => follows(rival, offset));
 }
 

@@ -20,9 +20,9 @@ const COMPARATIVE =
   'more|less|fewer|extra|additional|further|(?:high|low|long|short|bigg|small|larg|great|warm|cool|cold|hott|cheap|dear|fast|slow|loud|quiet|bright|dimm|dark|wid|narrow|heavi|light|strong|weak|deep|tall|old|young)er';
 const FEW_WORDS = String.raw`(?: (?!(?:to|for|or|and|no|not|so|because|if|with|in|on|at|the|but|as|is|are)\b)[a-z]+){0,4}?`;
 
-const BY = /\bby (?:about |around |another |an extra |a further )?$|\+ ?$/;
+const BY = /\bby (?:about |around |another |an extra |a further )?$|(?:\+|[-+*]=) ?$/;
 const STEP_BEFORE =
-  /\b(?:plus|another|extra|additional|further|add|subtract|deduct|knock|shave|gained|lost|(?<!\b(?:set|sign|back|look|pull|bring|spin|put|write|note|mark|jot) )(?:up|down)) (?:about |around )?$/;
+  /\b(?:plus|another|extra|additional|further|add|subtract|deduct|remove|take (?:away|off)|knock|shave|gained|lost|(?<!\b(?:set|sign|back|look|pull|bring|spin|put|write|note|mark|jot) )(?:up|down)) (?:about |around )?$/;
 const STEP_AFTER = new RegExp(
   String.raw`^${FEW_WORDS} (?:${COMPARATIVE}|on top|bump|increase|decrease|rise|raise|reduction|cut)\b|^(?: (?!and|or)[a-z]+)? (?:off|up|down)\b(?! to\b)`,
 );
@@ -34,10 +34,12 @@ const COMPARED = new RegExp(
 const SHARE =
   /(?:\b(?:half|(?:a|one|two|three)[ -](?:third|quarter|fifth|tenth)s?|\d+ ?(?:%|percent)) of|\b(?:half|double|twice|triple|halve)(?: of)?(?= (?:the|its|his|her|our|their|my) )) (?:(?!(?:to|for|on|at|by|from)\b)[\w']+ ){0,3}$/;
 
-const SAYS_LEVEL = /\b(?:new|target|total|absolute|setpoint|desired)\b/;
+const SAYS_LEVEL = /\b(?:new|target|total|absolute|setpoint|desired|counted|on hand|in stock)\b/;
 const SAYS_STEP =
   /\b(?:delta|step|increment|decrement|increase|decrease|adjustment|difference|offset|extra|additional|extension|discount amount|change in|how much (?:to|more|longer)|to (?:add|remove|subtract|deduct|extend|raise|lower|reduce)|added|negative|by how)\b|^(?:change|by)\b|\bby\.?(?: |$)(?!\w)/;
-const SETS = /\b(?:set|change|update|edit|scale|resize|configure|limit|cap|reprice|throttle)s?\b/;
+const NAMES_A_LEVEL =
+  /\b(?:temperature|price|rate|limit|level|brightness|threshold|quota|capacity|balance|speed|salary|budget)\b/;
+export const SETS = /\b(?:set|change|update|edit|scale|resize|configure|limit|cap|reprice|throttle)s?\b/;
 const ADDS = new RegExp(
   String.raw`\b(?:${UP}|${DOWN}|add|adjust|top|credit|debit|restock|postpone|delay|snooze|renew|shift|turn)s?\b`,
 );
@@ -74,12 +76,17 @@ function step(call: StatedCall, value: PlacedValue): Finding | undefined {
   if (compared) return contradiction(value, call.around(span, '', compared), isStep);
   const isAbsolute = /(?:\b(?:to|at|is|be|it)|=) ?$/.test(before);
   const by = BY.exec(before)?.[0] ?? (span.text.startsWith('+') && !isAbsolute ? '' : undefined);
-  if (takes === 'amount')
-    return by === undefined
+  if (takes === 'amount') {
+    const adjective = /^ (?!more|less|fewer|extra|additional|further)/.test(after)
+      ? new RegExp(`^ (?:${COMPARATIVE})$`).exec(after)?.[0]
+      : undefined;
+    return (by ?? adjective) === undefined
       ? undefined
-      : doubt(value, call.around(span, by), 'may not be a change by some amount');
+      : doubt(value, call.around(span, by, adjective), 'may not be a change by some amount');
+  }
 
-  const lead = by ?? STEP_BEFORE.exec(before)?.[0];
+  const taken = after.startsWith(' from ') ? /\btake $/.exec(before)?.[0] : undefined;
+  const lead = by ?? taken ?? STEP_BEFORE.exec(before)?.[0];
   const isTime = unitsOfQuantity(span.text).length > 0;
   const trail = STEP_AFTER.exec(after)?.[0] ?? (isTime ? SHIFT_AFTER.exec(after)?.[0] : undefined);
   if (lead !== undefined || trail !== undefined)
@@ -108,7 +115,10 @@ function whatItTakes({ signature }: StatedCall, { parameter }: PlacedValue): 'le
   if (signature.examples.some((example) => /\bby \p{Sc}?\d+(?![\d:/-]|\w\w\b| ?[ap]m| [A-Z])/u.test(example)))
     return 'step';
   if (SETS.test(purpose)) return 'level';
-  return ADDS.test(purpose) ? 'step' : 'amount';
+  const isLevel = NAMES_A_LEVEL.test(meaning);
+  // `add-product` takes a price, and `raise-price` a step.
+  if (ADDS.test(isLevel ? purpose.replace(/\badds?\b/g, '') : purpose)) return 'step';
+  return isLevel ? 'level' : 'amount';
 }
 
 function misreadStep(

@@ -39,14 +39,15 @@ const PAST_REMARK = new RegExp(
   String.raw`^,? (?:just gone|gone\b|(?:that|which) (?:has |just )?passed|\w+ (?:days?|weeks?|months?) ago|(?:back )?(?:when|th(?:e|at|ose) (?:were the )?(?:day|night|week)s?) (?:[\w']+ ){0,4}?(?:was|were|had|did|${PAST_VERB})\b)`,
 );
 
-const RECORDS = /\b(?:log|record|backfill|restore|receive)s?\b/;
+const RECORDS =
+  /\b(?:log|record|backfill|restore|receive)s?\b|\bmark .*\b(?:paid|received|delivered|shipped|sold|done|completed|returned)\b/;
 const SCHEDULES =
   /\b(?:book|(?:re)?schedule|reserve|plan|remind|reminder|postpone|move|pause|hold|extend|arrange|order|invite)s?\b/;
 const SAYS_PAST = new RegExp(
   String.raw`\b(?:was|were|happened|occurred|incurred|received|birth|born|came|took|(?<!\b(?:is|are|be) )(?:sold|paid|bought|taken|sent|made|spent|worked|purchased|issued|created|placed))\b`,
 );
 const SAYS_FUTURE =
-  /\b(?:will|upcoming|future|forecasts?|availab\w+|free|vacan\w+|schedul\w+|planned|due|deadline|expir\w+|book|bookings?|reservations?|timetable|programme)\b/;
+  /\b(?:will|upcoming|future|forecasts?|availab\w+|free|vacan\w+|schedul\w+|planned|due|deadlines?|expected|diary|agenda|calendar|rota|expir\w+|book|bookings?|reservations?|timetable|programme)\b/;
 const OF_THE_PAST =
   /\b(?:history|logs?|archives?|audit|past|records?|reports?|statements?|transactions?|orders?|invoices?|payments?|messages?|posts?|sales)\b/;
 
@@ -116,6 +117,7 @@ function statedTense(call: StatedCall, { span }: PlacedValue): Direction | 'uncl
   const looksBack = isLookup(signature) || RECORDS.test(purposeOf(signature));
   const isPast = FINITE_PAST.test(clause) || (looksBack && PARTICIPLE.test(before));
   if (FUTURE.test(clause) || /^ coming\b/.test(after)) return isPast ? 'unclear' : 'future';
+  if (!isPast && PARTICIPLE.test(before) && !SCHEDULES.test(purposeOf(signature))) return 'unclear';
   if (!isPast) return PAST_REMARK.test(after.replace(/^ (?:to|until|and) [^,]+/, '')) ? 'unclear' : undefined;
   // In "move the call that was cancelled to Friday", the verb is not about the day.
   const isAboutIt = looksBack

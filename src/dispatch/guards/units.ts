@@ -32,7 +32,7 @@ const RATE_AFTER = new RegExp(`^(?: (?!for|to|in|on|at|by|and)[a-z]+)?? ?(?:${RA
 const CONTAINER =
   /^ (?:box|pack|packet|case|crate|carton|pallet|bundle|pair|set|batch|bag|sack|tray|row|ream|roll|load|group|team|famil(?:y|ie)|couple)(?:e?s)?\b/;
 const PLURAL =
-  /^(?: (?!to|for|in|on|of|at|as|per|an? |and|from|with|the|by|many|into)[a-z]+(?= \w+s$))? (?!(?:as|is|was|has|its|his|this|plus|pls|thanks|cheers|please|yes|less|unless|across|towards?|onwards|upwards|tops|does|needs|works|sounds|seems|looks|means|besides|always|perhaps)\b)[a-z]{2,}[^\Wsu]s\b/;
+  /^(?: (?!more|extra|to|for|in|on|of|at|as|per|an? |and|from|with|the|by|many|into)[a-z]+(?= \w+s$))? (?!(?:as|is|was|has|its|his|this|plus|pls|thanks|cheers|please|yes|less|unless|across|towards?|onwards|upwards|tops|does|needs|works|sounds|seems|looks|means|besides|always|perhaps)\b)[a-z]{2,}[^\Wsu]s\b/;
 
 export function units(call: StatedCall): Finding[] {
   return call
@@ -43,8 +43,7 @@ export function units(call: StatedCall): Finding[] {
 function unknownUnit(call: StatedCall, value: PlacedValue): Finding | undefined {
   const { parameter, span } = value;
   const stated = unitsOfQuantity(span.text);
-  if (stated.length === 0 || (parameter.type as string) === 'money' || unitCountedBy(parameter))
-    return undefined;
+  if (stated.length === 0 || parameter.type === 'money' || unitCountedBy(parameter)) return undefined;
   // Another argument may take the unit, as in `convert(amount, currency)`.
   const isTaken = call.values.some(
     (other) =>
@@ -115,10 +114,10 @@ function otherThing(call: StatedCall, value: PlacedValue): Finding | undefined {
   if (unitsOfQuantity(span.text).length > 0 || isIdentifier(parameter)) return undefined;
   const after = call.clauseAfter(span);
   const unit = unitCountedBy(parameter);
-  const isMeasured = unit !== undefined || (parameter.type as string) === 'money';
+  const isMeasured = unit !== undefined || parameter.type === 'money';
   const [thing] = CONTAINER.exec(after) ?? (isMeasured ? PLURAL.exec(after) : undefined) ?? [];
   if (thing === undefined || thing.trim() === unit?.name) return undefined;
-  const isMoney = (parameter.type as string) === 'money' || isCurrencyCode(unit?.family);
+  const isMoney = parameter.type === 'money' || isCurrencyCode(unit?.family);
   const isDeclared =
     isMeasured && !isMoney ? meaningOf(parameter).includes(thing.trim()) : call.declares(thing.trim());
   // A count that says nothing of its own may well be of boxes.

@@ -1,4 +1,6 @@
 import type { JsonArgument, Parameter } from '../../actions/signature';
+import { typeOf } from '../../actions/types';
+import { parseValue } from '../../actions/values';
 import type { Conventions, Parsed } from '../../text/conventions';
 import { parseDate, toDate } from '../../text/dates';
 import { parseNumber } from '../../text/numbers';
@@ -44,6 +46,14 @@ export function expectedValue(label: unknown, parameter: Parameter, conventions:
     case 'date': {
       const text = textOf(label).replace(MIDNIGHT, '');
       return toDate(text, conventions.timeZone) ? text : unwrap(parseDate(text, conventions));
+    }
+    case 'money':
+    case 'date-range': {
+      const value =
+        typeof label === 'object' ? label : unwrap(parseValue(parameter, textOf(label), conventions));
+      return unwrap(
+        typeOf(parameter).check(value, parameter, { ...conventions, maxArgumentLength: Infinity }),
+      ) as JsonArgument;
     }
     case 'enum':
       return constantOf(label);

@@ -46,6 +46,7 @@ const argument = object(
   {
     values: listOf(object({ name: text, synonyms: listOf(text) }, { description: text })),
     ...{ format: text, pattern: text, maxLength: integer, min: { type: 'number' }, max: { type: 'number' } },
+    ...{ unit: text, currency: text, prefer: oneOf('past', 'future') },
   },
 );
 
@@ -57,7 +58,7 @@ export const SCHEMAS = {
   Call: { ...object({ action: text }, { arguments: ref('Arguments'), hold }), additionalProperties: false },
   Arguments: {
     type: 'object',
-    additionalProperties: { anyOf: [text, { type: 'number' }, flag, listOf(text)] },
+    additionalProperties: { anyOf: [text, { type: 'number' }, flag, { type: 'array' }, { type: 'object' }] },
   },
   Executed: object(
     { status: oneOf('EXECUTED'), ...call },

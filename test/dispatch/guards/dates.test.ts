@@ -35,6 +35,7 @@ describe('past or future', () => {
   const stay = action('book-stay', { key: 'start', type: 'date' }, { key: 'end', type: 'date' });
   runs(
     ['the parcel was received on Friday', log, { day: 'Friday' }, { day: '2027-03-05' }],
+    ['mark it paid on Friday', dated('mark-paid'), { day: 'Friday' }, { day: '2027-03-05' }],
     ['what we dispatched on 18 December', list, { day: '18 December' }, { day: '2026-12-18' }],
     ['what went out on the 5th', list, { day: 'the 5th' }, { day: '2027-03-05' }],
     ['what will ship on Friday', list, { day: 'Friday' }, { day: '2027-03-12' }],

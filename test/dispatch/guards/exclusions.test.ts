@@ -31,6 +31,8 @@ describe('an exclusion', () => {
     ['give Noor every role except admin', grant, { name: 'Noor', roles: ['ADMIN'] }, 'except admin'],
     ['give Noor every role except admin', grant, { name: 'Noor', roles: ROLES }, 'except admin'],
     ['give Noor roles outside admin', grant, { name: 'Noor', roles: ['ADMIN'] }, 'outside admin'],
+    ['close the rest and keep 42 open', close, { id: '42' }, 'and keep 42'],
+    ['add Noor as editor or above', create, { name: 'Noor', role: 'EDITOR' }, 'editor or above'],
     ['delete the users, Bob excluded', remove, { name: 'Bob' }, 'Bob excluded'],
     ['book a room without breakfast', book, { breakfast: true }, 'without breakfast'],
   );
@@ -43,6 +45,7 @@ describe('an exclusion', () => {
     ['give Noor every role except admin', grant, { name: 'Noor', roles: ['EDITOR', 'VIEWER'] }],
     ['purge all users except Bob', purge, { except: 'Bob' }],
     ['sorry to nag, but close 42', close, { id: '42' }],
+    ['everything works but close 42', close, { id: '42' }],
     ['close 42 but no rush', close, { id: '42' }],
     ['close ticket no 42', close, { id: '42' }],
     ['close 42, everyone except me has seen it', close, { id: '42' }],
@@ -92,6 +95,7 @@ describe('an old value', () => {
   refuses(
     [change, grant, { name: 'john', roles: ['ADMIN', 'VIEWER'] }, 'from admin to viewer'],
     [change, create, { name: 'john', role: 'ADMIN' }, 'from admin to viewer'],
+    ['swap admin for viewer on john', create, { name: 'john', role: 'ADMIN' }, 'swap admin'],
     ['john: admin -> viewer', create, { name: 'john', role: 'ADMIN' }, 'admin -> viewer'],
     ['change the limit from 50 to 80', limit, { limit: '50' }, 'from 50 to 80'],
     ['set it to 80 instead of 50', limit, { limit: '50' }, 'instead of 50'],

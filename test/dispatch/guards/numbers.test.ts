@@ -90,6 +90,8 @@ describe('a step or a share', () => {
   runs(
     ['raise the limit to 5', level, { n: '5' }],
     ['set the limit to 20, lower is no use', level, { n: '20' }],
+    ['set it to 20 for more room', level, { n: '20' }],
+    ['turn it up to 20', level, { n: '20' }],
     ['raise the stock by 5', step, { n: '5' }, { n: 5 }],
     ['stock +10', step, { n: '+10' }, { n: 10 }],
     ['order another 100', order, { n: '100' }],

@@ -51,14 +51,31 @@ function controlFor({ type, values = [] }: ArgumentInfo, initial: JsonArgument |
       return { ...textBox(initial), hint: `In order, with commas: ${names.map(spelledOut).join(', ')}.` };
     case 'date':
       return { ...textBox(initial), hint: 'As YYYY-MM-DD, or in words such as “tomorrow”.' };
+    case 'money':
+      return { ...textBox(initial, moneyInWords), hint: 'With its currency, such as “12.50 EUR”.' };
+    case 'date-range':
+      return {
+        ...textBox(initial, periodInWords),
+        hint: 'Such as “last week”, “1 March to 5 March” or “since Monday”.',
+      };
     default:
       return textBox(initial);
   }
 }
 
-function textBox(initial: JsonArgument | undefined): Control {
+function moneyInWords(money: JsonArgument): string {
+  const { amount, currency } = money as { amount: number; currency: string };
+  return `${amount} ${currency}`;
+}
+
+function periodInWords(period: JsonArgument): string {
+  const { from, to } = period as { from?: string; to?: string };
+  return from && to ? `${from} to ${to}` : from ? `since ${from}` : `until ${to ?? ''}`;
+}
+
+function textBox(initial: JsonArgument | undefined, inWords?: (value: JsonArgument) => string): Control {
   const element = h('input', { type: 'text', dir: 'auto', autocomplete: 'off' });
-  element.value = [initial ?? []].flat().join(', ');
+  element.value = initial && inWords ? inWords(initial) : [initial ?? []].flat().join(', ');
   const untouched = element.value;
   // An untouched value goes back as it came: as text, 1.234 would be a thousand times more in some locales.
   return { element, read: () => (element.value === untouched ? initial : element.value.trim() || undefined) };

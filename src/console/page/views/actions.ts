@@ -15,6 +15,8 @@ const TYPE_NAMES: Record<ArgumentInfo['type'], string> = {
   integer: 'A whole number',
   boolean: 'Yes or no',
   date: 'A date',
+  money: 'An amount of money',
+  'date-range': 'A period',
   enum: 'One of',
   'enum-set': 'Any of',
   'enum-list': 'A list of',

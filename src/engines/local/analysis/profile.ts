@@ -1,4 +1,5 @@
 import type { Signature } from '../../../actions/signature';
+import { plainTypeOf } from '../../../actions/types';
 import type { Encoder } from '../encoder/encoder';
 import { onlyReads, type Operation, oppositesOf } from '../language/operations';
 import { addScaled, normalise } from '../network/matrix';
@@ -60,7 +61,7 @@ export async function profileAction(signature: Signature, encoder?: Encoder): Pr
   const examples = signature.examples.map((example) => blankValues(tokenise(example)));
   const parameters: ParameterProfile[] = [];
   for (const parameter of signature.parameters)
-    parameters.push(await profileParameter(parameter, name, encoder));
+    parameters.push(await profileParameter({ ...parameter, type: plainTypeOf(parameter) }, name, encoder));
 
   const exampleWords = new Map<string, number>();
   for (const word of examples.flatMap((example) => [...new Set(stemsOf(example))])) {
