@@ -1,5 +1,6 @@
 /** Text as it is shown. Nothing in a user's is hidden, reorders its neighbours or paints over them. */
 import { type Child, h } from './dom.js';
+import type { JsonArgument } from './server/shapes.js';
 
 /**
  * Whole emoji come first, since their joiners and selectors hide nothing. Then a run of one character that has no
@@ -70,6 +71,11 @@ export function titleOf(name: string): string {
 /** Rounded down, so that 0.799 never reads as having reached 80%. */
 export function percent(share: number): string {
   return share > 0 && share < 0.01 ? '<1%' : `${Math.floor(share * 100 + 1e-7)}%`;
+}
+
+export function inOneLine(value: JsonArgument): string {
+  if (Array.isArray(value)) return value.map(inOneLine).join(', ');
+  return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
 export function counted(count: number, noun: string): string {

@@ -1,7 +1,7 @@
 /** A form field for each type of argument. The server parses and validates, as it does for a sentence. */
 import { h, uniqueId } from '../dom.js';
 import type { ArgumentInfo, JsonArgument } from '../server/shapes.js';
-import { spelledOut, titleOf } from '../text.js';
+import { inOneLine, spelledOut, titleOf } from '../text.js';
 
 export interface Field {
   readonly key: string;
@@ -75,7 +75,7 @@ function periodInWords(period: JsonArgument): string {
 
 function textBox(initial: JsonArgument | undefined, inWords?: (value: JsonArgument) => string): Control {
   const element = h('input', { type: 'text', dir: 'auto', autocomplete: 'off' });
-  element.value = initial && inWords ? inWords(initial) : [initial ?? []].flat().join(', ');
+  element.value = initial && inWords ? inWords(initial) : inOneLine(initial ?? '');
   const untouched = element.value;
   // An untouched value goes back as it came: as text, 1.234 would be a thousand times more in some locales.
   return { element, read: () => (element.value === untouched ? initial : element.value.trim() || undefined) };

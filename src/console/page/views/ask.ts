@@ -6,7 +6,7 @@ import { api, catalog } from '../server/api.js';
 import { failureOf } from '../server/connection.js';
 import { previews } from '../server/previews.js';
 import type { ActionInfo, Proposal } from '../server/shapes.js';
-import { titleOf, verbatim } from '../text.js';
+import { inOneLine, titleOf, verbatim } from '../text.js';
 
 const SUGGESTIONS = 4;
 
@@ -143,7 +143,7 @@ class RecentCalls {
   );
 
   add({ call, element, status }: CallCard): void {
-    const values = Object.values(call.arguments).flat().join(', ');
+    const values = inOneLine(Object.values(call.arguments));
     const summary = h(
       'summary',
       {},
