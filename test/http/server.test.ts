@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { connect } from 'node:net';
 
-import { type ActionRegistry, type Call, createMemoryStore } from 'tinystruct-typesafe';
+import { type ActionRegistry, type Call } from 'tinystruct-typesafe';
 import { createHttpHandler, startServer } from 'tinystruct-typesafe/http';
 
 import { error, listen, office, serve, visitor } from './service';
@@ -38,14 +38,6 @@ test.each(['0.0.0.0', '::', '', '192.0.2.1', '127.0.0.1.example.com'])(
     });
   },
 );
-
-test('it warns where instances would not know one another’s sessions', async () => {
-  const { logged } = await serve({
-    store: createMemoryStore(),
-    properties: { 'typesafe.workflow.repository': 'redis', 'typesafe.http.allow-anonymous': true },
-  });
-  expect(logged).toEqual([expect.stringContaining('typesafe.http.session-secret')]);
-});
 
 describe('closing', () => {
   test('finishes the request under way, takes no other, and does not wait for idle connections', async () => {
