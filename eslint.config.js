@@ -47,7 +47,7 @@ module.exports = defineConfig(
   },
   {
     // Numeric loops index arrays whose bounds they have just established.
-    files: ['src/engines/local/**/*.ts', 'training/**/*.ts'],
+    files: ['src/engines/local/**/*.ts', 'src/engines/assignment.ts', 'training/**/*.ts'],
     rules: { '@typescript-eslint/no-non-null-assertion': 'off' },
   },
   {

@@ -1,6 +1,3 @@
-import { overlaps, type Span } from '../text/span';
-import type { ArgumentReading } from './engine';
-
 const BEAM = 48;
 
 /** One answer to one question. */
@@ -52,65 +49,4 @@ export function assignJointly<T extends Option>(questions: readonly (readonly T[
     const tried = questions[index]!.reduce((sum, { probability }) => sum + probability, 0);
     return { ...chosen, probability: Math.min(1, share * tried) };
   });
-}
-
-export type SpanReading = Extract<ArgumentReading, { kind: 'span' | 'absent' }>;
-
-/**
- * Picks one of each argument's readings, which are best first. One that gives way keeps its second choice's
- * own, low probability. Where nothing avoids an overlap its first choice stands, for the dispatcher to refuse.
- */
-export function assignSpans(alternatives: readonly (readonly SpanReading[])[]): SpanReading[] {
-  const optionFor = (reading: SpanReading): Option & { reading: SpanReading } => {
-    const place =
-      reading.kind === 'span' ? { first: reading.span.start, last: reading.span.end - 1 } : undefined;
-    return { reading, value: undefined, probability: reading.probability, place, claims: true };
-  };
-  const firsts = alternatives.map((readings) => optionFor(readings[0]!));
-  const isSettled = firsts.every((a) => firsts.every((b) => a === b || !collide(a, b)));
-  const questions = alternatives.map((readings, index) => [
-    ...readings.map(optionFor),
-    { ...firsts[index]!, probability: 0, claims: false },
-  ]);
-  return (isSettled ? firsts : assignJointly(questions)).map(({ reading }) => reading);
-}
-
-/** The places that nothing has taken or, for the dispatcher to refuse, all of them. */
-export function freeIfAny(places: readonly Span[], taken: readonly Span[]): readonly Span[] {
-  const free = places.filter((place) => !taken.some((other) => overlaps(other, place)));
-  return free.length > 0 ? free : places;
-}
-
-/**
- * A place for each item of a list, given where its words stand. Words may occur twice, or in two lists, so this
- * takes the shortest stretch that holds the items in order. Failing that, each gets its first free place.
- */
-export function placeItems(
-  places: readonly (readonly Span[])[],
-  taken: readonly Span[],
-): (Span | undefined)[] {
-  const free = places.map((some) => freeIfAny(some, taken).toSorted((a, b) => a.start - b.start));
-  const runs = (free[0] ?? []).slice(0, BEAM).map(({ start }) => {
-    let from = start;
-    return free.map((some) => {
-      const place = some.find((each) => each.start >= from);
-      from = place?.end ?? Infinity;
-      return place;
-    });
-  });
-  const width = (run: (Span | undefined)[]): number => run.at(-1)!.end - run[0]!.start;
-  const [shortest] = runs.filter((run) => run.at(-1)).sort((a, b) => width(a) - width(b));
-  return (
-    shortest ??
-    free.reduce<(Span | undefined)[]>(
-      (placed, some) => [
-        ...placed,
-        freeIfAny(
-          some,
-          placed.filter((place) => place !== undefined),
-        )[0],
-      ],
-      [],
-    )
-  );
 }

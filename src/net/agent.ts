@@ -17,19 +17,18 @@ const agents = new Map<string, Undici.Dispatcher>();
 export function agentFor(connectTimeout: number): Undici.Dispatcher {
   const proxies = { httpProxy: proxyIn('HTTP_PROXY'), httpsProxy: proxyIn('HTTPS_PROXY') };
   const key = JSON.stringify([connectTimeout, proxies]);
-  if (!agents.has(key)) {
-    // Proxies commonly allow a tunnel only to port 443, so plain HTTP is forwarded instead.
-    const options = { ...proxies, connectTimeout, proxyTls: { timeout: connectTimeout }, proxyTunnel: false };
-    agents.set(key, new (undici().EnvHttpProxyAgent)(options));
-  }
-  return agents.get(key)!;
+  // Proxies commonly allow a tunnel only to port 443, so plain HTTP is forwarded instead.
+  const options = { ...proxies, connectTimeout, proxyTls: { timeout: connectTimeout }, proxyTunnel: false };
+  const agent = agents.get(key) ?? new (undici().EnvHttpProxyAgent)(options);
+  agents.set(key, agent);
+  return agent;
 }
 
 /** For libraries that take a `fetch`. Node's own ignores the proxy. */
-export async function outboundFetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
+export async function outboundFetch(url: string | URL, init: RequestInit = {}): Promise<Undici.Response> {
   const headers = { ...Object.fromEntries(new Headers(init.headers)), 'user-agent': USER_AGENT };
   const dispatcher = agentFor(FETCH_CONNECT_TIMEOUT_MS);
-  return (await undici().fetch(url, { ...(init as Undici.RequestInit), headers, dispatcher })) as Response;
+  return undici().fetch(url, { ...(init as Undici.RequestInit), headers, dispatcher });
 }
 
 /** As curl reads it: the lower-case name wins, and `http://` may be left out. */

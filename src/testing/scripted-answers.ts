@@ -1,4 +1,3 @@
-import { placeItems } from '../engines/assignment';
 import {
   ACTION_KEY,
   argumentKey,
@@ -17,6 +16,7 @@ import {
   UNHONOURED_KEY,
   wordKey,
 } from '../engines/jev/system-one';
+import { placeItems } from '../engines/places';
 import type { Conventions } from '../text/conventions';
 import { findNumbers, parseNumber } from '../text/numbers';
 import { Phrases } from '../text/phrases';

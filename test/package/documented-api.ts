@@ -251,6 +251,7 @@ export const mock: SystemOneClient & { requests: readonly object[] } = new MockT
     arguments: { k: 'v', n: 1, b: true, set: ['ADMIN'] },
     probability: 0.6,
     probabilities: { k: 0.9 },
+    unhonoured: 'for Larkfield',
   })
   .on(/s/, { action: 'a', gates: { fits: 1, request: 1, single: 1 }, answers: {} })
   .on('down', new Error())

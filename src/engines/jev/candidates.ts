@@ -48,8 +48,9 @@ export class Sentence {
 
   candidatesFor(parameter: Parameter): Candidates {
     const kind = `${parameter.type} ${parameter.format ?? ''} ${String(parameter.pattern)}`;
-    if (!this.#candidates.has(kind)) this.#candidates.set(kind, this.#findCandidates(parameter));
-    return this.#candidates.get(kind)!;
+    const candidates = this.#candidates.get(kind) ?? this.#findCandidates(parameter);
+    this.#candidates.set(kind, candidates);
+    return candidates;
   }
 
   #findCandidates(parameter: Parameter): Candidates {

@@ -57,7 +57,7 @@ export function readExactness(
   const { action, answers } = asked;
   const required = action.parameters.filter(({ optional }) => !optional);
   // Where a value is missing, that is the better thing to tell.
-  const isFilled = required.length > 0 && required.every(({ key }) => isStated(readings[key]!));
+  const isFilled = required.length > 0 && required.every(({ key }) => isStated(readings[key]));
   const tails = action.parameters.flatMap((parameter) => tailOf(parameter, readings, asked) ?? []);
   return {
     exact: Math.min(
@@ -82,7 +82,7 @@ Which words of the text does that ignore, misread or go against?`;
   await answers.ask([
     { key: UNHONOURED_KEY, instructions, options: withWayOut(phrases, [NO_VALUE, 'None.']) },
   ]);
-  const { label, wasOffered } = answers.choice(UNHONOURED_KEY)!;
+  const { label, wasOffered } = answers.choice(UNHONOURED_KEY);
   return wasOffered && label !== NO_VALUE ? sentence.phrases.placesOf(label).slice(0, 1) : [];
 }
 
@@ -93,9 +93,9 @@ function tailOf(
   { action, sentence, answers }: Asked,
 ): { span: Span; probability: number } | undefined {
   const reading = readings[key];
-  if (reading?.kind !== 'span') return undefined;
-  const end = answers.choice(endKey(argumentKey(action.name, key)));
-  if (!end) return undefined;
+  const question = endKey(argumentKey(action.name, key));
+  if (reading?.kind !== 'span' || !answers.hasChoice(question)) return undefined;
+  const end = answers.choice(question);
   const { units } = sentence.phrases;
   const own = new Set(units.filter((word) => overlaps(word, reading.span)).map(({ text }) => text));
   const after = units.filter(({ start }) => start >= reading.span.end);
@@ -103,9 +103,9 @@ function tailOf(
     const word = own.has(label) ? undefined : after.find(({ text }) => text === label);
     return word ? { word, probability } : [];
   });
-  if (!later[0]) return undefined;
+  if (!after[0] || !later[0]) return undefined;
   return {
-    span: spanOf(sentence.input, after[0]!.start, later[0].word.end),
+    span: spanOf(sentence.input, after[0].start, later[0].word.end),
     probability: later.reduce((sum, { probability }) => sum + probability, 0),
   };
 }
@@ -115,8 +115,8 @@ function isFreeText(parameter: Parameter): boolean {
   return reading === 'span' && !find && !parameter.format && !parameter.pattern;
 }
 
-function isStated(reading: ArgumentReading): boolean {
-  return wordsFor(reading) !== '';
+function isStated(reading: ArgumentReading | undefined): boolean {
+  return reading !== undefined && wordsFor(reading) !== '';
 }
 
 function wordsFor(reading: ArgumentReading): string {

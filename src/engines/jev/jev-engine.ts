@@ -70,7 +70,7 @@ async function read(
   strategy: JevStrategy,
 ): Promise<Reading> {
   const settled = await askFirst(questioner, sentence, actions, strategy);
-  const choice = questioner.choice(ACTION_KEY)!;
+  const choice = questioner.choice(ACTION_KEY);
   const readGates = (): { request: number; single: number } => ({
     request: questioner.yes(GATE_KEYS.request),
     single: questioner.yes(GATE_KEYS.single),

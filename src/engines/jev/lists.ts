@@ -49,12 +49,12 @@ export function readList(parameter: Parameter, { action, sentence, answers }: As
     const yes = mentions && answers.yes(itemKey(key, piece));
     const { label, probability } =
       yes === undefined
-        ? answers.choice(itemKey(key, piece))!
+        ? answers.choice(itemKey(key, piece))
         : { label: yes < 0.5 ? NO_VALUE : ITEM_LABELS.first, probability: Math.max(yes, 1 - yes) };
     if (label === NO_VALUE) {
       nothingLost = Math.min(nothingLost, probability);
     } else if (label === ITEM_LABELS.next && isInItem) {
-      const soFar = items.pop()!;
+      const soFar = items.pop() as Item;
       const span = spanOf(sentence.input, soFar.span.start, piece.end);
       items.push({ span, probability: Math.min(soFar.probability, probability) });
     } else {

@@ -1,7 +1,7 @@
 /** Reads a value from the answers to "which value is this word part of?". */
 import type { Parameter } from '../../actions/signature';
 import { overlaps, type Span, spanOf } from '../../text/span';
-import type { SpanReading } from '../assignment';
+import type { SpanReading } from '../places';
 import type { Choice } from './answers';
 import type { Sentence } from './candidates';
 

@@ -80,8 +80,8 @@ export class Questioner {
     for (const question of oversize) {
       const shortlist = question.shortlist?.() ?? [];
       const likely = shortlist.length > 1 ? await this.#choose(question, shortlist) : undefined;
-      const isSettled = likely && likely.label !== shortlist.at(-1)![0];
-      const choice = isSettled ? likely : await this.#choose(question, question.options!);
+      const isSettled = likely && likely.label !== shortlist.at(-1)?.[0];
+      const choice = isSettled ? likely : await this.#choose(question, question.options ?? []);
       this.#choices.set(question.key, () => choice);
     }
   }
@@ -91,10 +91,13 @@ export class Questioner {
     return readYesNo(key, this.#yesNos.get(key));
   }
 
-  /** Nothing where no such choice was asked. */
-  choice(key: string): Choice | undefined {
-    const choice = this.#choices.get(key)?.();
-    if (choice?.wasOffered === false) this.#isSound = false;
+  hasChoice(key: string): boolean {
+    return this.#choices.has(key);
+  }
+
+  choice(key: string): Choice {
+    const choice = this.#choices.get(key)?.() ?? readChoice(key, undefined, {});
+    if (!choice.wasOffered) this.#isSound = false;
     return choice;
   }
 
@@ -109,7 +112,7 @@ export class Questioner {
    */
   async #choose(question: Question, options: readonly Option[]): Promise<Choice> {
     const { key } = question;
-    const wayOut = options.at(-1)!;
+    const wayOut = options.at(-1) as Option;
     const groups = this.#groupsOf(question, options.slice(0, -1), wayOut);
     if (groups.length < 2) {
       const answers = await this.#send([{ ...question, options }]);
@@ -126,7 +129,8 @@ export class Questioner {
     );
     if (open.length < 2) return open[0] ?? results.reduce((a, b) => (b.probability < a.probability ? b : a));
 
-    const best = new Map(open.map((result) => [bestOf(result)!.label, bestOf(result)!.probability]));
+    const winners = open.flatMap((result) => bestOf(result) ?? []);
+    const best = new Map(winners.map(({ label, probability }) => [label, probability]));
     const final = await this.#choose(question, [...options.filter(([label]) => best.has(label)), wayOut]);
     const capped = ({ label, probability }: Odds): Odds => ({
       label,

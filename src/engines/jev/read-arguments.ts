@@ -1,8 +1,8 @@
 import type { Parameter, Signature } from '../../actions/signature';
 import { takesSpan, typeOf } from '../../actions/types';
 import type { Span } from '../../text/span';
-import { assignSpans, freeIfAny, type SpanReading } from '../assignment';
 import type { ArgumentReading, Member } from '../engine';
+import { assignSpans, freeIfAny, type SpanReading, spansOf } from '../places';
 import type { Odds } from './answers';
 import type { Sentence } from './candidates';
 import { readList } from './lists';
@@ -27,19 +27,17 @@ const LEAST_TO_PLACE = 0.01;
 export function readArguments(asked: Asked): Record<string, ArgumentReading> {
   const { parameters } = asked.action;
   const lists = new Map(parameters.filter(({ many }) => many).map((list) => [list, readList(list, asked)]));
-  const items = [...lists.values()].flatMap((list) =>
-    list.kind === 'spans' ? list.items.map(({ span }) => span) : [],
-  );
+  const items = [...lists.values()].flatMap(spansOf);
   const open = parameters.filter((parameter) => takesSpan(parameter) && !parameter.many);
   const spans = assignSpans(open.map((parameter) => readSpans(parameter, asked, items)));
-  const taken = [...items, ...spans.flatMap((reading) => (reading.kind === 'span' ? [reading.span] : []))];
+  const taken = [...items, ...spans.flatMap(spansOf)];
 
   const read = (parameter: Parameter): ArgumentReading => {
-    if (takesSpan(parameter)) return lists.get(parameter) ?? spans[open.indexOf(parameter)]!;
+    if (takesSpan(parameter)) return lists.get(parameter) ?? (spans[open.indexOf(parameter)] as SpanReading);
     const { reading } = typeOf(parameter);
     if (reading === 'flag') return readFlag(parameter, asked);
     if (reading === 'members') return { kind: 'members', members: readMembers(parameter, asked, taken) };
-    const { label, probability } = choicesFor(parameter, asked)[0]!;
+    const [{ label, probability }] = choicesFor(parameter, asked);
     return label === NO_VALUE
       ? { kind: 'absent', probability }
       : { kind: 'constant', name: label, probability };
@@ -48,19 +46,18 @@ export function readArguments(asked: Asked): Record<string, ArgumentReading> {
 }
 
 /** The model's choice, and then its next ones. */
-function choicesFor({ key: name, optional }: Parameter, { action, answers }: Asked): Odds[] {
+function choicesFor({ key: name, optional }: Parameter, { action, answers }: Asked): [Odds, ...Odds[]] {
   const key = argumentKey(action.name, name);
   const stated = optional ? answers.yes(statedKey(key)) : 1;
-  const choice = stated < 0.5 ? undefined : answers.choice(key);
-  const choices =
-    choice && choice.label !== NO_VALUE
-      ? [choice, ...choice.runnersUp.slice(0, MAX_RUNNERS_UP)]
-      : [choice ?? { label: NO_VALUE, probability: 1 }];
-  return choices.map(({ label, probability }) => ({
+  const weighed = ({ label, probability }: Odds): Odds => ({
     label,
     // An optional value that is stated, yet is none of the options, must not be dropped as if all were well.
     probability: optional && label === NO_VALUE ? 1 - stated : Math.min(stated, probability),
-  }));
+  });
+  if (stated < 0.5 || !answers.hasChoice(key)) return [weighed({ label: NO_VALUE, probability: 1 })];
+  const choice = answers.choice(key);
+  const next = choice.label === NO_VALUE ? [] : choice.runnersUp.slice(0, MAX_RUNNERS_UP);
+  return [weighed(choice), ...next.map(weighed)];
 }
 
 /** Each choice at each place where it stands, should the first be taken. */
@@ -68,7 +65,7 @@ function readSpans(parameter: Parameter, asked: Asked, items: readonly Span[]): 
   const { sentence, answers, method } = asked;
   const { texts, isComplete } = sentence.candidatesFor(parameter);
   if (method === 'words' || !isComplete) {
-    const words = sentence.phrases.units.map((word) => ({ word, choice: answers.choice(wordKey(word))! }));
+    const words = sentence.phrases.units.map((word) => ({ word, choice: answers.choice(wordKey(word)) }));
     const reading = readFromWords(parameter, words, sentence);
     if (method === 'words' || (reading.kind === 'span' && !texts.has(reading.span.text))) return [reading];
   }

@@ -3,8 +3,8 @@ import { takesSpan } from '../../actions/types';
 import { parseValue } from '../../actions/values';
 import type { Conventions } from '../../text/conventions';
 import { overlaps, type Span } from '../../text/span';
-import { assignSpans, freeIfAny, placeItems } from '../assignment';
-import type { ArgumentReading, Reading } from '../engine';
+import type { ArgumentReading, Item, Reading } from '../engine';
+import { assignSpans, freeIfAny, placeItems, spansOf } from '../places';
 import { Locator } from './locator';
 import type { ArgumentAnswer, Exactness } from './questions';
 
@@ -65,7 +65,7 @@ export class ArgumentReader {
       const items = quotations
         .filter((quotation) => quotation.parameter.key === parameter.key)
         .map(({ text, span = { text, start: 0, end: 0 } }) => ({ span, probability }));
-      return parameter.many ? { kind: 'spans', items } : { kind: 'span', ...items[0]! };
+      return parameter.many ? { kind: 'spans', items } : { kind: 'span', ...(items[0] as Item) };
     }
     if (typeof value === 'string')
       return { kind: 'constant', name: value, probability, span: this.#placeOfConstant(parameter, value) };
@@ -91,14 +91,11 @@ export class ArgumentReader {
     const picks = assignSpans(
       singles.map(({ parameter, text }) => {
         const places = freeIfAny(this.#locator.placesFor(parameter, text), taken());
-        if (places.length === 0) return [{ kind: 'absent', probability: 1 }];
         return places.map((span, rank) => ({ kind: 'span', span, probability: 1 / (rank + 1) }));
       }),
     );
-    const placed = picks.map((pick, index) => ({
-      ...singles[index]!,
-      span: pick.kind === 'span' ? pick.span : undefined,
-    }));
+    const spans = picks.map((pick) => spansOf(pick)[0]);
+    const placed = singles.map((single, index) => ({ ...single, span: spans[index] }));
     return [...items, ...placed];
   }
 

@@ -79,11 +79,11 @@ function hubFetch(hubUrl: string, silence: SilenceTimer): typeof fetch {
   const { signal } = silence.controller;
   const token = hubToken();
   return async (address, init) => {
-    const url = new URL(address as string | URL);
+    const url = new URL(address);
     const headers = new Headers(init?.headers);
     // For the hub alone. A redirect to another origin drops it.
     if (token && url.origin === new URL(hubUrl).origin) headers.set('authorization', `Bearer ${token}`);
-    const { response } = await withRetries({ policy: RETRIES, signal }, async () => {
+    const { response, ...head } = await withRetries({ policy: RETRIES, signal }, async () => {
       silence.restart();
       const response = await outboundFetch(url, { ...init, headers, signal }).catch((error: unknown) => {
         // An unreachable hub is not retried, so that a machine without a network falls back at once.
@@ -96,7 +96,7 @@ function hubFetch(hubUrl: string, silence: SilenceTimer): typeof fetch {
       }
       return { response, status: response.status, headers: Object.fromEntries(response.headers) };
     });
-    if (response.ok) return response;
+    if (response.ok) return new Response(response.body, head);
     const hint = [401, 403, 429].includes(response.status) ? ` (${token ? 'check' : 'set'} HF_TOKEN)` : '';
     throw new Error(`the hub answered with status ${response.status}${hint}`);
   };
