@@ -94,13 +94,14 @@ class RedisStore implements Store {
 
   async epoch(): Promise<Epoch> {
     const known = this.#changes;
-    const changes = Number(await this.server.run((redis) => redis.get(CHANGES_KEY)));
-    const hasLostWrites = changes < known;
-    const epoch = await currentEpoch(this.documents, async () => ({
-      ...(await this.server.run((redis) => stateOf(redis, this.appendfsync))),
-      hasLostWrites,
-    }));
-    this.#changes = hasLostWrites ? changes : Math.max(this.#changes, changes);
+    const counting = this.server.run((redis) => redis.get(CHANGES_KEY)).then(Number);
+    const epoch = await currentEpoch(this.documents, async () => {
+      const asking = this.server.run((redis) => stateOf(redis, this.appendfsync));
+      const [changes, state] = await Promise.all([counting, asking]);
+      return { ...state, hasLostWrites: changes < known };
+    });
+    const changes = await counting;
+    this.#changes = changes < known ? changes : Math.max(this.#changes, changes);
     return epoch;
   }
 

@@ -40,13 +40,9 @@ export class PostgresDocuments implements Documents {
   }
 
   async list(index: string, { above, below, isDescending, limit }: DocumentRange): Promise<StoredDocument[]> {
-    const order = `ORDER BY place ${isDescending ? 'DESC' : 'ASC'}`;
-    // The limit is inside, so that the plan does not depend on fresh statistics.
     const { rows } = await this.database.query<StoredDocument>(
-      `SELECT id, body, positions FROM (
-        SELECT id, place FROM typesafe_document_index WHERE name = $1 AND place > $2 AND place < $3 ${order} LIMIT $4
-      ) AS page JOIN typesafe_documents USING (id) ${order}`,
-      [index, above, below, limit],
+      'SELECT * FROM typesafe_page($1, $2, $3, $4, $5)',
+      [index, above, below, isDescending, limit],
     );
     return rows;
   }

@@ -43,6 +43,18 @@ CREATE TABLE IF NOT EXISTS typesafe_document_index (
   PRIMARY KEY (name, place)
 );
 
+-- Until its statistics catch up with a growing index, the planner would rather read all of it and sort.
+CREATE OR REPLACE FUNCTION typesafe_page(index_name text, above text, below text, is_descending boolean, size bigint)
+RETURNS SETOF typesafe_documents LANGUAGE plpgsql STABLE SET search_path FROM CURRENT
+SET enable_sort = off SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off AS $$
+BEGIN
+  RETURN QUERY EXECUTE format(
+    'SELECT documents.* FROM typesafe_document_index JOIN typesafe_documents AS documents USING (id)
+     WHERE name = $1 AND place > $2 AND place < $3 ORDER BY place %s LIMIT $4',
+    CASE WHEN is_descending THEN 'DESC' ELSE 'ASC' END
+  ) USING index_name, above, below, size;
+END $$;
+
 -- A failover or a point-in-time recovery begins a timeline, and a restored dump is a new table.
 CREATE OR REPLACE FUNCTION typesafe_identity() RETURNS text LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
 DECLARE
