@@ -17,6 +17,7 @@ export type { ArgumentSpec } from './actions/types';
 export type { DateRange } from './actions/types/date-range';
 export type { Money } from './actions/types/money';
 export type { Choice, Choices } from './actions/types/enum';
+export type { Lookup, LookupChoice } from './actions/types/text';
 export type { SetupContext, SetupResult } from './modules/application';
 export { loadSettings, type Settings } from './config/settings';
 export type { FinishedCall, PendingCall } from './confirmation/held-call';

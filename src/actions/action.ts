@@ -1,12 +1,20 @@
 import { DispatcherError, messageOf } from '../errors';
 import type { Call, Caller, Mode } from './caller';
+import { buildInput, type Unfit, type Values } from './input';
 import { Interner } from './interner';
-import type { Effect, Parameter, Problem, Signature } from './signature';
+import { copyOf } from './shown';
+import type { Effect, Parameter, Signature } from './signature';
 import { type ActionSpec, type Arguments, checkSpec } from './spec';
 import { constantsOf } from './types/enum';
+import type { Lookup, TextSpec } from './types/text';
 
-/** A call that is ready to run, or the constraints of an input class that it breaks. */
-export type Binding = { readonly run: (call: Call) => unknown } | { readonly problems: readonly Problem[] };
+/** A call that is ready to run, with all that the method will get. */
+export interface Binding extends Values {
+  readonly run: (call: Call) => unknown;
+}
+
+/** Calls the method with the plain arguments, by key, and the built input. */
+export type Invoke = (args: Arguments, input: unknown, call: Call) => unknown;
 
 /** An action as the registry holds it. */
 export interface RegisteredAction extends Signature {
@@ -16,7 +24,10 @@ export interface RegisteredAction extends Signature {
   /** Set unless some `values` is a function. */
   readonly fixedSignature: Signature | undefined;
   signatureFor(call: Call): Promise<Signature>;
-  bind(args: Arguments): Binding | Promise<Binding>;
+  readonly lookups: ReadonlyMap<string, Lookup>;
+  /** The method may get other values than were stated, through an input or a lookup. */
+  readonly derivesValues: boolean;
+  bind(signature: Signature, values: Values): Promise<Binding | Unfit>;
 }
 
 export interface AuthorizeRequest {
@@ -33,24 +44,18 @@ export type Authorize = (request: AuthorizeRequest) => boolean | Promise<boolean
 /** Enough for the tenants that are active at once. A miss only costs the engine its index of this action. */
 const REMEMBERED_SIGNATURES = 64;
 
-export function createAction(
-  spec: ActionSpec,
-  origin: string,
-  bind: RegisteredAction['bind'],
-): RegisteredAction {
-  const parameters = checkSpec(spec, origin);
+export function createAction(spec: ActionSpec, origin: string, invoke: Invoke): RegisteredAction {
+  const { parameters, specs, input } = checkSpec(spec, origin);
   const { name, description, examples = [], effect = 'write', mode = 'DEFAULT' } = spec;
   const declared: Signature = { name, description, examples, effect, parameters };
-  const lookups = (spec.arguments ?? []).map(({ values }) =>
-    typeof values === 'function' ? values : undefined,
-  );
-  const fixedSignature = lookups.some(Boolean) ? undefined : declared;
+  const sources = specs.map(({ values }) => (typeof values === 'function' ? values : undefined));
+  const fixedSignature = sources.some(Boolean) ? undefined : declared;
   const signatures = new Interner<Signature>(REMEMBERED_SIGNATURES);
 
-  const lookUp = async (parameter: Parameter, index: number, call: Call): Promise<Parameter> => {
-    const lookup = lookups[index];
+  const withChoices = async (parameter: Parameter, index: number, call: Call): Promise<Parameter> => {
+    const source = sources[index];
     try {
-      return lookup ? { ...parameter, constants: constantsOf(await lookup(call)) } : parameter;
+      return source ? { ...parameter, constants: constantsOf(await source(call)) } : parameter;
     } catch (error) {
       const message = `${origin}: the values function of "${parameter.key}" failed: ${messageOf(error)}`;
       throw new DispatcherError('CHOICES_FAILED', message, { cause: error });
@@ -58,9 +63,42 @@ export function createAction(
   };
   const signatureFor = async (call: Call): Promise<Signature> => {
     if (fixedSignature) return fixedSignature;
-    const current = await Promise.all(parameters.map((parameter, index) => lookUp(parameter, index, call)));
+    const current = await Promise.all(
+      parameters.map((parameter, index) => withChoices(parameter, index, call)),
+    );
     const key = JSON.stringify(current.map(({ constants }) => constants));
     return signatures.intern(key, () => ({ ...declared, parameters: current }));
   };
-  return { ...declared, mode, origin, fixedSignature, signatureFor, bind };
+
+  const plainKeys = (spec.arguments ?? []).map(({ key }) => key);
+  const plainOf = <T>(all: Readonly<Record<string, T>>): Record<string, T> =>
+    Object.fromEntries(Object.entries(all).filter(([key]) => plainKeys.includes(key)));
+  const bind: RegisteredAction['bind'] = async (signature, values) => {
+    const built = input && (await buildInput(input, signature.parameters, values));
+    if (built && 'problems' in built) return built;
+    const plain = plainOf(values.typed) as Arguments;
+    return {
+      typed: beside(plain, built?.typed),
+      json: beside(plainOf(values.json), built?.json),
+      run: (call) => invoke(copyOf(plain), built?.value, call),
+    };
+  };
+  const lookups = new Map(
+    parameters.flatMap(({ key, lookup }, index) =>
+      lookup ? [[key, (specs[index] as TextSpec).lookup as Lookup] as const] : [],
+    ),
+  );
+  const derivesValues = input !== undefined || lookups.size > 0;
+  return { ...declared, mode, origin, fixedSignature, signatureFor, lookups, derivesValues, bind };
+}
+
+/** A transform may give the input a field that has a plain argument's key, and both must be shown. */
+function beside<T>(
+  plain: Readonly<Record<string, T>>,
+  input: Readonly<Record<string, T>> = {},
+): Record<string, T> {
+  const fields = Object.entries(input).map(
+    ([key, value]) => [Object.hasOwn(plain, key) ? `input.${key}` : key, value] as const,
+  );
+  return { ...plain, ...Object.fromEntries(fields) };
 }

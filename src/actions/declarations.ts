@@ -4,14 +4,9 @@ import type { ArgumentSpec } from './types';
 
 export type Class<T extends object = object> = abstract new (...args: never[]) => T;
 
-export interface MethodSpec extends ActionSpec {
-  /** The one class that the method takes, for compilers that emit no decorator metadata. */
-  readonly input?: Class;
-}
-
 /** The decorators on one method or property, in one class of a hierarchy. */
 export interface Member {
-  readonly actions: MethodSpec[];
+  readonly actions: ActionSpec[];
   readonly parameters: [position: number, spec: ArgumentSpec][];
   readonly properties: ArgumentSpec[];
   /** The method's `length` before any wrapper hid it. */

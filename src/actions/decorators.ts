@@ -1,8 +1,9 @@
 // It has to be loaded before users' classes are defined, or the compiler's metadata is dropped.
 import 'reflect-metadata';
 
-import { type Class, type Member, type MemberName, memberOf, type MethodSpec } from './declarations';
+import { type Member, type MemberName, memberOf } from './declarations';
 import type { Misfit, Misfits, Reported } from './inference';
+import type { InputSource } from './input';
 import type { ActionSpec } from './spec';
 import type { ArgumentSpec } from './types';
 
@@ -10,15 +11,15 @@ type Method = (...args: never[]) => unknown;
 type ParametersOf<M> = M extends (...args: infer P) => unknown ? P : never;
 
 /** Works as a legacy (`experimentalDecorators`) and as a standard decorator. */
-export interface ActionDecorator<A extends readonly ArgumentSpec[]> {
+export interface ActionDecorator<A extends readonly ArgumentSpec[], Input> {
   <M extends Method>(
-    method: M & Reported<Misfits<A, ParametersOf<M>>>,
+    method: M & Reported<Misfits<A, Input, ParametersOf<M>>>,
     context: Pick<ClassMethodDecoratorContext, 'kind' | 'name'>,
   ): void;
   <M extends Method>(
     target: object,
     name: MemberName,
-    descriptor: TypedPropertyDescriptor<M> & Reported<Misfits<A, ParametersOf<M>>>,
+    descriptor: TypedPropertyDescriptor<M> & Reported<Misfits<A, Input, ParametersOf<M>>>,
   ): void;
 }
 
@@ -40,10 +41,11 @@ export interface ArgumentDecorator<S extends ArgumentSpec> {
  * Declares a method as an action. It only records: the method stays as it is, and nothing can reach it until
  * its class is registered and its name is allowlisted.
  */
-export function Action<const A extends readonly ArgumentSpec[] = readonly ArgumentSpec[]>(
-  spec: ActionSpec<A> & { readonly input?: Class },
-): ActionDecorator<A>;
-export function Action(spec: MethodSpec): unknown {
+export function Action<
+  const A extends readonly ArgumentSpec[] = readonly ArgumentSpec[],
+  Input extends InputSource | undefined = undefined,
+>(spec: ActionSpec<A, Input>): ActionDecorator<A, Input>;
+export function Action(spec: ActionSpec): unknown {
   return (target: object, where: Where) => {
     const member = locate(target, where);
     member.actions.unshift(spec);

@@ -1,9 +1,9 @@
 /** Turns a class's decorators into actions, and refuses the declarations that cannot work. */
 import { createAction, type RegisteredAction } from './action';
 import type { Call } from './caller';
-import { type Class, decoratedMembers, type Member, type MemberName, type MethodSpec } from './declarations';
-import { buildInput, fieldsOf } from './input-class';
-import { invalidDeclaration } from './spec';
+import { type Class, decoratedMembers, type Member, type MemberName } from './declarations';
+import { fieldsOf } from './input/class';
+import { type ActionSpec, invalidDeclaration } from './spec';
 import { type ArgumentSpec, typeOf, TYPES } from './types';
 
 /** Gives the instance that serves one call. */
@@ -49,85 +49,65 @@ export function discoverActions(prototype: object, className: string, resolve: R
   });
 }
 
-function toAction({ input, ...spec }: MethodSpec, method: Method): RegisteredAction {
-  const forms = [input, spec.arguments, method.parameters[0]].filter(Boolean).length;
-  if (forms > 1) {
-    throw invalidDeclaration(
-      method.origin,
-      'its arguments are declared twice. Keep one of @Argument, `arguments` and `input`.',
-    );
-  }
-  const inputClass =
-    input ?? (forms === 0 && fieldsOf(method.types?.[0]).length > 0 ? method.types?.[0] : undefined);
-  return inputClass ? takingClass(spec, inputClass as Class, method) : takingParameters(spec, method);
-}
-
-function takingParameters(spec: MethodSpec, method: Method): RegisteredAction {
-  const { origin, types } = method;
-  const specs = spec.arguments ?? parameterSpecs(method);
-  const action = createAction({ ...spec, arguments: specs }, origin, (args) => {
-    const values = specs.map(({ key }) => (Object.hasOwn(args, key) ? args[key] : undefined));
-    return { run: (call) => method.invoke(values, call) };
-  });
-  requireDeclared(specs.length, method);
-  if (types && specs.length > types.length) {
+function toAction(spec: ActionSpec, method: Method): RegisteredAction {
+  const { origin, types, arity = 0 } = method;
+  if (spec.arguments && method.parameters.length > 0)
     throw invalidDeclaration(
       origin,
-      `it declares ${specs.length} arguments but takes ${types.length}. Add the parameters.`,
+      'its arguments are declared twice. Keep one of @Argument and `arguments`.',
     );
-  }
-  specs.forEach((argument, position) => crossCheck(argument, types?.[position], origin));
-  return action;
-}
+  const declared = spec.arguments
+    ? positionsOf(spec.arguments)
+    : method.parameters.toSorted(([a], [b]) => a - b);
+  const positions = declared.map(([position]) => position);
+  const twice = positions.find((position, index) => positions.indexOf(position) !== index);
+  if (twice !== undefined)
+    throw invalidDeclaration(origin, `parameter ${twice + 1} has two @Argument. Remove one.`);
 
-function takingClass(spec: MethodSpec, type: Class, method: Method): RegisteredAction {
-  const fields = fieldsOf(type);
-  if (fields.length === 0) {
-    throw invalidDeclaration(
-      method.origin,
-      `its input class ${type.name} has no property with @Argument. Add one.`,
-    );
-  }
-  const specs = fields.map((field) => field.spec);
-  const action = createAction({ ...spec, arguments: specs }, method.origin, async (args) => {
-    const { input, problems } = await buildInput(type, fields, args);
-    return problems.length > 0 ? { problems } : { run: (call) => method.invoke([input], call) };
+  // The input is the first parameter that no argument has.
+  const gap = positions.findIndex((position, index) => position !== index);
+  const free = gap < 0 ? positions.length : gap;
+  const input = spec.input ?? (fieldsOf(types?.[free]).length > 0 ? (types?.[free] as Class) : undefined);
+  const specs = spec.arguments ?? declared.map(([, argument]) => argument);
+  const action = createAction({ ...spec, arguments: specs, input }, origin, (args, built, call) => {
+    const values = specs.map(({ key }): unknown => (Object.hasOwn(args, key) ? args[key] : undefined));
+    return method.invoke(input ? values.toSpliced(free, 0, built) : values, call);
   });
-  requireDeclared(1, method);
-  for (const field of fields) {
-    const reflected: unknown = Reflect.getMetadata('design:type', type.prototype as object, field.property);
-    crossCheck(field.spec, reflected, `${method.origin} (${type.name}.${field.property})`);
+
+  const taken = input ? [...positions, free].sort((a, b) => a - b) : positions;
+  const hole = taken.findIndex((position, index) => position !== index);
+  if (hole >= 0 || arity > taken.length) throw undeclared(origin, hole < 0 ? taken.length : hole);
+  if (types && taken.length > types.length) {
+    const problem = `it declares ${taken.length} arguments but takes ${types.length}. Add the parameters.`;
+    throw invalidDeclaration(origin, problem);
+  }
+  for (const [position, argument] of declared) crossCheck(argument, types?.[position], origin);
+  for (const { property, spec: field } of fieldsOf(input)) {
+    const { prototype, name } = input as Class;
+    const reflected: unknown = Reflect.getMetadata('design:type', prototype as object, property);
+    crossCheck(field, reflected, `${origin} (${name}.${property})`);
   }
   return action;
 }
 
-function parameterSpecs({ parameters, origin }: Method): ArgumentSpec[] {
-  return parameters
-    .toSorted(([a], [b]) => a - b)
-    .map(([position, spec], index) => {
-      if (position > index) throw undeclared(origin, index);
-      if (position < index)
-        throw invalidDeclaration(origin, `parameter ${index} has two @Argument. Remove one.`);
-      return spec;
-    });
-}
-
-function requireDeclared(count: number, { arity = 0, origin }: Method): void {
-  if (arity > count) throw undeclared(origin, count);
+/** Anything but an array is left for the spec's own check to refuse. */
+function positionsOf(specs: readonly ArgumentSpec[]): Member['parameters'] {
+  return Array.isArray(specs) ? specs.map((spec: ArgumentSpec, position) => [position, spec]) : [];
 }
 
 function undeclared(origin: string, position: number): Error {
   return invalidDeclaration(
     origin,
     `parameter ${position + 1} is not declared. Give it an @Argument, or a default value if it comes last. ` +
-      'For an input class, turn on emitDecoratorMetadata or name the class in @Action({ input }).',
+      'For an input class, turn on emitDecoratorMetadata or name it in @Action({ input }), as you would a schema.',
   );
 }
 
 /** Compilers disagree about enums and unions, so only a definite other type counts as a mismatch. */
 function crossCheck(spec: ArgumentSpec, reflected: unknown, origin: string): void {
   const { key, type = 'string' } = spec;
-  const { takenAs } = typeOf({ ...spec, type });
+  // A record's value may be text or a number, as a constant's may.
+  const { takenAs } = typeOf({ ...spec, type: 'lookup' in spec ? 'enum' : type });
   if (typeof reflected !== 'function' || ['Object', ...takenAs].includes(reflected.name)) return;
   const fitting = Object.entries(TYPES).find(([, { takenAs }]) => takenAs.includes(reflected.name))?.[0];
   const orMany = reflected === Array ? ', or many: true' : '';

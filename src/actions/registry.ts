@@ -2,7 +2,8 @@ import { createAction, type RegisteredAction } from './action';
 import type { Call, Mode } from './caller';
 import type { Class } from './declarations';
 import { discoverActions, type Resolver } from './discover';
-import type { ArgumentsOf } from './inference';
+import type { HandlerArguments, NoArguments } from './inference';
+import type { InputSource } from './input';
 import { type ActionSpec, invalidDeclaration } from './spec';
 import type { ArgumentSpec } from './types';
 
@@ -32,16 +33,16 @@ export class ActionRegistry {
     return this.#add(actions);
   }
 
-  /** Adds an action without decorators. The handler's `args` is keyed by argument. */
-  define<const A extends readonly ArgumentSpec[] = []>(
-    spec: ActionSpec<A>,
-    handler: (args: ArgumentsOf<A>, call: Call) => unknown,
-  ): this {
+  /** Adds an action without decorators. The handler's `args` is keyed by argument, and has the input's fields. */
+  define<
+    const A extends readonly ArgumentSpec[] = NoArguments,
+    Input extends InputSource | undefined = undefined,
+  >(spec: ActionSpec<A, Input>, handler: (args: HandlerArguments<A, Input>, call: Call) => unknown): this {
     const origin = `The action ${JSON.stringify({ ...spec }.name)}`;
     if (typeof handler !== 'function') throw invalidDeclaration(origin, 'pass define() a function to run.');
-    const action = createAction(spec, origin, (args) => ({
-      run: (call) => handler(args as ArgumentsOf<A>, call),
-    }));
+    const action = createAction(spec, origin, (args, input, call) =>
+      handler((spec.input ? joined(input, args) : args) as HandlerArguments<A, Input>, call),
+    );
     return this.#add([action]);
   }
 
@@ -80,6 +81,12 @@ export function actionsInMode(
     if (fits) reachable.set(action.name, action);
   }
   return reachable;
+}
+
+/** An instance keeps its class, and a frozen object is copied. */
+function joined(input: unknown, args: object): unknown {
+  if (Object.keys(args).length === 0) return input;
+  return Object.assign(Object.isExtensible(input) ? (input as object) : { ...(input as object) }, args);
 }
 
 function constructed(type: Class): Resolver {

@@ -26,4 +26,6 @@ export type JsonArguments = Readonly<Record<string, JsonArgument>>;
 export interface Problem {
   readonly key: string;
   readonly message: string;
+  /** The item of a list whose words name no record, or several. */
+  readonly index?: number;
 }

@@ -2,16 +2,26 @@
 import { DispatcherError, messageOf } from '../errors';
 import { didYouMean } from '../text/suggest';
 import { type Mode, MODES } from './caller';
+import { frontEndOf, type InputSource } from './input';
+import type { FrontEnd } from './input/front-end';
+import { type Fields, keyOf, type Leaf } from './input/leaves';
 import { placeholdersOf } from './paths';
 import { type Effect, EFFECTS } from './signature';
 import { type ArgumentSpec, type ArgumentType, type Parameter, TYPES, type ValueByType } from './types';
 import { expect, expectFlag, expectOneOf, isTextList, type ListSpec } from './types/definition';
 
-export interface ActionSpec<Arguments extends readonly ArgumentSpec[] = readonly ArgumentSpec[]> {
+export interface ActionSpec<
+  Arguments extends readonly ArgumentSpec[] = readonly ArgumentSpec[],
+  Input extends InputSource | undefined = InputSource | undefined,
+> {
   readonly name: string;
   /** The model reads this: say what the action does and, where a neighbour is close, what it does not. */
   readonly description: string;
   readonly arguments?: Arguments;
+  /** A class or a Standard Schema whose fields are arguments too. The method takes it as one more parameter. */
+  readonly input?: Input;
+  /** What the input cannot say of its fields, by key: `{ customerId: { lookup }, 'parcel.weight': { unit: 'kg' } }`. */
+  readonly fields?: Fields;
   /** Sentences that ask for this action. */
   readonly examples?: readonly string[];
   /** Default: `DEFAULT`, which serves every caller. */
@@ -21,13 +31,15 @@ export interface ActionSpec<Arguments extends readonly ArgumentSpec[] = readonly
 }
 
 /** An argument as a method receives it. */
-export type ArgumentValue = ValueByType[ArgumentType] | ValueByType[ArgumentType][];
+export type ArgumentValue = ValueByType[ArgumentType];
 export type Arguments = Readonly<Record<string, ArgumentValue>>;
 
 const MAX_ARGUMENTS = 100;
 
-const ACTION_FIELDS = ['name', 'description', 'arguments', 'examples', 'mode', 'effect'];
+const ACTION_FIELDS = ['name', 'description', 'arguments', 'input', 'fields', 'examples', 'mode', 'effect'];
 const ARGUMENT_FIELDS = ['key', 'description', 'type', 'optional'];
+/** JSON would reach a method unchecked, so only an input's schema can ask for it. */
+const DECLARABLE_TYPES = Object.keys(TYPES).filter((type) => type !== 'json');
 
 /** A name stands in comma lists and paths, and `__` begins the engines' own keys. */
 const NAME = /^(?!__|-)[^\s\p{C},/]+(?:\/[^\s\p{C},/]+)*$/u;
@@ -38,17 +50,30 @@ export function invalidDeclaration(origin: string, problem: string): DispatcherE
   return new DispatcherError('INVALID_DECLARATION', `${origin}: ${problem}`);
 }
 
-/** Gives the spec's parameters. Those whose `values` is a function have no constants yet. */
-export function checkSpec(spec: ActionSpec, origin: string): Parameter[] {
+export interface Declaration {
+  /** Those whose `values` is a function have no constants yet. */
+  readonly parameters: readonly Parameter[];
+  /** The spec of each parameter. */
+  readonly specs: readonly ArgumentSpec[];
+  readonly input?: FrontEnd;
+}
+
+export function checkSpec(spec: ActionSpec, origin: string): Declaration {
   try {
     checkAction(spec);
-    const parameters = (spec.arguments ?? []).map(toParameter);
+    const input = spec.input === undefined ? undefined : frontEndOf(spec.input, spec.fields);
+    const [plain, leaves] = [spec.arguments ?? [], input?.leaves ?? []];
+    expect(
+      plain.length + leaves.length <= MAX_ARGUMENTS,
+      `an action takes at most ${MAX_ARGUMENTS} arguments`,
+    );
+    const parameters = [...plain.map(toParameter), ...leaves.map(leafParameter)];
     const keys = parameters.map(({ key }) => key);
     const repeated = keys.find((key, index) => keys.indexOf(key) !== index);
     expect(!repeated, `two arguments have the key "${repeated ?? ''}". Rename one`);
     const unbound = placeholdersOf(spec.name).find((key) => !keys.includes(key));
     expect(!unbound, `the path has {${unbound ?? ''}}, but no argument has that key. Declare one`);
-    return parameters;
+    return { parameters, specs: [...plain, ...leaves.map((leaf) => leaf.spec)], input };
   } catch (error) {
     throw invalidDeclaration(origin, messageOf(error).replace(/(?<![.?])$/, '.'));
   }
@@ -64,10 +89,7 @@ function checkAction(spec: ActionSpec): void {
   expect(isDescribed, 'the action needs a `description`, which is what the model reads');
   expect(isTextList(spec.examples ?? []), '`examples` must be an array of sentences');
   expect(Array.isArray(spec.arguments ?? []), '`arguments` must be an array of argument specs');
-  expect(
-    (spec.arguments?.length ?? 0) <= MAX_ARGUMENTS,
-    `an action takes at most ${MAX_ARGUMENTS} arguments`,
-  );
+  expect(!spec.fields || spec.input !== undefined, '`fields` describes an `input`, and there is none');
   expectOneOf(spec.mode, MODES, '`mode`');
   expectOneOf(spec.effect, EFFECTS, '`effect`');
 }
@@ -79,7 +101,7 @@ function toParameter(spec: ArgumentSpec, index: number): Parameter {
     `argument ${index + 1} needs a \`key\` such as "name", with no space, comma or slash and no leading "-" or "__"`,
   );
   try {
-    expectOneOf(type, Object.keys(TYPES), 'has a `type` that');
+    expectOneOf(type, DECLARABLE_TYPES, 'has a `type` that');
     const definition = TYPES[type];
     expect(
       definition.fields.includes('values') || !spec.values,
@@ -103,6 +125,24 @@ function toParameter(spec: ArgumentSpec, index: number): Parameter {
   } catch (error) {
     throw new Error(`the argument "${key}" ${messageOf(error)}`, { cause: error });
   }
+}
+
+function leafParameter(leaf: Leaf, index: number): Parameter {
+  const { spec, parents, schema, nullable, isJson } = leaf;
+  const unfit = [...parents.map(({ name }) => name), spec.key].find((name) => !KEY.test(name));
+  expect(unfit === undefined, `its input has the field ${JSON.stringify(unfit)}, which cannot be a key`);
+  const parameter = toParameter({ ...spec, key: keyOf(leaf) }, index);
+  const { description, optional } = parameter;
+  return {
+    ...parameter,
+    ...(isJson && { type: 'json' }),
+    optional: optional || nullable === true || parents.some((parent) => parent.optional),
+    ...(parents.length > 0 && {
+      path: [...parents, { name: spec.key, description, optional: optional || nullable === true }],
+    }),
+    ...(leaf.isDerived && { schema }),
+    ...(nullable && { nullable }),
+  };
 }
 
 /** A misspelt `effect` or `max` would otherwise remove a safeguard in silence. */

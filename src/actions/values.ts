@@ -1,8 +1,7 @@
 /** The way of a call's values: from text, through their checks to JSON, and from there to what a method takes. */
-import { createHash } from 'node:crypto';
-
 import type { Conventions, Parsed } from '../text/conventions';
 import { didYouMean } from '../text/suggest';
+import { flatEntries, isObjectKey } from './nesting';
 import type { JsonArgument, JsonArguments, Parameter, Problem, Signature } from './signature';
 import type { Arguments, ArgumentValue } from './spec';
 import { typeOf } from './types';
@@ -35,8 +34,9 @@ export function parseValue(parameter: Parameter, typed: string, conventions: Con
 
 /** Reads every value that is text, and passes the others on as they are. */
 export function parseValues({ parameters }: Signature, given: object, conventions: Conventions): Unchecked {
-  const problems: Problem[] = [];
-  const values = Object.entries(given).flatMap(([key, value]: [string, unknown]): [string, unknown][] => {
+  const entries = flatEntries(parameters, given);
+  const problems = repeatsIn(entries);
+  const values = entries.flatMap(([key, value]): [string, unknown][] => {
     const parameter = parameters.find((candidate) => candidate.key === key);
     const parsed = parameter ? parseGiven(parameter, value, conventions) : valid(value);
     if (!parsed.ok) problems.push(problemWith(key, parsed.problem));
@@ -51,20 +51,24 @@ function parseGiven(parameter: Parameter, value: unknown, conventions: Conventio
   return typeof value === 'string' ? parseValue(parameter, value, conventions) : valid(value);
 }
 
-/** Checks arguments in their JSON or their typed form. Nothing is coerced, and null means not stated. */
+/** Checks arguments in their JSON or their typed form. Nothing is coerced, and null means not stated unless a schema allows it. */
 export function validateArguments(signature: Signature, args: object, rules: ValueRules): Validation {
-  const given = new Map<string, unknown>(Object.entries(args).filter(([, value]) => value !== undefined));
+  const entries = flatEntries(signature.parameters, args).filter(([, value]) => value !== undefined);
+  const given = new Map(entries);
   const json: Record<string, JsonArgument> = {};
   const missing: string[] = [];
-  const problems: Problem[] = [];
+  const problems = repeatsIn(entries);
 
   for (const parameter of signature.parameters) {
     const { key, optional } = parameter;
-    const value = given.get(key) ?? undefined;
+    const value = given.get(key);
     given.delete(key);
-    const checked = value === undefined ? undefined : typeOf(parameter).check(value, parameter, rules);
-    if (checked?.ok === false) problems.push(problemWith(key, checked.problem));
-    else if (checked?.value !== undefined) json[key] = checked.value;
+    const checked =
+      value === undefined || value === null
+        ? valid(parameter.nullable ? value : undefined)
+        : typeOf(parameter).check(value, parameter, rules);
+    if (!checked.ok) problems.push(problemWith(key, checked.problem));
+    else if (checked.value !== undefined) json[key] = checked.value;
     else if (!optional) missing.push(key);
   }
   for (const key of [...given.keys()].slice(0, MAX_REPORTED_KEYS).map((unknown) => unknown.slice(0, 100))) {
@@ -72,12 +76,20 @@ export function validateArguments(signature: Signature, args: object, rules: Val
       key,
       signature.parameters.map((parameter) => parameter.key),
     );
-    problems.push({ key, message: `${signature.name} has no parameter '${key}'.${hint}` });
+    const unknown = { key, message: `${signature.name} has no parameter '${key}'.${hint}` };
+    problems.push(isObjectKey(signature.parameters, key) ? problemWith(key, 'must be an object') : unknown);
   }
   return { json, missing, problems };
 }
 
-/** Validated arguments as a method takes them. Each call makes fresh objects, so no reader can alter another's. */
+/** As in `{ address: { city }, 'address.city': … }`. */
+function repeatsIn(entries: readonly [string, unknown][]): Problem[] {
+  const seen = new Set<string>();
+  const [repeat] = entries.find(([key]) => seen.size === seen.add(key).size) ?? [];
+  return repeat === undefined ? [] : [problemWith(repeat.slice(0, 100), 'is given twice')];
+}
+
+/** Validated arguments in their typed form, by key. */
 export function toTyped({ parameters }: Signature, json: JsonArguments, rules: ValueRules): Arguments {
   const stated = parameters.filter(({ key }) => Object.hasOwn(json, key));
   return Object.fromEntries(
@@ -85,22 +97,7 @@ export function toTyped({ parameters }: Signature, json: JsonArguments, rules: V
   );
 }
 
-/** The same for a result, where `JSON.stringify` has to give arrays, constant names and days. */
-export function toShown(signature: Signature, json: JsonArguments, rules: ValueRules): Arguments {
-  return Object.defineProperty(toTyped(signature, json, rules), 'toJSON', { value: () => json });
-}
-
 function typed(parameter: Parameter, json: JsonArgument, rules: ValueRules): ArgumentValue {
-  return (typeOf(parameter).toValue?.(json, parameter, rules) ?? json) as ArgumentValue;
-}
-
-/**
- * A digest of typed arguments. A constant's name can come to stand for another row, and a day for another
- * moment, so equal JSON does not make two calls the same. Held calls store it: it must never change.
- */
-export function meaningOf(args: Arguments): string {
-  const entries = Object.keys(args)
-    .sort()
-    .map((key) => [key, args[key] instanceof Set ? [...args[key]].sort() : args[key]]);
-  return createHash('sha256').update(JSON.stringify(entries)).digest('base64url');
+  return ((json === null ? null : typeOf(parameter).toValue?.(json, parameter, rules)) ??
+    json) as ArgumentValue;
 }

@@ -51,13 +51,15 @@ export interface Settings {
 /** How the settings say to read and check values. */
 export interface ValueContext extends Conventions {
   readonly maxArgumentLength: number;
+  readonly lookupTimeoutMs: number;
 }
 
 let systemZone: string | undefined;
 
 export function valueContext({ locale, timeZone, routing }: Settings, now = new Date()): ValueContext {
   timeZone ??= systemZone ??= new Intl.DateTimeFormat().resolvedOptions().timeZone;
-  return { locale, timeZone, now, maxArgumentLength: routing.maxArgumentLength };
+  const { maxArgumentLength, lookupTimeoutMs } = routing;
+  return { locale, timeZone, now, maxArgumentLength, lookupTimeoutMs };
 }
 
 /** Fails with `INVALID_SETTINGS`, naming every key that is wrong. */

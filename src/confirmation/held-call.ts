@@ -37,6 +37,8 @@ export function stageOf(entry: Entry): Stage {
 export interface HoldRequest {
   readonly action: string;
   readonly arguments: JsonArguments;
+  /** The values by key before an input's transforms and any lookup, from which the call is built again. */
+  readonly stated?: JsonArguments;
   /** A digest of what the arguments stood for when they were shown. It is not listed. */
   readonly meaning?: string;
   readonly principal: string;

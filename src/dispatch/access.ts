@@ -4,7 +4,7 @@ import { Interner } from '../actions/interner';
 import { actionsInMode } from '../actions/registry';
 import type { Signature } from '../actions/signature';
 import type { Arguments } from '../actions/spec';
-import { lacksChoices } from '../actions/types';
+import { isReadable, lacksChoices } from '../actions/types';
 import type { Logger } from '../logger';
 import type { Policy } from './policy';
 import * as refusals from './refusals';
@@ -13,6 +13,8 @@ import type { Refusal } from './results';
 /** The actions that one caller's sentence may be read as. */
 export interface Offer {
   readonly signatures: readonly Signature[];
+  /** The same as engines see them, without the arguments that no sentence can state. */
+  readonly readable: readonly Signature[];
   readonly byName: ReadonlyMap<string, Signature>;
 }
 
@@ -133,5 +135,19 @@ export class Access {
 }
 
 function toOffer(signatures: readonly Signature[]): Offer {
-  return { signatures, byName: new Map(signatures.map((signature) => [signature.name, signature])) };
+  const byName = new Map(signatures.map((signature) => [signature.name, signature]));
+  return { signatures, readable: signatures.map(readableOf), byName };
+}
+
+/** Engines index a signature by its identity, so each has one copy. */
+const readables = new WeakMap<Signature, Signature>();
+
+function readableOf(signature: Signature): Signature {
+  if (signature.parameters.every(isReadable)) return signature;
+  const readable = readables.get(signature) ?? {
+    ...signature,
+    parameters: signature.parameters.filter(isReadable),
+  };
+  readables.set(signature, readable);
+  return readable;
 }

@@ -1,12 +1,12 @@
 import type { Caller } from '../actions/caller';
-import { meaningOf } from '../actions/values';
+import { meaningOf } from '../actions/shown';
 import type { FinishedCall, HeldCall, HeldCalls, HoldRequest, PendingCall } from '../confirmation/held-calls';
 import { DispatcherError, throwIfAborted } from '../errors';
 import type { CallFacts } from '../events/events';
 import type { Access } from './access';
 import type { Attempt } from './idempotency';
 import { type Accepted, type Pipeline, provenanceOf, toRejected } from './pipeline';
-import type { Runnable } from './prepare';
+import { type Runnable, valuesOf } from './prepare';
 import * as refusals from './refusals';
 import type { Cancelled, Executed, NeedsConfirmation, Refusal, Rejected } from './results';
 import { run } from './run';
@@ -50,10 +50,11 @@ export class Approvals {
     if (principal === undefined) return toRejected(accepted, refusals.NO_PRINCIPAL);
 
     const { call, input, reading } = accepted;
-    const shown = { action: call.signature.name, arguments: call.shown, ...provenanceOf(reading) };
+    const shown = { action: call.signature.name, ...valuesOf(call), ...provenanceOf(reading) };
     const request = {
       ...shown,
       arguments: call.json,
+      ...(call.stated && { stated: call.stated }),
       meaning: meaningOf(call.shown),
       principal,
       ...(mode && { mode }),
@@ -108,13 +109,12 @@ export class Approvals {
     const certainty = confidence === undefined ? undefined : { confidence, uncalibrated: false };
     const again = await pipeline.call(
       action,
-      () => ({ values: held.arguments, problems: [] }),
+      () => ({ values: held.stated ?? held.arguments, problems: [] }),
       caller,
       certainty,
     );
     if (again.decision === 'REJECT') throw noLongerAllowed(held, again.refusal);
-    if (held.meaning !== undefined && held.meaning !== meaningOf(again.call.shown))
-      throw noLongerAllowed(held, refusals.CHANGED_MEANING);
+    if (!meansTheSame(held, again.call)) throw noLongerAllowed(held, refusals.CHANGED_MEANING);
     return again.call;
   }
 
@@ -126,6 +126,14 @@ export class Approvals {
       : 'Confirmation is not configured. Set typesafe.confirmation.service=workflow.';
     throw new DispatcherError('CONFIRMATION_UNAVAILABLE', message);
   }
+}
+
+function meansTheSame({ meaning, stated, arguments: shown }: HeldCall, call: Runnable): boolean {
+  // Format 1 has no `stated`, and did not show an input class's defaults.
+  const compared = Object.entries(call.shown).filter(
+    ([key]) => stated !== undefined || Object.hasOwn(shown, key),
+  );
+  return meaning === undefined || meaning === meaningOf(Object.fromEntries(compared));
 }
 
 /** What an event says about a held call. */

@@ -7,15 +7,16 @@
 import type { RegisteredAction } from '../actions/action';
 import type { Caller } from '../actions/caller';
 import { matchPath, mergeTexts } from '../actions/paths';
+import { copyOf } from '../actions/shown';
 import type { Signature } from '../actions/signature';
-import { parseValues, toTyped, type Unchecked } from '../actions/values';
+import { parseValues, type Unchecked } from '../actions/values';
 import { type Settings, valueContext } from '../config/settings';
 import type { Engine } from '../engines/engine';
 import { DispatcherError, throwIfAborted } from '../errors';
 import type { Access } from './access';
 import { type CheckedReading, checkReading } from './check';
 import type { Certainty, Policy } from './policy';
-import { prepare, type Prepared, type Runnable } from './prepare';
+import { prepare, type Prepared, type Runnable, valuesOf } from './prepare';
 import * as refusals from './refusals';
 import type { Executed, Interpretation, Refusal, Rejected } from './results';
 import { requireWellFormed } from './well-formed';
@@ -55,7 +56,7 @@ export class Pipeline {
     if (input.trim() === '')
       throw new DispatcherError('INVALID_INPUT', 'The input is blank. Say what should be done.');
 
-    const { signatures: actions, byName } = await this.access.offer(caller);
+    const { readable: actions, byName } = await this.access.offer(caller);
     if (actions.length === 0) return refused(this.access.whyNoOffer(caller));
 
     const engine = await this.engine();
@@ -69,10 +70,16 @@ export class Pipeline {
     const action = signature && this.access.find(signature.name, caller);
     if (!action) return { ...refused(veto ?? refusals.NOT_ALLOWLISTED), reading };
 
-    const call = await prepare(action, signature, draft, conventions);
+    const call = await prepare(
+      action,
+      signature,
+      { ...draft, veto },
+      { ...caller, action: action.name },
+      conventions,
+    );
     const doubts = unhonoured.length > 0 ? reading.doubts : undefined;
     const certainty = { confidence, uncalibrated: engine.uncalibrated ?? false, doubts };
-    return { ...(veto ? refused(veto, call) : await this.#decide(call, caller, certainty)), reading, input };
+    return { ...(await this.#decide(call, caller, certainty)), reading, input };
   }
 
   callByName(name: string, args: unknown, caller: Caller): Promise<Assessment> {
@@ -99,8 +106,9 @@ export class Pipeline {
   ): Promise<Assessment> {
     if (!action) return refused(refusals.NOT_ALLOWLISTED);
     if (!(await this.access.permits(action, caller))) return refused(refusals.FORBIDDEN);
-    const signature = await action.signatureFor({ ...caller, action: action.name });
-    const call = await prepare(action, signature, valuesFor(signature), valueContext(this.settings));
+    const asked = { ...caller, action: action.name };
+    const signature = await action.signatureFor(asked);
+    const call = await prepare(action, signature, valuesFor(signature), asked, valueContext(this.settings));
     return this.#decide(call, caller, certainty);
   }
 
@@ -109,7 +117,7 @@ export class Pipeline {
     return {
       decision,
       action: action ?? null,
-      arguments: call?.shown ?? {},
+      ...(call ? valuesOf(call) : { arguments: {} }),
       confidence: 0,
       ...provenanceOf(reading),
       ...refusal,
@@ -121,14 +129,14 @@ export class Pipeline {
   }
 
   async #decide(call: Prepared, caller: Caller, certainty: Certainty | undefined): Promise<Assessment> {
-    const { signature, json } = call;
+    const { signature, shown } = call;
     if (call.refusal) return refused(call.refusal, call);
 
     const { minimum } = this.policy.thresholdsFor(signature.name);
     if (certainty && certainty.confidence < minimum)
       return refused(refusals.ambiguous(certainty.confidence, minimum, certainty.doubts), call);
 
-    const args = toTyped(signature, json, valueContext(this.settings));
+    const args = copyOf({ ...shown });
     if (!(await this.access.permits(signature, caller, args))) return refused(refusals.FORBIDDEN, call);
     return { decision: this.policy.mustHold(signature, caller, certainty) ? 'CONFIRM' : 'EXECUTE', call };
   }
@@ -140,7 +148,7 @@ export function toRejected({ call, reading }: Assessment, refusal: Refusal): Rej
   return {
     status: 'REJECTED',
     ...refusal,
-    ...(best && { action: best.signature.name, arguments: best.shown, ...provenanceOf(reading) }),
+    ...(best && { action: best.signature.name, ...valuesOf(best), ...provenanceOf(reading) }),
     ...(reading && { ranking: reading.ranking }),
     ...unhonouredIn(reading),
   };

@@ -1,5 +1,7 @@
 /** The wording of refusals. Where the Java version has the same refusal, its words are kept: programs match on them. */
+import type { Unresolved } from '../actions/lookup';
 import type { Problem } from '../actions/signature';
+import { problemWith } from '../actions/values';
 import type { Refusal } from './results';
 
 export const NOTHING_ALLOWLISTED: Refusal = { code: 'NO_MATCH', reason: 'No actions are allowlisted.' };
@@ -28,7 +30,8 @@ export const MULTIPLE_REQUESTS: Refusal = {
 export const FORBIDDEN: Refusal = { code: 'FORBIDDEN', reason: 'This caller may not make this call.' };
 export const CHANGED_MEANING: Refusal = {
   code: 'INVALID_ARGUMENT',
-  reason: 'A choice or a day now stands for something other than it did when it was shown.',
+  reason:
+    'A choice, a record, a day or a transformed value now stands for something other than it did when it was shown.',
 };
 export const NO_CONFIRMATION_SERVICE: Refusal = {
   code: 'CONFIRMATION_UNAVAILABLE',
@@ -59,4 +62,17 @@ export function badArguments(missing: readonly string[], problems: readonly Prob
     ...(missing.length > 0 && { missing }),
     ...(problems.length > 0 && { problems }),
   };
+}
+
+export function unresolved({ key, index, choices }: Unresolved): Refusal {
+  const item = index === undefined ? '' : `has an item (number ${index + 1}) that `;
+  const fault =
+    choices.length === 0
+      ? 'names no known record'
+      : 'names several records. Be more exact, or add the value of one of the choices, as in "WORDS (VALUE)"';
+  const problem = { ...problemWith(key, item + fault), ...(index !== undefined && { index }) };
+  const refusal = { reason: problem.message, problems: [problem] };
+  return choices.length === 0
+    ? { code: 'UNKNOWN_VALUE', ...refusal }
+    : { code: 'AMBIGUOUS_VALUE', ...refusal, choices };
 }

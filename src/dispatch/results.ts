@@ -1,5 +1,6 @@
-import type { Problem } from '../actions/signature';
+import type { JsonArguments, Problem } from '../actions/signature';
 import type { Arguments } from '../actions/spec';
+import type { LookupChoice } from '../actions/types/text';
 import type { RankedAction } from '../engines/engine';
 import type { Span } from '../text/span';
 
@@ -10,6 +11,8 @@ export type RejectionCode =
   | 'AMBIGUOUS_INTENT'
   | 'MISSING_ARGUMENT'
   | 'INVALID_ARGUMENT'
+  | 'UNKNOWN_VALUE'
+  | 'AMBIGUOUS_VALUE'
   | 'FORBIDDEN'
   | 'INPUT_TOO_LONG'
   | 'CONFIRMATION_UNAVAILABLE';
@@ -23,6 +26,11 @@ interface CallFields {
   readonly model?: string;
 }
 
+interface Restatable {
+  /** The values by key as a call by name takes them, where a lookup, a transform or nesting makes `arguments` differ. */
+  readonly stated?: JsonArguments;
+}
+
 export interface Executed extends CallFields {
   readonly status: 'EXECUTED';
   /** The return value as JSON. */
@@ -31,7 +39,7 @@ export interface Executed extends CallFields {
   readonly resultError?: string;
 }
 
-export interface NeedsConfirmation extends CallFields {
+export interface NeedsConfirmation extends CallFields, Restatable {
   readonly status: 'NEEDS_CONFIRMATION';
   readonly pendingId: string;
   /** Epoch milliseconds. */
@@ -45,9 +53,11 @@ export interface Refusal {
   /** The keys of required arguments that were not stated. */
   readonly missing?: readonly string[];
   readonly problems?: readonly Problem[];
+  /** With `AMBIGUOUS_VALUE`: the records, at most 20, that the argument in `problems` may mean. */
+  readonly choices?: readonly LookupChoice[];
 }
 
-export interface Rejected extends Refusal, Partial<CallFields> {
+export interface Rejected extends Refusal, Partial<CallFields>, Restatable {
   readonly status: 'REJECTED';
   readonly ranking?: readonly RankedAction[];
   /** The words that the call as read does not honour, with their places in the input. */
@@ -81,7 +91,7 @@ export interface Thresholds {
   readonly auto?: number;
 }
 
-export interface Interpretation extends Partial<Refusal> {
+export interface Interpretation extends Partial<Refusal>, Restatable {
   readonly decision: 'EXECUTE' | 'CONFIRM' | 'REJECT';
   /** The best reading, whatever its confidence. */
   readonly action: string | null;

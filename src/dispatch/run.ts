@@ -40,7 +40,7 @@ export async function callAsOperator(
   const call = { ...caller, action: action.name };
   const context = valueContext(settings, caller.now);
   const signature = await action.signatureFor(call);
-  const prepared = await prepare(action, signature, parseValues(signature, texts, context), context);
+  const prepared = await prepare(action, signature, parseValues(signature, texts, context), call, context);
   if (!prepared.refusal) return run(prepared, call);
   return { status: 'REJECTED', ...prepared.refusal, action: action.name, arguments: prepared.shown };
 }

@@ -16,7 +16,9 @@ export interface Outcome {
 }
 
 export function grade(labelled: Case, interpretation: Interpretation, context: LabelContext): Outcome {
-  const values = JSON.parse(JSON.stringify(interpretation.arguments)) as JsonArguments;
+  const values = JSON.parse(
+    JSON.stringify(interpretation.stated ?? interpretation.arguments),
+  ) as JsonArguments;
   const answered = { labelled, interpretation, arguments: values };
   const action = labelled.action === null ? undefined : context.actions.get(labelled.action);
   if (action?.name !== interpretation.action) return { ...answered, right: false, wrongArguments: [] };

@@ -1,4 +1,5 @@
 /** An action's arguments as JSON Schema. */
+import { namesOf } from '../actions/nesting';
 import type { JsonSchema } from '../actions/schemas/json-schema';
 import type { Parameter, Signature } from '../actions/signature';
 import { lacksChoices, typeOf } from '../actions/types';
@@ -18,29 +19,62 @@ export function propertyName(key: string): string {
 }
 
 /** Everything that a model should know about the arguments. */
-export function inputSchema(signature: Signature, maxArgumentLength: number): InputSchema {
-  return {
-    ...objectOf(signature, (parameter) => describedSchema(parameter, maxArgumentLength)),
-    required: signature.parameters.filter(({ optional }) => !optional).map(({ key }) => propertyName(key)),
-  };
+export function inputSchema(
+  { parameters }: Pick<Signature, 'parameters'>,
+  maxArgumentLength: number,
+  nameOf = propertyName,
+): InputSchema {
+  return objectOf(parameters, nameOf, (parameter) => describedSchema(parameter, maxArgumentLength));
 }
 
 /** Just enough to align a call by. Whether its values are acceptable is for the dispatcher to say. */
-export function shapeSchema(signature: Signature): InputSchema {
-  return objectOf(signature, (parameter) => typeOf(parameter).schema(parameter, Infinity).shape);
+export function shapeSchema({ parameters }: Signature): InputSchema {
+  return objectOf(parameters, propertyName);
 }
 
-function objectOf({ parameters }: Signature, schemaOf: (parameter: Parameter) => JsonSchema): InputSchema {
-  // An empty `enum` is not a valid schema. Only an optional argument is ever offered without choices.
-  const usable = parameters.filter((parameter) => !lacksChoices(parameter));
-  const properties = usable.map((parameter) => [propertyName(parameter.key), schemaOf(parameter)] as const);
-  return { type: 'object', properties: Object.fromEntries(properties), additionalProperties: false };
+/** Where a call that follows these schemas has the argument. */
+export function propertyPath(parameter: Pick<Parameter, 'key' | 'path'>): string[] {
+  return namesOf(parameter).map(propertyName);
 }
 
-function describedSchema(parameter: Parameter, maxArgumentLength: number): JsonSchema {
-  const { key } = parameter;
+export function describedSchema(parameter: Parameter, maxArgumentLength: number): JsonSchema {
   const { shape, limits, notes = [] } = typeOf(parameter).schema(parameter, maxArgumentLength);
-  const lines = [propertyName(key) !== key && `The argument "${key}".`, parameter.description, ...notes];
-  const description = lines.filter(Boolean).join('\n');
+  const description = [parameter.description, ...notes].filter(Boolean).join('\n');
   return { ...shape, ...limits, ...(description && { description }) };
+}
+
+/** Without `describe`, there are only shapes, and nothing is required. */
+function objectOf(
+  parameters: readonly Parameter[],
+  nameOf: (name: string) => string,
+  describe?: (parameter: Parameter) => JsonSchema,
+): InputSchema {
+  const newObject = (): InputSchema => ({
+    type: 'object',
+    properties: {},
+    additionalProperties: false,
+    ...(describe && { required: [] }),
+  });
+  const root = newObject();
+  // An empty `enum` is not a valid schema. Only an optional argument is ever offered without choices.
+  for (const parameter of parameters.filter((one) => !lacksChoices(one))) {
+    const steps = parameter.path ?? [{ ...parameter, name: parameter.key }];
+    steps.reduce((object, { name, optional, description }, depth) => {
+      const property = nameOf(name);
+      if (!Object.hasOwn(object.properties, property)) {
+        const schema: JsonSchema =
+          depth < steps.length - 1
+            ? { ...newObject(), description }
+            : (describe?.(parameter) ?? typeOf(parameter).schema(parameter, Infinity).shape);
+        const { description: own, ...rest } = schema;
+        const lines = describe
+          ? [property !== name && `The argument "${name}".`, own as string].filter(Boolean)
+          : [];
+        object.properties[property] = { ...rest, ...(lines.length > 0 && { description: lines.join('\n') }) };
+        if (!optional) object.required?.push(property);
+      }
+      return object.properties[property] as InputSchema;
+    }, root);
+  }
+  return root;
 }

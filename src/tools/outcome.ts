@@ -1,9 +1,10 @@
 /** What a model is told about its call. */
+import type { Parameter } from '../actions/signature';
 import type { Cancelled, Executed, NeedsConfirmation, Rejected, Result } from '../dispatch/results';
 import { isDispatcherError, messageOf } from '../errors';
 import type { FieldError } from '../extract';
 import { renderPath } from '../extract/core/json';
-import { propertyName } from './input-schema';
+import { propertyPath } from './input-schema';
 
 interface Explained {
   /** In plain words, whether the call has run and what the model should do next. */
@@ -31,12 +32,15 @@ const HELD =
   'This call has NOT run. It is waiting for a person to approve it, which you cannot do for them. ' +
   'Tell them what is waiting, and do not call it again.';
 
-export function outcomeOf(result: Result): ToolOutcome {
+export function outcomeOf(result: Result, parameters: readonly Parameter[] = []): ToolOutcome {
   if (result.status === 'EXECUTED') return result;
   if (result.status === 'NEEDS_CONFIRMATION') return held(result);
   const { problems = [], missing = [], ...rejected } = result;
   const errors = [...problems, ...missing.map((key) => ({ key, message: 'is required' }))].map(
-    ({ key, message }) => ({ path: renderPath([propertyName(key)]), message }),
+    ({ key, message }) => {
+      const path = key ? propertyPath(parameters.find((parameter) => parameter.key === key) ?? { key }) : [];
+      return { path: renderPath(path), message };
+    },
   );
   return refused(rejected, errors);
 }

@@ -4,11 +4,12 @@
  * The actions as tools, in no provider's shape. It translates, and decides nothing.
  */
 import type { Caller } from '../actions/caller';
+import { valueAt } from '../actions/nesting';
 import type { Signature } from '../actions/signature';
 import type { Dispatcher } from '../dispatch/dispatcher';
 import { type Decoded, decodeReply, decodeValue } from '../extract';
 import { didYouMean } from '../text/suggest';
-import { type InputSchema, inputSchema, propertyName, shapeSchema } from './input-schema';
+import { type InputSchema, inputSchema, propertyPath, shapeSchema } from './input-schema';
 import { outcomeOf, refused, type RefusedCall, type ToolOutcome } from './outcome';
 import { type NameRule, wireName } from './wire-name';
 
@@ -65,9 +66,13 @@ export class Toolbox {
         action,
       });
     }
-    const values = new Map(Object.entries(decoded.value as object));
-    const args = Object.fromEntries(parameters.map(({ key }) => [key, values.get(propertyName(key))]));
-    return outcomeOf(await this.dispatcher.call(action, args, this.#caller));
+    const values = parameters.map(
+      (parameter) => [parameter.key, valueAt(decoded.value, propertyPath(parameter)) ?? undefined] as const,
+    );
+    return outcomeOf(
+      await this.dispatcher.call(action, Object.fromEntries(values), this.#caller),
+      parameters,
+    );
   }
 
   #toTool(signature: Signature): Tool {

@@ -4,6 +4,9 @@ import ts from 'typescript';
 
 const PRELUDE = `
 import { Action, ActionRegistry, Argument } from 'tinystruct-typesafe';
+import { z } from 'zod';
+const Changes = z.object({ city: z.string(), seats: z.string().transform(Number) });
+class Dto { city = ''; }
 enum Role { ADMIN = 'admin', VIEWER = 'viewer' }
 enum Other { X = 'x' }
 enum Level { LOW, HIGH }
@@ -36,6 +39,18 @@ const PAIRS: [string, string, boolean][] = [
   ["type: 'enum-set', values: Role", 'p: Role[]', false],
   ["type: 'enum-list', values: Role", 'p: readonly Role[]', true],
   ['values: Role', 'p: Role', false],
+  ['many: true', 'p: readonly string[]', true],
+  ['many: true', 'p: string', false],
+  ['', 'p: string[]', false],
+  ["type: 'integer', many: true", 'p: number[]', true],
+  ["type: 'integer', many: true", 'p: Level[]', false],
+  ["type: 'date', many: true", 'p: string[]', false],
+  ["type: 'boolean', many: true", 'p: boolean[]', false],
+  ["type: 'json'", 'p: object', false],
+  ['lookup: async (text, call) => [{ name: text, value: call.action.length }]', 'p: number', true],
+  ['lookup: async (text) => [{ name: text, value: 7 }]', 'p: string', false],
+  ['lookup: (text) => [{ name: text, value: 7 }], many: true', 'p: number[]', true],
+  ['lookup: (text) => [text]', 'p: string', false],
 ];
 
 const EITHER_MODE: [string, boolean][] = [
@@ -47,6 +62,27 @@ const EITHER_MODE: [string, boolean][] = [
   ['class C { @Action({ ...about, arguments: [k] }) private m(p: string, q = 1) {} }', true],
   ['class C { @Action({ ...about, arguments: [k] }) m() {} }', false],
   ['class C { @Action({ ...about, arguments: [k] }) m(p: string, q: string) {} }', false],
+  ['class C { @Action({ ...about, input: Changes }) m(p: z.output<typeof Changes>) {} }', true],
+  ['class C { @Action({ ...about, input: Changes }) m(p: z.input<typeof Changes>) {} }', false],
+  ['class C { @Action({ ...about, input: Changes }) m() {} }', false],
+  ['class C { @Action({ ...about, input: Dto }) m(p: { town: string }) {} }', false],
+  ['class C { @Action({ ...about, arguments: [k], input: Dto }) m(id: string, p: Dto) {} }', true],
+  ['class C { @Action({ ...about, arguments: [k], input: Dto }) m(p: Dto, id: string) {} }', false],
+  ['class C { @Action({ ...about, arguments: [k], input: Dto }) m(id: string) {} }', false],
+  [
+    'new ActionRegistry().define({ ...about, arguments: [k], input: Changes }, (a) => a.k.repeat(a.seats));',
+    true,
+  ],
+  ['new ActionRegistry().define({ ...about, input: Changes }, ({ other }) => other);', false],
+  ['new ActionRegistry().define(about, ({ other }) => other);', false],
+  [
+    "new ActionRegistry().define({ ...about, arguments: [{ ...k, type: 'enum', values: async ({ action }) => [action] }] }, ({ k }) => k.length);",
+    true,
+  ],
+  [
+    'new ActionRegistry().define({ ...about, arguments: [{ ...k, lookup: (text) => [{ name: text.trim(), value: 7 }] }] }, ({ k }) => k.toFixed());',
+    true,
+  ],
   ['class C { @Action(about) m = () => {}; }', false],
   [
     `new ActionRegistry().define({ ...about, arguments: [{ ...k, type: 'enum-set', values: Role }] }, ({ k }) => k.has(Role.ADMIN));`,

@@ -8,7 +8,7 @@ import { type JsonSchema, SchemaProblem } from './json-schema';
 type Decorator = ReturnType<ClassLibraries['constraints']['getTargetValidationMetadatas']>[number];
 
 /** `Date` turns 30 February into March, so here the formats are more than a hint. */
-const DATE = {
+export const DATE = {
   anyOf: ['date-time', 'date'].map((format) => ({ type: 'string', format, 'x-enforced': true })),
 };
 /** class-transformer skips, unseen, any key that names a member of `Map`. */

@@ -8,3 +8,10 @@ export class SchemaProblem extends Error {
     super(`${problem} (at ${pointer})`);
   }
 }
+
+/** An object of named members: no array, date or collection. */
+export function isRecord(value: Json | undefined): value is JsonSchema;
+export function isRecord(value: unknown): value is Record<string, unknown>;
+export function isRecord(value: unknown): boolean {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}

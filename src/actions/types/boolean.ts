@@ -3,6 +3,7 @@ import { type BaseSpec, invalid, type TypeDefinition, valid } from './definition
 export interface BooleanSpec extends BaseSpec {
   readonly type: 'boolean';
   readonly values?: never;
+  readonly many?: never;
 }
 
 const WORDS = new Map(Object.entries({ true: true, yes: true, false: false, no: false }));

@@ -14,6 +14,23 @@ export interface ListSpec {
   readonly many?: boolean;
 }
 
+/** What an argument has that is a leaf of an `input`. */
+export interface SchemaRules {
+  /** The way to it, itself included, where it lies in a nested object. Its key is these names, with dots. */
+  readonly path?: readonly Step[];
+  /** Its part of the input's schema, whose validator then has the last word on formats, patterns and empty lists. */
+  readonly schema?: JsonSchema;
+  /** Null is a value, and does not mean "not stated". */
+  readonly nullable?: boolean;
+}
+
+export interface Step {
+  readonly name: string;
+  readonly description: string;
+  /** Within its own object. */
+  readonly optional: boolean;
+}
+
 /** An argument as JSON has it: a constant by name, a set or list as an array, a date as ISO text. */
 export type JsonArgument =
   string | number | boolean | null | readonly JsonArgument[] | { readonly [key: string]: JsonArgument };
@@ -32,13 +49,13 @@ export interface TypeDefinition<Declared = unknown, Checked extends JsonArgument
   /** What to call a value of it, to a person or a model. */
   readonly noun: string;
   /** The kind of reading in which an engine states it. */
-  readonly reading: 'span' | 'spans' | 'flag' | 'constant' | 'members';
+  readonly reading: 'span' | 'spans' | 'flag' | 'constant' | 'members' | 'none';
   /** For an engine that was fitted without this type. */
   readonly readsLike?: 'number' | 'date';
   /** The type of each value, where it holds several. */
   readonly item?: TypeDefinition;
   /** Its field in a form. */
-  readonly control: 'text' | 'date' | 'yes-no' | 'menu' | 'checkboxes' | 'list';
+  readonly control: 'text' | 'date' | 'yes-no' | 'menu' | 'checkboxes' | 'list' | 'json';
   /** The types that the compiler may have emitted for a parameter that takes it. */
   readonly takenAs: readonly string[];
   /** The fields that its spec may have, beside those of every spec. */

@@ -8,6 +8,7 @@ import {
   invalid,
   isTextList,
   MAX_LIST_LENGTH,
+  type SchemaRules,
   type TypeDefinition,
   valid,
 } from './definition';
@@ -16,6 +17,7 @@ export interface EnumSpec extends BaseSpec {
   readonly type: 'enum' | 'enum-set' | 'enum-list';
   /** A function is asked on each call, for choices that live in a database. */
   readonly values: Choices | ((call: Call) => Choices | Promise<Choices>);
+  readonly many?: never;
 }
 
 /** A TypeScript enum, or an array. */
@@ -71,7 +73,7 @@ export const oneOf: TypeDefinition<EnumRules, string> = {
 export const setOf = several('set');
 export const listOf = several('list');
 
-function several(kind: 'set' | 'list'): TypeDefinition<EnumRules, readonly string[]> {
+function several(kind: 'set' | 'list'): TypeDefinition<EnumRules & SchemaRules, readonly string[]> {
   return {
     ...oneOf,
     noun: 'choices',
@@ -87,7 +89,7 @@ function several(kind: 'set' | 'list'): TypeDefinition<EnumRules, readonly strin
     check(value, parameter) {
       if (!Array.isArray(value) && !isSet(value)) return invalid(`must be a list of ${listed(parameter)}`);
       const members = [...(value as Iterable<unknown>)];
-      if (members.length === 0)
+      if (members.length === 0 && !parameter.schema)
         return parameter.optional ? valid(undefined) : invalid('needs at least one value');
       if (members.length > MAX_LIST_LENGTH) return invalid(`has more than ${MAX_LIST_LENGTH} values`);
       const names = members.map((member) => constantFor(parameter, member)?.name);
@@ -102,7 +104,7 @@ function several(kind: 'set' | 'list'): TypeDefinition<EnumRules, readonly strin
     },
     schema: (parameter) => ({
       shape: { type: 'array', items: namesSchema(parameter) },
-      limits: { ...(!parameter.optional && { minItems: 1 }) },
+      limits: { ...(!parameter.optional && !parameter.schema && { minItems: 1 }) },
       notes: [...(kind === 'list' ? ['The order matters.'] : []), ...describeValues(parameter)],
     }),
   };

@@ -2,8 +2,9 @@
 import { boolean, type BooleanSpec } from './boolean';
 import { date, type DateRules, type DateSpec } from './date';
 import { type DateRange, dateRange, type DateRangeSpec } from './date-range';
-import type { ListSpec, TypeDefinition } from './definition';
+import type { ListSpec, SchemaRules, TypeDefinition } from './definition';
 import { type EnumRules, type EnumSpec, listOf, oneOf, setOf } from './enum';
+import { json } from './json';
 import { manyOf } from './many';
 import { type Money, money, type MoneyRules, type MoneySpec } from './money';
 import { integer, number, type NumberRules, type NumberSpec } from './number';
@@ -20,6 +21,7 @@ export const TYPES: Readonly<Record<ArgumentType, TypeDefinition>> = {
   enum: oneOf,
   'enum-set': setOf,
   'enum-list': listOf,
+  json,
 };
 
 /** What a method gets. `Member` is the value of one of the spec's constants. */
@@ -34,13 +36,15 @@ export interface ValueByType<Member = string | number> {
   enum: Member;
   'enum-set': Set<Member>;
   'enum-list': Member[];
+  json: readonly unknown[] | Readonly<Record<string, unknown>>;
 }
 
 export type ArgumentSpec =
   TextSpec | NumberSpec | BooleanSpec | DateSpec | MoneySpec | DateRangeSpec | EnumSpec;
 
 /** An argument spec with its defaults filled in and its `values` looked up. */
-export interface Parameter extends ListSpec, TextRules, NumberRules, DateRules, MoneyRules, EnumRules {
+export interface Parameter
+  extends ListSpec, SchemaRules, TextRules, NumberRules, DateRules, MoneyRules, EnumRules {
   readonly key: string;
   readonly description: string;
   readonly type: ArgumentType;
@@ -65,6 +69,11 @@ export function plainTypeOf({ type }: Pick<Parameter, 'type'>): ArgumentType {
 /** Its value, or each of its items, is words of the input, which code then reads. */
 export function takesSpan({ type }: Parameter): boolean {
   return TYPES[type].reading === 'span';
+}
+
+/** A sentence can state it. Engines are shown no other. */
+export function isReadable(parameter: Parameter): boolean {
+  return typeOf(parameter).reading !== 'none';
 }
 
 export function takesConstants(parameter: Pick<Parameter, 'type'>): boolean {

@@ -1,6 +1,13 @@
 /** `many: true`: an array of another type's values, in the order stated. */
 import type { Conventions, Parsed } from '../../text/conventions';
-import { type BaseSpec, invalid, MAX_LIST_LENGTH, type TypeDefinition, valid } from './definition';
+import {
+  type BaseSpec,
+  invalid,
+  MAX_LIST_LENGTH,
+  type SchemaRules,
+  type TypeDefinition,
+  valid,
+} from './definition';
 import type { TextRules } from './text';
 
 /** An item of a list that was typed as one text: in double quotes, or up to the next comma or line break. */
@@ -19,7 +26,7 @@ export function withItemsApart(input: string): string {
   );
 }
 
-export function manyOf(item: TypeDefinition): TypeDefinition<TextRules> {
+export function manyOf(item: TypeDefinition): TypeDefinition<TextRules & SchemaRules> {
   const { find } = item;
   return {
     ...item,
@@ -35,8 +42,8 @@ export function manyOf(item: TypeDefinition): TypeDefinition<TextRules> {
     },
     check(value, parameter, rules) {
       if (!Array.isArray(value)) return invalid('must be a list');
-      if (value.length === 0)
-        return parameter.optional ? valid(undefined) : invalid('needs at least one value');
+      if (value.length === 0 && !parameter.optional && !parameter.schema)
+        return invalid('needs at least one value');
       if (value.length > MAX_LIST_LENGTH) return invalid(`has more than ${MAX_LIST_LENGTH} values`);
       return all(Array.from(value, (each) => item.check(each, parameter, rules))) as Parsed<string[]>;
     },
@@ -46,7 +53,10 @@ export function manyOf(item: TypeDefinition): TypeDefinition<TextRules> {
       const { shape, limits, notes } = item.schema(parameter, maxArgumentLength);
       return {
         shape: { type: 'array', items: shape },
-        limits: { items: { ...shape, ...limits }, ...(!parameter.optional && { minItems: 1 }) },
+        limits: {
+          items: { ...shape, ...limits },
+          ...(!parameter.optional && !parameter.schema && { minItems: 1 }),
+        },
         notes,
       };
     },

@@ -1,5 +1,6 @@
 import { messageOf } from '../../errors';
 import { matchesFormat, TEXT_FORMATS, type TextFormat } from '../../text/formats';
+import type { Call } from '../caller';
 import {
   type BaseSpec,
   expect,
@@ -7,6 +8,7 @@ import {
   expectOneOf,
   invalid,
   type ListSpec,
+  type SchemaRules,
   type TypeDefinition,
   valid,
 } from './definition';
@@ -19,51 +21,80 @@ export interface TextRules {
   readonly maxLength?: number;
   /** It may hold line breaks and tabs. */
   readonly multiline?: boolean;
+  /** The words name a record, and the method gets that record's value. */
+  readonly lookup?: true;
 }
 
-export interface TextSpec extends BaseSpec, ListSpec, Omit<TextRules, 'pattern'> {
+export interface TextSpec extends BaseSpec, ListSpec, Omit<TextRules, 'pattern' | 'lookup'> {
   readonly type?: 'string';
   /** Must match the whole value. */
   readonly pattern?: RegExp | string;
+  /** Gives the records that the words name. It is asked after `authorize`, and again at confirm. */
+  readonly lookup?: Lookup;
   readonly values?: never;
+}
+
+export type Lookup = (text: string, call: Call) => readonly LookupChoice[] | Promise<readonly LookupChoice[]>;
+
+export interface LookupChoice {
+  /** What people are shown. */
+  readonly name: string;
+  /** What the method gets. */
+  readonly value: string | number;
+  /** What tells it from a namesake. */
+  readonly description?: string;
 }
 
 const FORMAT_NAMES = { email: 'an e-mail address', url: 'an http or https URL', uuid: 'a UUID' };
 
-export const text: TypeDefinition<TextRules, string> = {
+export const text: TypeDefinition<TextRules & SchemaRules, string> = {
   noun: 'text',
   reading: 'span',
   control: 'text',
   takenAs: ['String'],
-  fields: ['format', 'pattern', 'maxLength', 'multiline', 'many'],
-  declare({ format, pattern, maxLength, multiline }: TextSpec) {
+  fields: ['format', 'pattern', 'maxLength', 'multiline', 'lookup', 'many'],
+  declare({ format, pattern, maxLength, multiline, lookup }: TextSpec) {
     expectOneOf(format, TEXT_FORMATS, 'has a `format` that');
     const isLength = maxLength === undefined || (Number.isInteger(maxLength) && maxLength > 0);
     expect(isLength, 'needs a positive whole `maxLength`');
+    expect(lookup === undefined || typeof lookup === 'function', 'needs a function as `lookup`');
     expectFlag(multiline, 'multiline');
-    return { format, pattern: pattern ? anchored(pattern) : undefined, maxLength, multiline };
+    return {
+      format,
+      pattern: pattern ? anchored(pattern) : undefined,
+      maxLength,
+      multiline,
+      lookup: lookup && true,
+    };
   },
   parse: valid,
-  check(value, { format, pattern, maxLength, multiline }, rules) {
+  check(value, { format, pattern, maxLength, multiline, schema }, rules) {
     const limit = maxLength ?? rules.maxArgumentLength;
     if (typeof value !== 'string') return invalid('must be text');
     if (value.length > limit) return invalid(`exceeds the maximum length of ${limit}`);
     if (!/[^\s\p{Default_Ignorable_Code_Point}]/u.test(value)) return invalid('must not be blank');
     const inLines = multiline ? value.replace(/\r?\n|\t/g, '') : value;
     if (/[\p{Cc}\p{Cs}]/u.test(inLines)) return invalid('contains control characters');
+    if (schema) return valid(value);
     if (format && !matchesFormat(value, format)) return invalid(`is not ${FORMAT_NAMES[format]}`);
     if (pattern && !pattern.test(value)) return invalid(`does not match ${String(pattern)}`);
     return valid(value);
   },
-  schema: ({ format, pattern, maxLength }, maxArgumentLength) => ({
-    shape: { type: 'string' },
-    limits: {
-      maxLength: maxLength ?? maxArgumentLength,
-      ...(format && { format: format === 'url' ? 'uri' : format }),
-      ...(pattern && isPortable(pattern) && { pattern: pattern.source }),
-    },
-    notes: pattern && !isPortable(pattern) ? [`It must match ${String(pattern)}.`] : [],
-  }),
+  schema({ format, pattern, maxLength, lookup, schema }, maxArgumentLength) {
+    const isKeyword = pattern && (schema !== undefined || isPortable(pattern));
+    return {
+      shape: { type: 'string' },
+      limits: {
+        maxLength: maxLength ?? maxArgumentLength,
+        ...(format && { format: format === 'url' ? 'uri' : format }),
+        ...(isKeyword && { pattern: pattern.source }),
+      },
+      notes: [
+        ...(pattern && !isKeyword ? [`It must match ${String(pattern)}.`] : []),
+        ...(lookup ? ['Give the words that name the record. It is looked up.'] : []),
+      ],
+    };
+  },
 };
 
 function anchored(pattern: RegExp | string): RegExp {

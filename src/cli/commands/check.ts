@@ -1,5 +1,6 @@
 import type { RegisteredAction } from '../../actions/action';
 import { whyNeverRoutable } from '../../actions/paths';
+import { isReadable, type Parameter } from '../../actions/types';
 import type { Settings } from '../../config/settings';
 import { Policy } from '../../dispatch/policy';
 import { messageOf } from '../../errors';
@@ -28,6 +29,7 @@ export const check: Command = {
         ...describeAction(action),
         routable: policy.isAllowlisted(action.name),
         held: isHeld(action),
+        notFromSentences: unreadable(action).map(({ key }) => key),
         thresholds: policy.thresholdsFor(action.name),
       }));
       printJson(terminal, {
@@ -61,7 +63,15 @@ function explain(action: RegisteredAction, policy: Policy, isHeld: boolean): str
   const { minimum, auto = 0 } = policy.thresholdsFor(name);
   const unheld = auto > minimum ? `held from ${minimum}, runs from ${auto}` : `runs from ${minimum}`;
   const fate = isHeld ? `held for confirmation from ${minimum}` : unheld;
-  return mode === 'DEFAULT' ? fate : `${fate}, in the mode ${mode} only`;
+  const where = mode === 'DEFAULT' ? fate : `${fate}, in the mode ${mode} only`;
+  const keys = unreadable(action).map(({ key }) => key);
+  if (keys.length === 0) return where;
+  const isNeeded = unreadable(action).some(({ optional }) => !optional);
+  return `${where}; a sentence cannot fill ${keys.join(', ')}, so ${isNeeded ? 'the action' : 'that'} works only by name and as a tool`;
+}
+
+function unreadable({ parameters }: RegisteredAction): Parameter[] {
+  return parameters.filter((parameter) => !isReadable(parameter));
 }
 
 function warningsAbout(settings: Settings, policy: Policy, holdsAny: boolean): string[] {

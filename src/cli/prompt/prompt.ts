@@ -9,7 +9,13 @@ import { askArguments, valuesThatFit } from './ask-arguments';
 import { Dialogue } from './dialogue';
 
 /** The refusals that a person can settle. "Don't delete Bob" is not one of them. */
-const MENDABLE = ['MISSING_ARGUMENT', 'INVALID_ARGUMENT', 'AMBIGUOUS_INTENT'];
+const MENDABLE = [
+  'MISSING_ARGUMENT',
+  'INVALID_ARGUMENT',
+  'UNKNOWN_VALUE',
+  'AMBIGUOUS_VALUE',
+  'AMBIGUOUS_INTENT',
+];
 /** A runner-up below this is not worth a line. */
 const PLAUSIBLE = 0.02;
 
@@ -62,9 +68,10 @@ type Settled = Exclude<Result, { status: 'NEEDS_CONFIRMATION' }> | undefined;
 
 async function seeThrough(result: Result, dispatcher: Dispatcher, dialogue: Dialogue): Promise<Settled> {
   if (result.status === 'REJECTED' && !MENDABLE.includes(result.code)) return result;
-  const { action = '', confidence = 0 } = result;
+  const { action = '', confidence } = result;
   const verdict = result.status === 'REJECTED' ? 'Best guess' : 'Understood';
-  show(dialogue, `${verdict}: ${action} (confidence ${confidence.toFixed(2)})`, jsonOf(result));
+  const certainty = confidence === undefined ? '' : ` (confidence ${confidence.toFixed(2)})`;
+  show(dialogue, `${verdict}: ${action}${certainty}`, jsonOf(result));
   if (result.status === 'EXECUTED') return result;
   if (result.status === 'REJECTED') return mend(result, dispatcher, dialogue);
   if (await dialogue.agrees('This needs your approval. Run it?'))
@@ -81,19 +88,30 @@ async function mend(rejected: Rejected, dispatcher: Dispatcher, dialogue: Dialog
   const context = valueContext(dispatcher.settings);
   const known =
     signature.name === rejected.action
-      ? { values: jsonOf(rejected), refused: (rejected.problems ?? []).map(({ key }) => key) }
-      : { values: valuesThatFit(signature, jsonOf(rejected), context), refused: [] };
+      ? {
+          values: rejected.stated ?? jsonOf(rejected),
+          refused: (rejected.problems ?? []).map(({ key }) => key),
+        }
+      : { values: valuesThatFit(signature, rejected.stated ?? jsonOf(rejected), context), refused: [] };
   const values = await askArguments(dialogue, signature, known, context);
   if (!values) return undefined;
 
   show(dialogue, signature.name, values);
   if (!(await dialogue.agrees('Run it?'))) return undefined;
   const result = await dispatcher.call(signature.name, values, CLI_CALLER);
-  return result.status === 'NEEDS_CONFIRMATION' ? dispatcher.confirm(result.pendingId, CLI_CALLER) : result;
+  if (result.status !== 'NEEDS_CONFIRMATION') return result;
+  // After a lookup or a transform, these are not the values that were just agreed to.
+  return result.stated
+    ? seeThrough(result, dispatcher, dialogue)
+    : dispatcher.confirm(result.pendingId, CLI_CALLER);
 }
 
-function whyRefused({ reason, unhonoured = [] }: Rejected): string[] {
-  return [reason, ...unhonoured.map(({ text }) => `Not taken into account: ${JSON.stringify(text)}`)];
+function whyRefused({ reason, unhonoured = [], choices = [] }: Rejected): string[] {
+  return [
+    reason,
+    ...unhonoured.map(({ text }) => `Not taken into account: ${JSON.stringify(text)}`),
+    ...columns(choices.map(({ name, value, description = '' }) => [`${name} (${value})`, description])),
+  ];
 }
 
 async function pickAction(

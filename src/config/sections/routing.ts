@@ -19,6 +19,7 @@ export interface RoutingSettings {
   readonly holdUncalibrated: boolean;
   readonly maxInputLength: number;
   readonly maxArgumentLength: number;
+  readonly lookupTimeoutMs: number;
 }
 
 export function readRouting(read: SettingsReader): RoutingSettings {
@@ -42,6 +43,7 @@ export function readRouting(read: SettingsReader): RoutingSettings {
     holdUncalibrated: read.flag('typesafe.routing.hold-uncalibrated') ?? true,
     maxInputLength: read.integer('typesafe.validation.max-input-length', { min: 1, max: 20_000 }) ?? 2000,
     maxArgumentLength: read.integer('typesafe.validation.max-argument-length', { min: 1 }) ?? 200,
+    lookupTimeoutMs: read.integer('typesafe.validation.lookup-timeout-ms', { min: 1, max: 600_000 }) ?? 5000,
   };
 }
 

@@ -10,6 +10,7 @@ import { checkArguments, type Source } from '../check-arguments';
 import type { Judgement } from '../results';
 import { bounds } from './bounds';
 import { exclusions } from './exclusions';
+import { droppedFilters } from './filters';
 import { replacedValues, retractions } from './replacements';
 import { StatedCall } from './stated-call';
 import { steps } from './steps';
@@ -25,7 +26,7 @@ export interface GuardedArguments extends Unchecked {
   readonly unhonoured: readonly Span[];
 }
 
-const GUARDS = [retractions, exclusions, replacedValues, steps, bounds, units];
+const GUARDS = [retractions, exclusions, replacedValues, steps, bounds, units, droppedFilters];
 
 /** The checked arguments, with each date read in its sentence's tense, and what the call fails to honour. */
 export function guardArguments(

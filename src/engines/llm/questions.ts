@@ -175,7 +175,7 @@ function valueSchema(parameter: Parameter, choices: object): { type: string; ite
         items: { type: 'string' },
         hint: `Every item, in order: each ${what} as the message writes it.`,
       };
-    case 'span':
+    default:
       return { type: 'string', hint: `The ${what} as the message writes it.` };
   }
 }

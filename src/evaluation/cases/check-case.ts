@@ -1,3 +1,4 @@
+import { flatEntries } from '../../actions/nesting';
 import { whyNeverRoutable } from '../../actions/paths';
 import type { JsonArgument, Parameter, Signature } from '../../actions/signature';
 import { didYouMean, nearest } from '../../text/suggest';
@@ -26,7 +27,10 @@ export function checkCase(entry: Entry, context: LabelContext): Case {
     const parameter = findParameter(key, action);
     return label === null ? null : expectedValue(label, parameter, context.conventions);
   };
-  const values = Object.entries(objectOf(fields.arguments ?? {}, '"arguments"')).flatMap(([key, label]) => {
+  const values = flatEntries(
+    action?.parameters ?? [],
+    objectOf(fields.arguments ?? {}, '"arguments"'),
+  ).flatMap(([key, label]) => {
     const value = valueOf(key, label);
     return value === null ? [] : [[key, value] as const];
   });

@@ -55,6 +55,8 @@ export function expectedValue(label: unknown, parameter: Parameter, conventions:
         typeOf(parameter).check(value, parameter, { ...conventions, maxArgumentLength: Infinity }),
       ) as JsonArgument;
     }
+    case 'json':
+      return refuse('is for an argument that no sentence can state');
     case 'enum':
       return constantOf(label);
     case 'enum-set':

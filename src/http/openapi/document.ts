@@ -1,6 +1,7 @@
 import { placeholdersOf } from '../../actions/paths';
 import type { Signature } from '../../actions/signature';
-import { inputSchema, propertyName } from '../../tools/input-schema';
+import { isReadable, lacksChoices } from '../../actions/types';
+import { describedSchema, inputSchema } from '../../tools/input-schema';
 import { SESSION_COOKIE } from '../identity/sessions';
 import { type Exchange, type Method, METHODS, type Reply } from '../route';
 import { ref, type SchemaName, SCHEMAS } from './schemas';
@@ -123,26 +124,30 @@ export async function openApiDocument({ dispatcher, caller, prefix }: Exchange):
 }
 
 function actionOperation(method: Method, action: Signature, maxArgumentLength: number): object {
-  const { properties } = inputSchema(action, maxArgumentLength);
   const inPath = placeholdersOf(action.name);
-  const elsewhere = ['POST', 'PUT', 'PATCH'].includes(method) ? 'body' : 'query';
-  const fields = action.parameters.flatMap(({ key: name, optional }) => {
-    const schema = properties[propertyName(name)];
-    const place = inPath.includes(name) ? 'path' : elsewhere;
-    return schema ? [{ name, in: place, required: place === 'path' || !optional, schema }] : [];
-  });
-  const inBody = fields.filter((field) => field.in === 'body');
-  const required = inBody.filter((field) => field.required).map(({ name }) => name);
-  const schema = {
-    type: 'object',
-    properties: Object.fromEntries(inBody.map((field) => [field.name, field.schema])),
-    required,
-    additionalProperties: false,
-  };
+  const hasBody = ['POST', 'PUT', 'PATCH'].includes(method);
+  const usable = action.parameters.filter((parameter) => !lacksChoices(parameter));
+  const inBody = usable.filter(({ key }) => hasBody && !inPath.includes(key));
+  const schema = inputSchema({ parameters: inBody }, maxArgumentLength, (name) => name);
+  const parameters = usable
+    .filter((parameter) => !inBody.includes(parameter))
+    .map((parameter) => {
+      const { key: name, optional } = parameter;
+      const own = describedSchema(parameter, maxArgumentLength);
+      return {
+        name,
+        in: inPath.includes(name) ? 'path' : 'query',
+        required: inPath.includes(name) || !optional,
+        ...(isReadable(parameter) ? { schema: own } : { content: { 'application/json': { schema: own } } }),
+      };
+    });
   return operation(`${method.toLowerCase()}-${action.name}`, action.description, RESULTS, {
-    parameters: fields.filter((field) => field.in !== 'body'),
+    parameters,
     ...(inBody.length > 0 && {
-      requestBody: { required: required.length > 0, content: { 'application/json': { schema } } },
+      requestBody: {
+        required: inBody.some(({ optional }) => !optional),
+        content: { 'application/json': { schema } },
+      },
     }),
   });
 }

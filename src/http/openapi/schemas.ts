@@ -28,13 +28,21 @@ const reading = { confidence: probability, model: text };
 const ranking = listOf(object({ action: text, probability }));
 const refusal = { code: text, reason: text };
 const span = object({ text, start: integer, end: integer });
+const stated = {
+  type: 'object',
+  description: 'The values as a call takes them, before any lookup or transform.',
+};
 const badArguments = {
   missing: listOf(text),
-  problems: listOf(object({ key: text, message: text })),
+  problems: listOf(object({ key: text, message: text }, { index: integer })),
+  choices: listOf(
+    object({ name: text, value: { anyOf: [text, { type: 'number' }] } }, { description: text }),
+  ),
+  stated,
   unhonoured: { ...listOf(span), description: 'The words of the input that the call does not honour.' },
 };
 const heldCall = { pendingId: text, ...call, principal: text, createdAt: epochMs, expiresAt: epochMs };
-const heldCallOrigin = { ...reading, input: text, mode: text, agent: flag };
+const heldCallOrigin = { ...reading, input: text, mode: text, agent: flag, stated };
 const hold = { ...flag, description: 'Hold the call for confirmation even where it could run at once.' };
 
 const judgement = object(
@@ -45,6 +53,7 @@ const argument = object(
   { key: text, description: text, type: text, optional: flag },
   {
     values: listOf(object({ name: text, synonyms: listOf(text) }, { description: text })),
+    ...{ many: flag, multiline: flag, lookup: flag, nullable: flag },
     ...{ format: text, pattern: text, maxLength: integer, min: { type: 'number' }, max: { type: 'number' } },
     ...{ unit: text, currency: text, prefer: oneOf('past', 'future') },
   },
@@ -58,7 +67,7 @@ export const SCHEMAS = {
   Call: { ...object({ action: text }, { arguments: ref('Arguments'), hold }), additionalProperties: false },
   Arguments: {
     type: 'object',
-    additionalProperties: { anyOf: [text, { type: 'number' }, flag, { type: 'array' }, { type: 'object' }] },
+    additionalProperties: true,
   },
   Executed: object(
     { status: oneOf('EXECUTED'), ...call },
@@ -66,7 +75,7 @@ export const SCHEMAS = {
   ),
   NeedsConfirmation: object(
     { status: oneOf('NEEDS_CONFIRMATION'), ...call, pendingId: text, expiresAt: epochMs },
-    reading,
+    { ...reading, stated },
   ),
   Rejected: object(
     { status: oneOf('REJECTED'), ...refusal },

@@ -54,8 +54,8 @@ export function previewCard(call: Held | Call, { onChange, onHandedOver }: Previ
   return card;
 }
 
-async function callByName({ action, arguments: values }: Call): Promise<Executed> {
-  const result = await api.call({ action, arguments: values });
+async function callByName({ action, arguments: values, stated = values }: Call): Promise<Executed> {
+  const result = await api.call({ action, arguments: stated });
   if (result.status === 'REJECTED') throw new Failure(result.code, result.reason);
   return result;
 }

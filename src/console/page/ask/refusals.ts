@@ -25,6 +25,13 @@ const WORDINGS: Record<RejectionCode, Wording> = {
     advice: 'Correct it to go on.',
     opensForm: true,
   },
+  UNKNOWN_VALUE: {
+    tone: 'caution',
+    title: 'No such record',
+    advice: 'Correct it to go on.',
+    opensForm: true,
+  },
+  AMBIGUOUS_VALUE: { tone: 'caution', title: 'Which one is meant?', opensForm: true },
   AMBIGUOUS_INTENT: {
     tone: 'caution',
     title: 'Is this what you meant?',

@@ -91,9 +91,9 @@ export class RequestPanel {
   /** `needsNoApproval` matters only on a server that holds no calls, which refuses whatever it is asked to hold. */
   #showResult(result: Held | Rejected, needsNoApproval: boolean): void {
     if (result.status === 'NEEDS_CONFIRMATION') return this.#showPreview(result);
-    const { code, action, arguments: values = {} } = result;
+    const { code, action, arguments: values = {}, stated } = result;
     if (code === 'CONFIRMATION_UNAVAILABLE' && needsNoApproval && action)
-      return this.#showPreview({ action, arguments: values });
+      return this.#showPreview({ action, arguments: values, stated });
     const message = refusalNotice(result);
     this.#show(message, code === 'CONFIRMATION_UNAVAILABLE' || code === 'FORBIDDEN' ? action : undefined);
     announce(message.textContent);
@@ -102,7 +102,7 @@ export class RequestPanel {
   #showPreview(call: Held | Call): void {
     const onChange = (): void => {
       const action = catalog.find(call.action);
-      if (action) this.showForm(action, call.arguments);
+      if (action) this.showForm(action, call.stated ?? call.arguments);
     };
     const onHandedOver = (): void => {
       // Another action picked now would run as well as this one, not in its place.
@@ -128,7 +128,7 @@ export class RequestPanel {
 }
 
 /** The reading's values, and for one that was refused, the words that it was read from. */
-function valuesRead({ arguments: values, judgements }: Interpretation): JsonArguments {
+function valuesRead({ arguments: values, stated = values, judgements }: Interpretation): JsonArguments {
   const words = judgements.flatMap(({ name, span }) => (span ? [[name, span.text] as const] : []));
-  return { ...Object.fromEntries(words), ...values };
+  return { ...Object.fromEntries(words), ...stated };
 }

@@ -33,13 +33,15 @@ export function hueOf(action: string | null, key: string): string {
   return `hue-${Math.max(0, index) % HUES}`;
 }
 
-export function argumentList({ action, arguments: values }: Call): Child {
+export function argumentList({ action, arguments: values, stated = values }: Call): Child {
   const declared = catalog.find(action)?.arguments ?? [];
   const rows = Object.entries(values).map(([key, value]) => {
     const argument = declared.find((candidate) => candidate.key === key);
     return h('div', hueOf(action, key), h('dt', {}, titleOf(key)), h('dd', {}, valueOf(value, argument)));
   });
-  const absent = declared.filter(({ key }) => !Object.hasOwn(values, key)).map(({ key }) => titleOf(key));
+  const absent = declared
+    .filter(({ key }) => !Object.hasOwn(stated, key) && !Object.hasOwn(values, key))
+    .map(({ key }) => titleOf(key));
   return [
     rows.length > 0 && h('dl', 'arguments', rows),
     absent.length > 0 && h('p', 'aside', `Not given: ${absent.join(', ')}`),

@@ -22,6 +22,8 @@ export interface Proposal {
 export interface Call {
   readonly action: string;
   readonly arguments: JsonArguments;
+  /** What to send again: a transform must not be applied to its own output. */
+  readonly stated?: JsonArguments;
 }
 
 export interface ArgumentInfo extends Omit<Parameter, 'constants' | 'pattern'> {

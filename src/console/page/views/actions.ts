@@ -20,6 +20,7 @@ const TYPE_NAMES: Record<ArgumentInfo['type'], string> = {
   enum: 'One of',
   'enum-set': 'Any of',
   'enum-list': 'A list of',
+  json: 'JSON',
 };
 
 export interface ActionsEvents {
