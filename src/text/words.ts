@@ -9,14 +9,14 @@ export interface Word extends Span {
 const SEGMENTER_CHUNK = 256;
 
 /** A letter of a script that puts no spaces between words, as a class for the `v` flag. */
-export const UNSPACED_LETTER = String.raw`[[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ーｰﾞﾟ\u3099\u309a]&&[\p{L}\p{M}\p{N}]]`;
+export const UNSPACED_LETTER = String.raw`[[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ーｰﾞﾟ\u3099-\u309a]&&[\p{L}\p{M}\p{N}]]`;
 /** Any other letter or digit, likewise. */
 export const SPACED_LETTER = String.raw`[[\p{L}\p{M}\p{N}_]--${UNSPACED_LETTER}]`;
 
 const POSSESSIVE = `['’][sS](?!${SPACED_LETTER})`;
 const URL_CHARACTER = String.raw`[[!-~]--[<>"]]|${SPACED_LETTER}|(?<=[\/=#])${UNSPACED_LETTER}+`;
 const ADDRESS = String.raw`(?:[a-zA-Z]{2,10}:\/\/|www\.)(?:${URL_CHARACTER})+`;
-const JOINER = String.raw`[\-.\/&@+\u00ad\u200c\u200d．]|(?!${POSSESSIVE})['’]|(?<=\p{Nd})[,:](?=\p{Nd})`;
+const JOINER = String.raw`[\-.\/&@+\u00ad．]|\u200c|\u200d|(?!${POSSESSIVE})['’]|(?<=\p{Nd})[,:](?=\p{Nd})`;
 const NUMBER_START = String.raw`(?<!${SPACED_LETTER}|[\-.])[\-+−]?\.?(?=\p{Nd})`;
 const COMPOUND = `(?:${NUMBER_START})?${SPACED_LETTER}+(?:(?:${JOINER})${SPACED_LETTER}+)*`;
 const SYMBOL = String.raw`\p{RI}{2}|\S(?:[\p{M}\p{Emoji_Modifier}]|\u200d\p{Extended_Pictographic})*`;

@@ -7,6 +7,7 @@ import { startJevServer } from '../support/jev-server';
 
 const READINGS = {
   'close ticket 42': { action: 'close-ticket', arguments: { ticketId: 42 } },
+  'close all tickets but 42': { action: 'close-ticket', arguments: { ticketId: 42 } },
   'delete user Bob': { action: 'delete-user', arguments: { name: 'Bob' } },
   'delete user Jo\u202eboB': { action: 'delete-user', arguments: { name: 'Jo\u202eboB' } },
   "don't delete Bob": { action: 'delete-user', arguments: { name: 'Bob' }, gates: { request: 0.02 } },
@@ -109,5 +110,11 @@ test('offers nothing for a sentence that is no request, and spells out disguisin
   const { screen, ran } = await converse("don't delete Bob", 'delete user Jo\u202eboB', 'n');
   expect(screen).toContain('does not ask for the action');
   expect(screen).toContain('name = "Jo\\u202eboB"');
+  expect(ran).toEqual([]);
+});
+
+test('names the words that a refusal could not honour', async () => {
+  const { screen, ran } = await converse('close all tickets but 42');
+  expect(screen).toContain('Not taken into account: "but 42"');
   expect(ran).toEqual([]);
 });

@@ -1,4 +1,5 @@
 import { ActionRegistry, type ArgumentSpec } from 'tinystruct-typesafe';
+import { anthropicTools, openAiTools } from 'tinystruct-typesafe/tools';
 
 import { action, doubts, NOW, refuses, runs } from '../dispatch/guards/fooled';
 import { dispatcherFor } from '../support/scripted-engine';
@@ -180,4 +181,41 @@ test.each([
   onTestEnd.push(() => dispatcher.close());
   const read = await dispatcher.interpret(input, { now: NOW });
   expect(JSON.parse(JSON.stringify(read))).toMatchObject({ arguments: expected });
+});
+
+test('money and a period are held, and run as they were shown', async () => {
+  const registry = new ActionRegistry();
+  const spec = action('refund', { key: 'sum', type: 'money' }, { key: 'days', type: 'date-range' });
+  registry.define({ ...spec, effect: 'destructive' }, (args) => args);
+  const dispatcher = await dispatcherFor(registry, {
+    properties: { 'typesafe.confirmation.service': 'workflow' },
+  });
+  onTestEnd.push(() => dispatcher.close());
+  const caller = { principal: 'ann', now: NOW };
+  const held = await dispatcher.callPath('refund', { sum: '€12.50', days: 'since Monday' }, caller);
+  expect(
+    await dispatcher.confirm(held.status === 'NEEDS_CONFIRMATION' ? held.pendingId : '', caller),
+  ).toMatchObject({
+    result: { sum: { amount: 12.5, currency: 'EUR' }, days: { from: '2027-03-08T00:00:00.000Z' } },
+  });
+});
+
+test.each([
+  [{ type: 'number', unit: 'minutes' }, 'Unit: minutes.'],
+  [{ type: 'date', prefer: 'past' }, 'is in the past.'],
+  [{ type: 'money', currency: 'EUR' }, 'it is EUR.'],
+] as const)("a tool's schema tells of %j", async (spec, note) => {
+  expect(JSON.stringify(await anthropicTools(await taking(spec)).definitions())).toContain(note);
+});
+
+test('a strict tool requires both ends of a period, and gives null for an open one', async () => {
+  const dispatcher = await taking({ type: 'date-range' });
+  const [tool] = await openAiTools(dispatcher).definitions();
+  expect(tool?.function).toMatchObject({
+    strict: true,
+    parameters: { properties: { value: { required: ['from', 'to'] } } },
+  });
+  expect(await dispatcher.call('take', { value: { from: '2027-03-01', to: null } })).toMatchObject({
+    status: 'EXECUTED',
+  });
 });
