@@ -43,7 +43,7 @@ const OPEN_RANGES: readonly (readonly [RegExp, (period: Period) => Partial<Perio
 const MODIFIERS: Modifiers = {
   before: new RegExp(
     String.raw`(?<![\w-])(?:not? )?(?:(?:(?:on or )?(?:before|after)|since|starting(?: from| on| in)?|beginning|as of|prior to|(?:earlier|later|older|newer) than|${UNTIL}|by|from|between) )?` +
-      String.raw`(?:${DAY_NUMBER}(?:${TO}|-| and ))?(?:the )?(?:(?:early|late|mid)[ -]|(?:(?:first|second|last) )?(?:\w+ (?:days|weeks)|half|week|start|beginning|middle|end|rest) of (?:the )?)?$`,
+      String.raw`(?:${DAY_NUMBER}(?:${TO}|-| and ))?(?:the )?(?:(?:early|late|mid|fiscal|financial)[ -]|(?:(?:first|second|last) )?(?:\w+ (?:days|weeks)|half|week|start|beginning|middle|end|rest) of (?:the )?)?$`,
     'i',
   ),
   after: new RegExp(

@@ -9,7 +9,7 @@ export interface Word extends Span {
 const SEGMENTER_CHUNK = 256;
 
 /** A letter of a script that puts no spaces between words, as a class for the `v` flag. */
-export const UNSPACED_LETTER = String.raw`[[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ーｰﾞﾟ\u3099-\u309a]&&[\p{L}\p{M}\p{N}]]`;
+export const UNSPACED_LETTER = String.raw`[[\u3099-\u309a\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ーｰﾞﾟ]&&[\p{L}\p{M}\p{N}]]`;
 /** Any other letter or digit, likewise. */
 export const SPACED_LETTER = String.raw`[[\p{L}\p{M}\p{N}_]--${UNSPACED_LETTER}]`;
 

@@ -78,6 +78,9 @@ export function tenseOf(call: StatedCall, value: PlacedValue): Tense {
   if (parameter.prefer)
     return stated && stated !== parameter.prefer ? unclear(parameter.prefer) : { prefer: parameter.prefer };
   const { back, ahead } = offsets;
+  // "This Friday" has no past reading, and "Friday 5 March" may have no other.
+  if (Number.isNaN(back)) return stated === 'past' ? unclear() : {};
+  if (Number.isNaN(ahead)) return stated === 'past' ? { prefer: 'past' } : {};
   const comesRoundWeekly = back + ahead <= 14;
   const direction = stated === 'unclear' ? undefined : (stated ?? impliedTense(call, value));
   // On 10 March, a past "16 March" is more likely a slip than a day that is nearly a year ago.
@@ -92,7 +95,7 @@ export function tenseOf(call: StatedCall, value: PlacedValue): Tense {
     : unclear();
 }
 
-/** How many days off the two readings are, where there are two. */
+/** How many days off each reading is, or NaN for one that does not exist. Undefined where they do not differ. */
 function offsetsOf(
   { conventions }: StatedCall,
   { parameter, span }: PlacedValue,
@@ -102,9 +105,7 @@ function offsetsOf(
     const day = parsed.ok ? /\d{4}-\d\d-\d\d/.exec(JSON.stringify(parsed.value))?.[0] : undefined;
     return Math.round((Date.parse(`${day ?? ''}T12:00Z`) - conventions.now.getTime()) / DAY_MS);
   }) as [number, number];
-  if (past === future || Number.isNaN(future)) return undefined;
-  // A day that has no past reading, such as "this Friday", is the coming one.
-  return Number.isNaN(past) ? undefined : { back: -past, ahead: future };
+  return past === future || [past, future].every(Number.isNaN) ? undefined : { back: -past, ahead: future };
 }
 
 function statedTense(call: StatedCall, { span }: PlacedValue): Direction | 'unclear' | undefined {
