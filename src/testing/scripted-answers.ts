@@ -20,6 +20,7 @@ import { placeItems } from '../engines/places';
 import type { Conventions } from '../text/conventions';
 import { findNumbers, parseNumber } from '../text/numbers';
 import { Phrases } from '../text/phrases';
+import { quantityAt } from '../text/quantities';
 import { overlaps, type Span, spanOf } from '../text/span';
 
 /** Text, dates and money as the sentence words them, a constant by name, a set or list as its items. */
@@ -91,7 +92,10 @@ function intentsOf({ state: input, questions }: SystemOneRequest, reading: MockR
       const mentions = pieces.filter(({ isWord }) => !isWord);
       const placesOf = (item: string | number): Span[] =>
         mentions.length > 0
-          ? mentions.filter(({ text }) => states(text, item))
+          ? mentions.filter(
+              (mention) =>
+                states(mention.text, item) || quantityAt(input, mention, conventions()).text === item,
+            )
           : phrases.placesOf(String(item));
       for (const place of pieces.length > 0 ? placeItems([...value].map(placesOf), taken) : []) {
         if (!place) continue;
@@ -107,13 +111,26 @@ function intentsOf({ state: input, questions }: SystemOneRequest, reading: MockR
           ? findNumbers(input, conventions()).filter(({ text }) => states(text, value))
           : phrases.placesOf(value);
       const place = places.find((span) => !taken.some((other) => overlaps(span, other)));
-      intend(key, places[0]?.text ?? String(value));
+      intend(key, labelFor(input, place ?? places[0], questions[key]) ?? String(value));
       if (!place) continue;
       taken.push(place);
       for (const unit of phrases.units) if (overlaps(unit, place)) intend(wordKey(unit), name);
     }
   }
   return intents;
+}
+
+/** A number may be on offer with its unit or without, and a script may give it either way. */
+function labelFor(
+  input: string,
+  place: Span | undefined,
+  question: SystemOneQuestion | undefined,
+): string | undefined {
+  if (!place || question?.type !== 'choice') return place?.text;
+  const number = findNumbers(input, conventions()).find((mention) => overlaps(mention, place));
+  const forms = number ? [quantityAt(input, number, conventions()).text, number.text] : [];
+  const labels = forms.includes(place.text) ? [place.text, ...forms] : [];
+  return labels.find((label) => Object.hasOwn(question.criteria, label)) ?? place.text;
 }
 
 /** The words or mentions that a list's questions are about. */

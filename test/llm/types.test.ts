@@ -65,3 +65,30 @@ test("text over several lines keeps the input's line breaks", async () => {
   });
   expect(given).toEqual({ address: '12 High Street\nLeeds' });
 });
+
+test.each([
+  ['refund €12.50', 'money', '€12.50', { amount: 12.5, currency: 'EUR' }],
+  ['refund €12.50', 'money', '12.50', { amount: 12.5, currency: 'EUR' }],
+  ['refund 15 euros', 'money', '€15', { amount: 15, currency: 'EUR' }],
+  [
+    'show 1 March 2027 to 5 March 2027',
+    'date-range',
+    '1 March 2027',
+    { from: '2027-03-01', to: '2027-03-05' },
+  ],
+] as const)('in "%s", the %s quoted as "%s" is read whole', async (input, type, quote, value) => {
+  const { arguments: given, requests } = await read(input, [{ key: 'value', description: 'It.', type }], {
+    value: quote,
+  });
+  expect([JSON.parse(JSON.stringify(given)), requests.length]).toEqual([{ value }, 2]);
+});
+
+test('a quantity is not taken for an equal number in another unit', async () => {
+  const specs: ActionSpec['arguments'] = [
+    { key: 'time', description: 'How long.', type: 'number', unit: 'minutes' },
+  ];
+  const { arguments: given } = await read('mute what fired 300 seconds ago for 5 hours', specs, {
+    time: '5 hours',
+  });
+  expect(given).toEqual({ time: 300 });
+});

@@ -4,6 +4,7 @@ import type { Conventions } from '../../text/conventions';
 import { matchesFormat } from '../../text/formats';
 import { Phrases } from '../../text/phrases';
 import type { Span } from '../../text/span';
+import { Mentions } from '../mentions';
 import { bytesOfOption, type Limits } from './questioner';
 
 /** The options' share of a question. The rest is for the input and the instructions. */
@@ -22,21 +23,27 @@ export interface Candidates {
 export class Sentence {
   readonly phrases: Phrases;
   readonly #candidates = new Map<string, Candidates>();
-  readonly #mentions = new Map<unknown, Span[]>();
+  readonly #mentions: Mentions;
 
   constructor(
     readonly input: string,
-    private readonly conventions: Conventions,
+    conventions: Conventions,
     private readonly limits: Limits,
   ) {
     this.phrases = new Phrases(input);
+    this.#mentions = new Mentions(input, conventions);
   }
 
   /** The input's dates for a date, its numbers for a number, and so on. Nothing for text, which any words may be. */
   mentionsFor(parameter: Parameter): Span[] | undefined {
-    const { find } = typeOf(parameter);
-    if (find && !this.#mentions.has(find)) this.#mentions.set(find, find(this.input, this.conventions));
-    return this.#mentions.get(find);
+    const mentions = this.#mentions.of(parameter);
+    if (!mentions || parameter.many) return mentions;
+    // An option is only its words, so the two fives of "mute 5 alerts for 5 hours" need their units.
+    const counts = new Map<string, number>();
+    for (const { text } of mentions) counts.set(text, (counts.get(text) ?? 0) + 1);
+    return mentions.map((mention) =>
+      counts.get(mention.text) === 1 ? mention : this.#mentions.withUnit(mention, parameter),
+    );
   }
 
   /** Every place where one of an argument's candidates stands. */
@@ -47,7 +54,9 @@ export class Sentence {
   }
 
   candidatesFor(parameter: Parameter): Candidates {
-    const kind = `${parameter.type} ${parameter.format ?? ''} ${String(parameter.pattern)}`;
+    // Only the phrases are many, and the same for every argument of a kind.
+    if (typeOf(parameter).find) return this.#findCandidates(parameter);
+    const kind = `${parameter.format ?? ''} ${String(parameter.pattern)}`;
     const candidates = this.#candidates.get(kind) ?? this.#findCandidates(parameter);
     this.#candidates.set(kind, candidates);
     return candidates;

@@ -4,6 +4,7 @@ import { parseValue } from '../../actions/values';
 import type { Conventions } from '../../text/conventions';
 import { overlaps, type Span, spanOf } from '../../text/span';
 import { UNSPACED_LETTER, words } from '../../text/words';
+import { Mentions } from '../mentions';
 
 const IS_UNSPACED = new RegExp(`^${UNSPACED_LETTER}`, 'v');
 const IN_QUOTES = /^["'“‘«「]([^"“”«»「」]+)["'”’»」]$/u;
@@ -14,12 +15,13 @@ const MAX_LOOSE_LENGTH = 2000;
 export class Locator {
   /** The offsets inside a word, where no value begins or ends: `Ann` is not in `Anna`, nor `4` in `42`. */
   readonly #inside = new Set<number>();
-  readonly #found = new Map<unknown, Span[]>();
+  readonly #mentions: Mentions;
 
   constructor(
     private readonly input: string,
     private readonly conventions: Conventions,
   ) {
+    this.#mentions = new Mentions(input, conventions);
     // Without spaces, where a word ends is only the segmenter's guess.
     for (const { start, end } of words(input).filter(({ text }) => !IS_UNSPACED.test(text))) {
       for (let offset = start + 1; offset < end; offset++) this.#inside.add(offset);
@@ -28,13 +30,15 @@ export class Locator {
 
   /** The places that a quotation could mean, best first. */
   placesFor(parameter: Parameter, quote: string): Span[] {
-    const mentions = this.#mentions(parameter);
+    const mentions = this.#mentions.of(parameter);
     if (!mentions) return this.placesOf(quote);
+    const isBare = typeOf(parameter).find?.(quote, this.conventions)[0]?.text === quote;
     const quoted = this.#valueOf(parameter, quote);
-    // A model that wrote 20 for "twenty" has still named a value of the input.
-    const equal = mentions.filter(
-      ({ text }) => text === quote || (quoted !== undefined && this.#valueOf(parameter, text) === quoted),
-    );
+    // A model that wrote 20 for "twenty", or €15 for "15 euros", has still named a value of the input.
+    const equal = mentions.filter((mention) => {
+      const { text } = isBare ? mention : this.#mentions.withUnit(mention, parameter);
+      return text === quote || (quoted !== undefined && this.#valueOf(parameter, text) === quoted);
+    });
     return equal.length > 0
       ? exactFirst(equal, quote)
       : this.placesOf(quote).map((place) => this.#widened(place, mentions));
@@ -50,7 +54,7 @@ export class Locator {
 
   /** Whether these words are one number or date of the input, readable or not. */
   isMention(parameter: Parameter, { start, end }: Span): boolean {
-    return !!this.#mentions(parameter)?.some((mention) => mention.start === start && mention.end === end);
+    return !!this.#mentions.of(parameter)?.some((mention) => mention.start === start && mention.end === end);
   }
 
   #occurrences(text: string): Span[] {
@@ -76,13 +80,6 @@ export class Locator {
       Math.min(...parts.map(({ start }) => start)),
       Math.max(...parts.map(({ end }) => end)),
     );
-  }
-
-  /** Nothing for text, which any words may be. */
-  #mentions(parameter: Parameter): Span[] | undefined {
-    const { find } = typeOf(parameter);
-    if (find && !this.#found.has(find)) this.#found.set(find, find(this.input, this.conventions));
-    return this.#found.get(find);
   }
 
   /** As JSON, so that amounts and periods compare too. */
