@@ -1,4 +1,5 @@
 import type { ActionSpec } from 'tinystruct-typesafe';
+import { z } from 'zod';
 
 import { optionsOf, throughServer } from './setup';
 
@@ -58,4 +59,22 @@ test('the same number with two units is two options', async () => {
     '5 hours',
     '__none__',
   ]);
+});
+
+test.each(['single', 'per-word'])("with %s, a sentence fills a schema's leaves", async (strategy) => {
+  const input = z.object({
+    address: z.object({ city: z.string().describe('The town.'), floors: z.array(z.int()).optional() }),
+  });
+  const { dispatcher, keys } = await throughServer(
+    { action: 'ship', arguments: { 'address.city': 'Leeds', 'address.floors': [2, 4] } },
+    {
+      actions: [{ name: 'ship', description: 'Ship.', input }],
+      properties: { 'typesafe.routing.strategy': strategy },
+    },
+  );
+  expect(await dispatcher.dispatch('ship to Leeds, floors 2 and 4')).toMatchObject({
+    status: 'EXECUTED',
+    arguments: { address: { city: 'Leeds', floors: [2, 4] } },
+  });
+  expect(keys().flat()).toContain('ship.address__dot__floors?');
 });

@@ -1,4 +1,5 @@
 import type { ActionSpec } from 'tinystruct-typesafe';
+import { z } from 'zod';
 
 import { office } from '../tools/office';
 import { chatServer, chooses, fills } from './chat-server';
@@ -91,4 +92,17 @@ test('a quantity is not taken for an equal number in another unit', async () => 
     time: '5 hours',
   });
   expect(given).toEqual({ time: 300 });
+});
+
+test.each(['openai', 'anthropic'])("with %s, a sentence fills a schema's leaves", async (provider) => {
+  const input = z.object({
+    address: z.object({ city: z.string().describe('The town.'), floors: z.array(z.int()).optional() }),
+  });
+  const answer = fills({ 'address.city': 'Leeds', 'address.floors': ['2', '4'] });
+  const { properties } = await chatServer([chooses('ship'), answer], provider);
+  const { dispatcher } = await office({ properties }, [{ name: 'ship', description: 'Ship.', input }]);
+  expect(await dispatcher.interpret('ship to Leeds, floors 2 and 4')).toMatchObject({
+    decision: 'CONFIRM',
+    arguments: { address: { city: 'Leeds', floors: [2, 4] } },
+  });
 });
