@@ -11,13 +11,14 @@ import { type Dispatcher, openDispatcher } from './dispatch/dispatcher';
 import { Idempotency } from './dispatch/idempotency';
 import { Pipeline } from './dispatch/pipeline';
 import { Policy } from './dispatch/policy';
+import { warmUp } from './dispatch/warm-up';
 import type { Engine } from './engines/engine';
 import { createJevEngine } from './engines/jev/jev-engine';
 import type { SystemOneClient } from './engines/jev/system-one';
 import { TypesafeClient } from './engines/jev/typesafe-client';
 import { createLlmEngine } from './engines/llm/llm-engine';
-import { createEmbeddedEngine } from './engines/local/embedded-engine';
-import { loadEncoder } from './engines/local/encoder/load-encoder';
+import { chooseRuntime } from './engines/local/encoder/runtime';
+import { ThreadedEngine } from './engines/local/threads/threaded-engine';
 import { watchVersion } from './engines/pinned-model';
 import { DispatcherError, isDispatcherError } from './errors';
 import { Events } from './events/events';
@@ -113,13 +114,13 @@ export async function createDispatcher(options: DispatcherOptions = {}): Promise
     const engine = startOnce(
       async () => options.engine ?? context.own(await startEngine(options.client, metrics, context)),
     );
-    if (options.preload ?? true) await engine.get();
     const ping = async (): Promise<void> => {
       await store.ping();
       if (engine.hasEverFailed) await engine.get();
     };
 
     const access = new Access(actions, policy, [...authorizers, ...[options.authorize ?? []].flat()], logger);
+    if (options.preload ?? true) await warmUp(await engine.get(), access.declaredOffers(), settings);
     const pipeline = new Pipeline(settings, access, policy, engine.get);
     return openDispatcher({
       settings,
@@ -209,7 +210,7 @@ async function startEngine(
     case 'local':
       return startLocal(context);
     case 'lexical':
-      return createEmbeddedEngine();
+      return startLexical(context);
     case 'llm':
       return startLlm(meter, context);
     case 'auto':
@@ -232,7 +233,7 @@ async function startBestAvailable(meter: Metrics, context: Context): Promise<Eng
     logger.warn(
       `Using the lexical engine, because there is no TypeSafe API key and no encoder. ${error.message}`,
     );
-    return createEmbeddedEngine();
+    return startLexical(context);
   }
 }
 
@@ -262,6 +263,13 @@ function startLlm(meter: Metrics, { settings: { llm }, logger }: Context): Engin
   return watchVersion(createLlmEngine({ transport, model, maxAttempts, maxTokens, meter }), model, logger);
 }
 
-async function startLocal({ settings, logger }: Context): Promise<Engine> {
-  return createEmbeddedEngine({ encoder: await loadEncoder({ ...settings.local, logger }) });
+function startLocal({ settings, logger }: Context): Promise<Engine> {
+  const { threads, queueSize, ...encoder } = settings.local;
+  const runtime = chooseRuntime(encoder.runtime, logger);
+  return ThreadedEngine.start({ encoder: { ...encoder, runtime }, threads, queueSize, logger });
+}
+
+function startLexical({ settings, logger }: Context): Promise<Engine> {
+  const { threads, queueSize } = settings.local;
+  return ThreadedEngine.start({ threads, queueSize, logger });
 }

@@ -84,8 +84,10 @@ export function codeOf(error: unknown): unknown {
   return (error as { code?: unknown } | null | undefined)?.code;
 }
 
+export function abortedBy(signal: AbortSignal): DispatcherError {
+  return new DispatcherError('ABORTED', 'The caller aborted the call.', { cause: signal.reason });
+}
+
 export function throwIfAborted(signal: AbortSignal | undefined): void {
-  if (signal?.aborted) {
-    throw new DispatcherError('ABORTED', 'The caller aborted the call.', { cause: signal.reason });
-  }
+  if (signal?.aborted) throw abortedBy(signal);
 }

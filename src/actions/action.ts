@@ -21,6 +21,8 @@ export interface RegisteredAction extends Signature {
   readonly mode: Mode;
   /** Where it was declared, for messages: `Users.createUser`. */
   readonly origin: string;
+  /** Without the choices that a `values` function gives. */
+  readonly declared: Signature;
   /** Set unless some `values` is a function. */
   readonly fixedSignature: Signature | undefined;
   signatureFor(call: Call): Promise<Signature>;
@@ -89,7 +91,7 @@ export function createAction(spec: ActionSpec, origin: string, invoke: Invoke): 
     ),
   );
   const derivesValues = input !== undefined || lookups.size > 0;
-  return { ...declared, mode, origin, fixedSignature, signatureFor, lookups, derivesValues, bind };
+  return { ...declared, mode, origin, declared, fixedSignature, signatureFor, lookups, derivesValues, bind };
 }
 
 /** A transform may give the input a field that has a plain argument's key, and both must be shown. */

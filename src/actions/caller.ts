@@ -32,6 +32,8 @@ export interface Caller {
   readonly now?: Date;
   /** A repeat of this request with the same key gets the first answer, and nothing runs or is held again. */
   readonly idempotencyKey?: string;
+  /** Callers with the same key share one turn at the embedded engine. Default: the principal. */
+  readonly queueKey?: string;
   readonly signal?: AbortSignal;
 }
 

@@ -55,6 +55,14 @@ export class Access {
     );
   }
 
+  /** What engines may be offered in each mode, before `authorize` and `values` functions have had their say. */
+  declaredOffers(): (readonly Signature[])[] {
+    const modes = new Set<Mode>(['DEFAULT', ...this.actions.map(({ mode }) => mode)]);
+    return [...modes]
+      .map((mode) => this.#reach(mode).allowlisted.map(({ declared }) => readableOf(declared)))
+      .filter((offer) => offer.length > 0);
+  }
+
   /** Those of the actions that `authorize` allows and that can be called, with this caller's choices. */
   async signaturesOf(actions: readonly RegisteredAction[], caller: Caller): Promise<Signature[]> {
     const found = await Promise.all(actions.map((action) => this.#offered(action, caller)));

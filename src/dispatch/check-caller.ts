@@ -14,6 +14,7 @@ const FIELDS = [
   'actions',
   'now',
   'idempotencyKey',
+  'queueKey',
   'signal',
 ];
 const MAX_KEY_LENGTH = 255;
@@ -33,6 +34,7 @@ export function checkCaller(given: Caller | undefined): Caller {
   }
   const { principal, mode, actions, now, idempotencyKey: key } = caller;
   expect(typeof (principal ?? '') === 'string', 'needs text as its `principal`');
+  expect(typeof (caller.queueKey ?? '') === 'string', 'needs text as its `queueKey`');
   expect(mode === undefined || MODES.includes(mode), `needs one of ${MODES.join(', ')} as its \`mode\``);
   expect(actions === undefined || isTextList(actions), 'needs an array of names as its `actions`');
   expect(

@@ -61,7 +61,8 @@ export class Pipeline {
 
     const engine = await this.engine();
     const conventions = valueContext(this.settings, caller.now);
-    const answer: unknown = await engine.read({ input, actions, conventions, signal: caller.signal });
+    const { signal, queueKey = caller.principal } = caller;
+    const answer: unknown = await engine.read({ input, actions, conventions, queueKey, signal });
     throwIfAborted(caller.signal);
     requireWellFormed(answer, engine.name);
 

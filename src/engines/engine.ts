@@ -13,6 +13,8 @@ export interface Engine {
   readonly name: string;
   /** Set where the probabilities are a model's own claim. Such an engine's calls are held for confirmation. */
   readonly uncalibrated?: boolean;
+  /** Indexes an offer at start-up. An engine that has this is then also given a few of the actions' examples to read. */
+  prepare?(actions: readonly Signature[]): Promise<void>;
   read(request: ReadRequest): Promise<Reading>;
   close?(): Promise<void>;
 }
@@ -22,6 +24,8 @@ export interface ReadRequest {
   /** Never empty. */
   readonly actions: readonly Signature[];
   readonly conventions: Conventions;
+  /** Who is asking, for an engine that makes its callers take turns. */
+  readonly queueKey?: string | undefined;
   readonly signal?: AbortSignal | undefined;
 }
 

@@ -49,6 +49,7 @@ export class ZeroShotRegistry extends ActionRegistry {
     return this.source.list().map((action) => ({
       ...action,
       examples: [],
+      declared: this.#withoutExamples(action.declared),
       fixedSignature: action.fixedSignature && this.#withoutExamples(action.fixedSignature),
       signatureFor: async (call) => this.#withoutExamples(await action.signatureFor(call)),
     }));

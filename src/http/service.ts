@@ -3,7 +3,7 @@
  *
  * Every request takes this one path, whichever server it came through.
  */
-import type { Mode } from '../actions/caller';
+import type { Caller, Mode } from '../actions/caller';
 import type { Dispatcher } from '../dispatch/dispatcher';
 import { failureReply, HttpError } from './failures';
 import * as guards from './guards';
@@ -83,12 +83,12 @@ export class Service {
     return route.handle({ ...arrival, dispatcher, rest, query, body, caller, hasBearer });
   }
 
-  async #admit(arrival: Arrival, { access }: Route): Promise<Visitor> {
+  async #admit(arrival: Arrival, { access }: Route): Promise<Visitor & Pick<Caller, 'queueKey'>> {
     const visitor = await this.#identify(arrival, access === 'agent');
     const address = guards.clientAddress(arrival.request, this.dispatcher.settings.http.trustedProxies);
     // An anonymous caller gets another principal just by dropping its cookie.
     this.#limitRate(visitor.isAnonymous ? address : `=${visitor.principal ?? ''}`);
-    return visitor;
+    return visitor.isAnonymous ? { ...visitor, queueKey: `address:${address}` } : visitor;
   }
 }
 

@@ -43,12 +43,14 @@ export function readJev(read: SettingsReader): JevSettings {
   };
 }
 
-/** What is undefined takes the encoder's own default. */
+/** What is undefined takes the encoder's or the engine's own default. */
 export interface LocalSettings {
   readonly model: string | undefined;
   readonly cacheDirectory: string | undefined;
   readonly hubUrl: string | undefined;
   readonly runtime: 'web' | 'node' | undefined;
+  readonly threads: number | undefined;
+  readonly queueSize: number | undefined;
 }
 
 export function readLocal(read: SettingsReader): LocalSettings {
@@ -57,6 +59,8 @@ export function readLocal(read: SettingsReader): LocalSettings {
     cacheDirectory: read.text('typesafe.local.cache-dir'),
     hubUrl: read.url('typesafe.local.hub-url'),
     runtime: read.choice('typesafe.local.runtime', ['web', 'node']),
+    threads: read.integer('typesafe.local.threads', { min: 1, max: 64 }),
+    queueSize: read.integer('typesafe.local.queue-size', { min: 1 }),
   };
 }
 

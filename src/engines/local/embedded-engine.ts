@@ -47,6 +47,7 @@ export function createEmbeddedEngine({ encoder }: EmbeddedEngineOptions = {}): E
 
   return {
     name: encoder ? 'local' : 'lexical',
+    prepare: async (actions) => void (await offerOf(actions)),
     async read({ input, actions, conventions }: ReadRequest): Promise<Reading> {
       const [encoded, offered] = await Promise.all([encoder?.encode(input), offerOf(actions)]);
       const matches = matchActions(new Sentence(input, conventions, encoded), offered);

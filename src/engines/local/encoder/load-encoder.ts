@@ -4,8 +4,9 @@ import { DispatcherError, isDispatcherError, messageOf } from '../../../errors';
 import { createLogger, type Logger } from '../../../logger';
 import { DescriptionCache } from './description-cache';
 import type { EncodedText, Encoder } from './encoder';
-import { DEFAULT_ENCODER, obtainModel } from './obtain-model';
-import { type Runtime, Session } from './session';
+import { DEFAULT_ENCODER, type Model, obtainModel } from './obtain-model';
+import type { Runtime } from './runtime';
+import { Session } from './session';
 import { createSplitter, type Pieces } from './word-pieces';
 
 export interface EncoderOptions {
@@ -18,6 +19,8 @@ export interface EncoderOptions {
   /** Default: `web`. */
   readonly runtime?: Runtime;
   readonly logger?: Logger;
+  /** Gives a model's files. Default: from its folder, the cache or the hub. */
+  readonly obtain?: (model: string) => Promise<Model>;
 }
 
 /** Gives an encoder that has already made one pass, or fails with `ENCODER_UNAVAILABLE`. */
@@ -27,6 +30,7 @@ export async function loadEncoder({
   hubUrl,
   runtime = 'web',
   logger = createLogger(),
+  obtain = (name) => obtainModel(name, { cacheDirectory, hubUrl, logger }),
 }: EncoderOptions = {}): Promise<Encoder> {
   // The runtime starts on its own thread while this one reads the model and its vocabulary.
   const session = new Session(runtime);
@@ -36,13 +40,9 @@ export async function loadEncoder({
   };
 
   try {
-    const { id, fingerprint, graph, tokenizer } = await obtainModel(model, {
-      cacheDirectory,
-      hubUrl,
-      logger,
-    });
+    const { id, fingerprint, graph, tokenizer } = await obtain(model);
     session.load(graph);
-    const split = createSplitter(tokenizer.toString());
+    const split = createSplitter(new TextDecoder().decode(tokenizer));
     const { ids } = split('');
     const dimensions = (await session.run(ids)).length / ids.length;
 

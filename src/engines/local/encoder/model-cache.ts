@@ -31,7 +31,7 @@ export async function storeModel(folder: string, files: ModelFiles): Promise<voi
   await replaceFile(join(folder, FINGERPRINT_PATH), files.fingerprint);
 }
 
-async function replaceFile(path: string, content: Buffer | string): Promise<void> {
+async function replaceFile(path: string, content: Uint8Array | string): Promise<void> {
   const partial = `${path}.${randomUUID()}${PARTIAL}`;
   try {
     await writeFile(partial, content);

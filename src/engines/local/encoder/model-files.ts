@@ -8,8 +8,8 @@ export const TOKENIZER_PATH = 'tokenizer.json';
 const GRAPH_PATHS = ['onnx/model_quantized.onnx', 'model_quantized.onnx', 'onnx/model.onnx', 'model.onnx'];
 
 export interface ModelFiles {
-  readonly tokenizer: Buffer;
-  readonly graph: Buffer;
+  readonly tokenizer: Uint8Array;
+  readonly graph: Uint8Array;
   readonly fingerprint: string;
 }
 

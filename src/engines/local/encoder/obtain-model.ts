@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { userCacheDirectory } from '../../../config/user-cache';
 import { DispatcherError, messageOf } from '../../../errors';
 import type { Logger } from '../../../logger';
 import { downloadModel } from './download-model';
@@ -15,13 +16,15 @@ const WITHOUT_THE_HUB =
   'set typesafe.local.encoder to a folder that holds the model, or use typesafe.provider=lexical, which needs no download.';
 
 interface Sources {
-  readonly cacheDirectory: string;
-  readonly hubUrl: string | undefined;
+  readonly cacheDirectory?: string | undefined;
+  readonly hubUrl?: string | undefined;
   readonly logger: Logger;
 }
 
+export type Model = ModelFiles & { readonly id: string };
+
 /** A model's files: from a folder if one has that name, else from the cache, else from the hub. */
-export async function obtainModel(model: string, sources: Sources): Promise<ModelFiles & { id: string }> {
+export async function obtainModel(model: string, sources: Sources): Promise<Model> {
   if (HUB_NAME.test(model) && !existsSync(model)) return { id: model, ...(await fromHub(model, sources)) };
   try {
     return { id: basename(resolve(model)), ...(await readModelFolder(model)) };
@@ -43,7 +46,7 @@ function revisionOf(repo: string): string {
 }
 
 async function fromHub(repo: string, { cacheDirectory, hubUrl, logger }: Sources): Promise<ModelFiles> {
-  const folder = cachedModelFolder(cacheDirectory, repo);
+  const folder = cachedModelFolder(cacheDirectory ?? userCacheDirectory(), repo);
   const cached = await readCachedModel(folder);
   if (cached) return cached;
   if (/^(?:1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE?.trim() ?? '')) {

@@ -1,19 +1,8 @@
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { requireOptional } from '../../../config/optional-dependency';
-
-/** `web` is WebAssembly and always installed; `node` is native, faster, and an optional peer. */
-export type Runtime = 'web' | 'node';
+import { type Runtime, runtimePath } from './runtime';
 
 type Reply = { states: Float32Array } | { failure: string };
-
-function resolveRuntime(runtime: Runtime): string {
-  return runtime === 'web'
-    ? require.resolve('onnxruntime-web')
-    : requireOptional('onnxruntime-node', 'typesafe.local.runtime=node', () =>
-        require.resolve('onnxruntime-node'),
-      );
-}
 
 /** An ONNX graph on a thread of its own, since a pass would block the event loop. Idle, it keeps no process alive. */
 export class Session {
@@ -24,7 +13,7 @@ export class Session {
   /** The runtime starts at once, so that it is ready by the time that the graph has been read. */
   constructor(runtime: Runtime) {
     this.#worker = new Worker(join(__dirname, 'session-worker.js'), {
-      workerData: { runtime, runtimePath: resolveRuntime(runtime) },
+      workerData: { runtime, runtimePath: runtimePath(runtime) },
       // The host's loaders and preloaded agents have no work on this thread.
       execArgv: [],
     });

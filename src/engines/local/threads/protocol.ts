@@ -1,0 +1,29 @@
+import type { Signature } from '../../../actions/signature';
+import type { Logger } from '../../../logger';
+import type { Conventions } from '../../../text/conventions';
+import type { Reading } from '../../engine';
+import type { EncoderOptions } from '../encoder/load-encoder';
+import type { Model } from '../encoder/obtain-model';
+
+export type EncoderSettings = Omit<EncoderOptions, 'logger' | 'obtain'>;
+
+export interface SentOffer {
+  /** The same for the same signatures. */
+  readonly key: string;
+  /** Left out in the hope that the thread still knows the key. */
+  readonly signatures?: readonly (readonly [id: number, signature: Signature])[];
+}
+
+export type ThreadMethods = {
+  /** Without an encoder the engine is `lexical`. */
+  start(encoder: EncoderSettings | undefined): Promise<void>;
+  prepare(offer: Required<SentOffer>): Promise<void>;
+  /** Undefined where the thread needs the offer's signatures. */
+  read(offer: SentOffer, input: string, conventions: Conventions): Promise<Reading | undefined>;
+};
+
+export type HostMethods = {
+  /** A download needs the main thread's terminal, environment and proxy settings. */
+  obtain(model: string): Promise<Model>;
+  log(level: keyof Logger, message: string): void;
+};

@@ -1,0 +1,52 @@
+/** What runs on each of the engine's threads. */
+import { parentPort } from 'node:worker_threads';
+import { LRUCache } from 'lru-cache';
+import type { Signature } from '../../../actions/signature';
+import type { Logger } from '../../../logger';
+import type { Engine } from '../../engine';
+import { createEmbeddedEngine } from '../embedded-engine';
+import { loadEncoder } from '../encoder/load-encoder';
+import { Channel } from './channel';
+import type { HostMethods, SentOffer, ThreadMethods } from './protocol';
+
+/** A few more than the dispatcher keeps. */
+const REMEMBERED_OFFERS = 80;
+
+interface Offer {
+  readonly actions: readonly Signature[];
+  readonly byId: ReadonlyMap<number, Signature>;
+}
+
+const offers = new LRUCache<string, Offer>({ max: REMEMBERED_OFFERS });
+let engine: Engine;
+
+/** The engine indexes by identity, and each message holds new copies, so the first copy stands for the later ones. */
+function receive({ key, signatures }: SentOffer): readonly Signature[] | undefined {
+  const known = offers.get(key);
+  if (known || !signatures) return known?.actions;
+  const earlier = [...offers.values()];
+  const firstCopy = (id: number): Signature | undefined =>
+    earlier.find(({ byId }) => byId.has(id))?.byId.get(id);
+  const byId = new Map(signatures.map(([id, signature]) => [id, firstCopy(id) ?? signature]));
+  const actions = [...byId.values()];
+  offers.set(key, { actions, byId });
+  return actions;
+}
+
+const logAt = (level: keyof Logger) => (message: string) =>
+  void host.call('log', level, message).catch(() => undefined);
+const logger = { debug: logAt('debug'), info: logAt('info'), warn: logAt('warn'), error: logAt('error') };
+
+const host: Channel<HostMethods> = new Channel(parentPort!, {
+  async start(options) {
+    const obtain = (model: string): ReturnType<HostMethods['obtain']> => host.call('obtain', model);
+    engine = createEmbeddedEngine({
+      encoder: options && (await loadEncoder({ ...options, obtain, logger })),
+    });
+  },
+  prepare: async (offer) => engine.prepare?.(receive(offer)!),
+  async read(offer, input, conventions) {
+    const actions = receive(offer);
+    return actions && engine.read({ input, actions, conventions });
+  },
+} satisfies ThreadMethods);
