@@ -10,7 +10,7 @@ import type { Arguments } from './spec';
 export function copyOf<T>(value: T): T;
 export function copyOf(value: unknown): unknown {
   if (isDate(value)) return new Date(value);
-  if (Array.isArray(value)) return value.map(copyOf);
+  if (Array.isArray(value)) return value.map((item: unknown) => copyOf(item));
   if (isSet(value)) return new Set(copyOf([...value]));
   if (isMap(value)) return new Map(copyOf([...value]));
   if (!isRecord(value) || typeof value.toJSON === 'function') return value;

@@ -17,6 +17,7 @@ export interface ListReading {
 }
 
 const AND = /^(?:and|&|\+|plus|or|also|和|与|及)$/i;
+const LONG_AND = /\b(?:(?:along|together) with|as well as)\b/gi;
 const COMMA = /^[,;，；、/]$/;
 /** Marks that stand around an item. */
 const WRAPPING = /^["'`“”‘’«»#*•-]$/;
@@ -26,7 +27,10 @@ const ONE_OR_SEVERAL = /^[1-9]\d\d(?:,[1-9]\d\d)+$/;
 const RANGE = /^\s*(?:to|through|thru|till|until|up to|[-–—~]|\.{2,}|…)\s*#?$/i;
 const OPEN_END = /^[\s,]*(?:etc\b|and so on\b|onwards?\b|and (?:up|above|below|later)\b|\.{3}|…)/i;
 /** These add an item from anywhere in the sentence. */
-const ADDITION = /\b(?:(?:along|together) with|as well as|and(?=(?: [^\s,.]+){1,3},? (?:too|as well)\b))/gi;
+const ADDITION = new RegExp(
+  String.raw`${LONG_AND.source}|\band(?=(?: [^\s,.]+){1,3},? (?:too|as well)\b)`,
+  'gi',
+);
 /** What may follow `and` in a clause of its own, as in `and mark them resolved`. */
 const OBJECT = /^(?:it|them|him|her|me|us|the|a|an|these|those|this|that)$/i;
 /** Words that are never an item. */
@@ -85,7 +89,8 @@ class Leftovers {
   ) {
     const { signature, parameter } = list;
     const names = [signature.name, ...signature.parameters.map(({ key }) => key)];
-    this.#words = words(input).filter(({ text }) => !WRAPPING.test(text));
+    const plain = input.replace(LONG_AND, (phrase) => '&'.padEnd(phrase.length));
+    this.#words = words(plain).filter(({ text }) => !WRAPPING.test(text));
     this.#mentions = typeOf(parameter).find?.(input, conventions);
     this.#labels = new Set(names.flatMap((name) => name.split(/[^\p{L}\d]+|(?=\p{Lu})/u)).map(singular));
   }
@@ -101,7 +106,7 @@ class Leftovers {
     );
   }
 
-  /** Whether the enumeration goes on beside this item. After `A and B`, a comma begins an aside. */
+  /** Whether the enumeration goes on beside this item. After `A and B`, a comma may begin an aside. */
   #continues(item: Span, direction: 1 | -1, isClosed: boolean): boolean {
     const beside = this.#beside(item, direction);
     const at = beside.findIndex(
@@ -122,7 +127,10 @@ class Leftovers {
     if (joiners.length === 0 && !gap.includes('\n')) return false;
     const { format, pattern } = this.list.parameter;
     if (/[\d@]/.test(next.text)) return true;
-    return !isClosed && (!format || matchesFormat(next.text, format)) && (pattern?.test(next.text) ?? true);
+    const isClause =
+      beside.slice(at, at + 3).filter((word) => this.#isFree(word) && !AND.test(word.text)).length === 3;
+    const isAside = isClosed && (isClause || this.list.items.every(({ text }) => /[\d@]/.test(text)));
+    return !isAside && (!format || matchesFormat(next.text, format)) && (pattern?.test(next.text) ?? true);
   }
 
   /** Whether two items have something between them that is itself set off, as in `Kim Park, Lee and Max`. */

@@ -37,7 +37,7 @@ export async function prepare(
   context: ValueContext,
 ): Promise<Prepared> {
   const { json: stated, missing, problems } = validateArguments(signature, given.values, context);
-  const typed = toTyped(signature, stated, context);
+  const typed = (): Arguments => toTyped(signature, stated, context);
   const describe = (values: object, json: object): Validated => ({
     signature,
     shown: toShown(values as Arguments, json as JsonArguments),
@@ -45,7 +45,7 @@ export async function prepare(
     ...(action.derivesValues && { stated }),
   });
   const refuse = (refusal: Refusal): Prepared => ({
-    ...describe(nested(signature.parameters, typed), nested(signature.parameters, stated)),
+    ...describe(nested(signature.parameters, typed()), nested(signature.parameters, stated)),
     refusal,
   });
 
@@ -57,7 +57,7 @@ export async function prepare(
   if ('choices' in records) return refuse(unresolved(records));
 
   const bound = await action.bind(signature, {
-    typed: { ...toTyped(signature, stated, context), ...records.values },
+    typed: { ...typed(), ...records.values },
     json: { ...stated, ...records.names },
   });
   if ('problems' in bound) return refuse(badArguments(bound.missing, bound.problems) as Refusal);

@@ -69,19 +69,33 @@ export function anthropicTools(
   return createToolset(MESSAGES, dispatcher, caller);
 }
 
-/** Tools are strict for as long as the request's allowance lasts. The rest are sent whole. */
+/** Tools are strict for as long as the request's allowance lasts. The rest are sent whole, as are those it cannot hold. */
 function define(tools: readonly Tool[], isStrict: boolean): Definition[] {
   const left = { tools: isStrict ? MAX_STRICT_TOOLS : 0, optionals: MAX_OPTIONAL_PROPERTIES };
-  return tools.map(({ name, description, schema, signature }) => {
-    const optionals = signature.parameters.filter(({ optional }) => optional).length;
-    if (left.tools === 0 || optionals > left.optionals) return { name, description, input_schema: schema };
+  return tools.map(({ name, description, schema }) => {
+    const optionals = optionalsIn(schema);
+    const lowered = left.tools > 0 && optionals <= left.optionals && lowerSchema(schema, 'anthropic');
+    if (!lowered || lowered.recommendPromptFallback) return { name, description, input_schema: schema };
     left.tools -= 1;
     left.optionals -= optionals;
-    return {
-      name,
-      description,
-      input_schema: lowerSchema(schema, 'anthropic').schema as InputSchema,
-      strict: true,
-    };
+    return { name, description, input_schema: lowered.schema as InputSchema, strict: true };
   });
+}
+
+/** At every depth, as the allowance counts them. */
+function optionalsIn(schema: unknown): number {
+  if (typeof schema !== 'object' || schema === null) return 0;
+  const {
+    properties = {},
+    required = [],
+    items,
+    anyOf = [],
+    oneOf = [],
+  } = schema as Partial<Record<string, object>>;
+  const own = Object.keys(properties).length - Object.keys(required).length;
+  const parts: unknown[] = [
+    items,
+    ...[properties, anyOf, oneOf].flatMap((part): unknown[] => Object.values(part)),
+  ];
+  return parts.reduce((sum: number, part) => sum + optionalsIn(part), own);
 }

@@ -10,7 +10,13 @@ import {
   Min,
   ValidateNested,
 } from 'class-validator';
-import { Action, ActionRegistry, Argument, type DispatcherOptions } from 'tinystruct-typesafe';
+import {
+  Action,
+  ActionRegistry,
+  Argument,
+  createMemoryStore,
+  type DispatcherOptions,
+} from 'tinystruct-typesafe';
 import { anthropicTools, openAiTools } from 'tinystruct-typesafe/tools';
 import { z } from 'zod';
 
@@ -199,6 +205,15 @@ describe('a Standard Schema', () => {
   });
 });
 
+test('a tool is not strict where strict mode cannot hold its schema', async () => {
+  const isStrict = async (input: object) =>
+    (await anthropicTools((await serve({ input })).dispatcher).definitions())[0].strict;
+  const optionals = Object.fromEntries(Array.from({ length: 25 }, (_, n) => [`f${n}`, z.int().optional()]));
+  expect(await isStrict(Address)).toBe(true);
+  expect(await isStrict(z.object({ labels: z.record(z.string(), z.string()) }))).toBeUndefined();
+  expect(await isStrict(z.object({ lines: z.array(z.object(optionals)) }))).toBeUndefined();
+});
+
 describe('a class', () => {
   class Place {
     @IsString() city!: string;
@@ -283,6 +298,38 @@ describe('what is shown is what runs', () => {
     amount: z.number().transform((value) => value * rate),
     speed: z.int().default(0),
   });
+
+  test('a transform may give what JSON cannot hold, in a repeated call too', async () => {
+    const input = z.object({
+      id: z.string().transform((id) => BigInt(id)),
+      by: z.string().transform((name) => new Map([[name, 1]])),
+    });
+    const { dispatcher, got } = await serve({ input });
+    const call = () => dispatcher.call('act', { id: '7', by: 'kim' }, { ...ann, idempotencyKey: 'k' });
+    const [first, repeat] = [await call(), await call()];
+    expect([first.arguments, repeat.arguments]).toEqual([got[0], { id: 7n, by: new Map([['kim', 1]]) }]);
+    expect(json(repeat.arguments)).toEqual({ id: '7', by: { kim: 1 } });
+  });
+
+  // Plain arguments are held as format 1 held an input class: as stated, with no default and no transform.
+  test.each([
+    [1, [{ amount: 40, speed: 0 }]],
+    [100, []],
+  ])(
+    'a call held in format 1 runs only if a transform (times %d) leaves it as shown',
+    async (factor, runs) => {
+      const options = { store: createMemoryStore() };
+      const amount = { key: 'amount', description: '', type: 'number' };
+      const before = await serve({ arguments: [amount], effect: 'destructive' }, options);
+      const held = await before.dispatcher.call('act', { amount: 40 }, ann);
+      rate = factor;
+      const { dispatcher, got } = await serve({ input: Refund, effect: 'destructive' }, options);
+      await dispatcher
+        .confirm(Object(held).pendingId, ann)
+        .catch((error) => expect(error.code).toBe('NO_LONGER_ALLOWED'));
+      expect(got).toEqual(runs);
+    },
+  );
 
   describe.each([
     ['a class', Refund, 'SLOW'],

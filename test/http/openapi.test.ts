@@ -1,5 +1,6 @@
 import Ajv from 'ajv/dist/2020';
 import type { ActionRegistry } from 'tinystruct-typesafe';
+import { z } from 'zod';
 
 import { type Answer, serve } from './service';
 
@@ -78,4 +79,32 @@ test('each action that the caller can reach is an operation, and no other', asyn
     { name: 'id', in: 'path', required: true, schema: { type: 'integer', minimum: 1 } },
     { name: 'since', in: 'query', required: false },
   ]);
+});
+
+test('a nested input is described as the route takes it', async () => {
+  const input = z.object({
+    address: z.object({ city: z.string() }),
+    lines: z.array(z.object({ sku: z.string() })),
+    tags: z.array(z.int()).optional(),
+  });
+  const spec = { description: 'Orders.', input, effect: 'read' } as const;
+  const { get, post } = await serve({
+    extend: (registry) =>
+      registry
+        .define({ ...spec, name: 'order' }, (args) => args)
+        .define({ ...spec, name: 'quote', mode: 'HTTP_GET' }, (args) => args),
+  });
+  const { paths } = (await get('/openapi.json')).json;
+  const body = { address: { city: 'Leeds' }, lines: [{ sku: 'a' }], tags: [1, 2] };
+  const fits = new Ajv().compile(paths['/actions/order'].post.requestBody.content['application/json'].schema);
+
+  expect([fits(body), fits({ ...body, address: {} })]).toEqual([true, false]);
+  expect((await post('/actions/order', body)).json.result).toEqual(body);
+  expect(paths['/actions/quote'].get.parameters).toMatchObject([
+    { name: 'address.city', required: true },
+    { name: 'lines', content: { 'application/json': { schema: { type: 'array' } } } },
+    { name: 'tags', schema: { type: 'array' } },
+  ]);
+  const query = `address.city=Leeds&tags=1&tags=2&lines=${encodeURIComponent(JSON.stringify(body.lines))}`;
+  expect((await get(`/actions/quote?${query}`)).json.result).toEqual(body);
 });

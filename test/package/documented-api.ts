@@ -18,6 +18,7 @@ import {
   type Engine,
   isDispatcherError,
   loadSettings,
+  type Lookup,
   type Money,
   type Result,
   type SetupContext,
@@ -106,6 +107,22 @@ const registry = new ActionRegistry()
     },
     (args, call) => has<[{ level: number }, { principal?: string }]>([args, call]),
   );
+
+const lookup = ((text, { signal }) => [
+  { name: text, value: 7, description: String(signal) },
+]) satisfies Lookup;
+registry.define(
+  {
+    ...about,
+    arguments: [
+      { ...key, key: 'customer', lookup },
+      { ...key, key: 'notes', many: true, multiline: true },
+    ],
+    input: Invitation,
+    fields: { k: { description: 'd' } },
+  },
+  (args) => has<{ customer: number; notes: string[]; k: string }>(args),
+);
 
 // docs/dispatcher.md, confirmation.md, metrics.md and commands.md
 

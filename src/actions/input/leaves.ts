@@ -109,7 +109,7 @@ function constantsIn(schema: JsonSchema): Json[] | undefined {
   const values = branches.flatMap((branch) => ('const' in branch ? [branch.const] : (branch.enum ?? null)));
   const isName = (value: unknown): boolean =>
     typeof value === 'number' || (typeof value === 'string' && value.trim() !== '');
-  return values.length > 0 && values.every(isName) ? (values as Json[]) : undefined;
+  return values.length > 0 && values.every(isName) ? values : undefined;
 }
 
 function branchesOf({ anyOf, oneOf }: JsonSchema): JsonSchema[] | undefined {
