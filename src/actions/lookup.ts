@@ -80,16 +80,16 @@ async function ask(
   deadline: number,
 ): Promise<LookupChoice[]> {
   const limit = new AbortController();
-  const late = new Error('It took longer than typesafe.validation.lookup-timeout-ms.');
-  const timer = setTimeout(() => limit.abort(late), Math.max(0, deadline - performance.now()));
+  const late = (): Error => new Error('It took longer than typesafe.validation.lookup-timeout-ms.');
+  const timer = setTimeout(() => limit.abort(late()), Math.max(0, deadline - performance.now()));
   const abort = (): void => limit.abort(call.signal?.reason);
   const aborted = new Promise<never>((_resolve, reject) => {
-    limit.signal.addEventListener('abort', () => reject(late));
+    limit.signal.addEventListener('abort', () => reject(late()));
   });
   call.signal?.addEventListener('abort', abort);
   try {
     throwIfAborted(call.signal);
-    if (performance.now() > deadline) throw late;
+    if (performance.now() > deadline) throw late();
     return checked(await Promise.race([lookup(text, { ...call, signal: limit.signal }), aborted]));
   } catch (error) {
     throwIfAborted(call.signal);
