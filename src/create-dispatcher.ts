@@ -97,7 +97,7 @@ export async function createDispatcher(options: DispatcherOptions = {}): Promise
       ? { registry: options.registry, authorizers: [] }
       : context.own(await loadApplication(settings.modules, settings));
     const actions = registry.list();
-    const policy = new Policy(settings.routing, actions);
+    const policy = new Policy(settings.routing, actions, logger);
     for (const warning of [...settings.warnings, ...policy.warnings]) logger.warn(warning);
 
     const store = options.store ?? context.own(await openStore(context));
@@ -125,7 +125,9 @@ export async function createDispatcher(options: DispatcherOptions = {}): Promise
     return openDispatcher({
       settings,
       logger,
+      sharesStore: !store.isLocal,
       access,
+      policy,
       pipeline,
       heldCalls,
       idempotency,

@@ -47,7 +47,8 @@ export type ErrorCode =
   | 'INTERNAL';
 
 /** What became of the call, for a request that came too late to decide it. */
-export type KnownOutcome = 'RUNNING' | 'COMPLETED' | 'FAILED' | 'CANCELLED' | 'EXPIRED' | 'INTERRUPTED';
+export type KnownOutcome =
+  'RUNNING' | 'COMPLETED' | 'FAILED' | 'CANCELLED' | 'AMENDED' | 'EXPIRED' | 'INTERRUPTED';
 
 const BRAND = Symbol.for('tinystruct-typesafe.error');
 

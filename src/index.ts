@@ -1,4 +1,5 @@
 export type { Authorize, AuthorizeRequest } from './actions/action';
+export type { ApprovalAnswer, ApprovalRequest, ApprovalRule, Approvers } from './actions/approval';
 export { type Call, type Caller, currentCall, type Mode } from './actions/caller';
 export { Action, Argument } from './actions/decorators';
 export type { Resolver } from './actions/discover';
@@ -20,9 +21,9 @@ export type { Choice, Choices } from './actions/types/enum';
 export type { Lookup, LookupChoice } from './actions/types/text';
 export type { SetupContext, SetupResult } from './modules/application';
 export { loadSettings, type Settings } from './config/settings';
-export type { FinishedCall, PendingCall } from './confirmation/held-call';
+export type { Approval, FinishedCall, PendingCall } from './confirmation/held-call';
 export { createDispatcher, type DispatcherOptions } from './create-dispatcher';
-export type { History, PendingList } from './dispatch/approvals';
+export type { History, InboxPage, InboxQuery, PendingList, RejectOptions } from './dispatch/approvals';
 export type { Dispatcher } from './dispatch/dispatcher';
 export type {
   Cancelled,
@@ -30,6 +31,7 @@ export type {
   Interpretation,
   Judgement,
   NeedsConfirmation,
+  PartlyApproved,
   Proposal,
   Rejected,
   RejectionCode,

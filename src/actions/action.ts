@@ -19,6 +19,7 @@ export type Invoke = (args: Arguments, input: unknown, call: Call) => unknown;
 /** An action as the registry holds it. */
 export interface RegisteredAction extends Signature {
   readonly mode: Mode;
+  readonly approval: ActionSpec['approval'];
   /** Where it was declared, for messages: `Users.createUser`. */
   readonly origin: string;
   /** Without the choices that a `values` function gives. */
@@ -38,6 +39,10 @@ export interface AuthorizeRequest {
   readonly caller: Caller;
   /** Absent when the question is whether to offer the action at all. */
   readonly args?: Arguments;
+  /** `approval` where the caller is approving someone else's call. Confirming or amending is a `request`. */
+  readonly stage: 'request' | 'approval';
+  /** With `approval`: who asked. */
+  readonly requestedBy?: string;
 }
 
 /** Only `true` allows. Anything else denies, and so does throwing. */
@@ -48,7 +53,7 @@ const REMEMBERED_SIGNATURES = 64;
 
 export function createAction(spec: ActionSpec, origin: string, invoke: Invoke): RegisteredAction {
   const { parameters, specs, input } = checkSpec(spec, origin);
-  const { name, description, examples = [], effect = 'write', mode = 'DEFAULT' } = spec;
+  const { name, description, examples = [], effect = 'write', mode = 'DEFAULT', approval } = spec;
   const declared: Signature = { name, description, examples, effect, parameters };
   const sources = specs.map(({ values }) => (typeof values === 'function' ? values : undefined));
   const fixedSignature = sources.some(Boolean) ? undefined : declared;
@@ -91,7 +96,18 @@ export function createAction(spec: ActionSpec, origin: string, invoke: Invoke): 
     ),
   );
   const derivesValues = input !== undefined || lookups.size > 0;
-  return { ...declared, mode, origin, declared, fixedSignature, signatureFor, lookups, derivesValues, bind };
+  return {
+    ...declared,
+    mode,
+    approval,
+    origin,
+    declared,
+    fixedSignature,
+    signatureFor,
+    lookups,
+    derivesValues,
+    bind,
+  };
 }
 
 /** A transform may give the input a field that has a plain argument's key, and both must be shown. */

@@ -17,9 +17,13 @@ export type Mode = (typeof MODES)[number];
 
 /** Who is asking, and under what conditions. */
 export interface Caller {
-  /** The verified identity. Only the same principal can confirm or reject a held call. */
+  /** The verified identity. A held call is this principal's to confirm, unless it needs approvers. */
   readonly principal?: string;
-  /** Claims, roles or a tenant, for `authorize`, `values` functions and the action itself. Never stored. */
+  /** The groups that this principal is verified to be in, which an `approval` rule can name. */
+  readonly groups?: readonly string[];
+  /** Held calls, limits and idempotency keys are apart for each tenant, and for callers with none. */
+  readonly tenant?: string;
+  /** Claims or anything else, for `authorize`, `values` functions and the action itself. Never stored. */
   readonly context?: Readonly<Record<string, unknown>>;
   readonly mode?: Mode;
   /** A model that writes its own values. Its calls are held, and it can never confirm one. */
@@ -42,6 +46,8 @@ export interface Call extends Caller {
   readonly action: string;
   /** Set when a held call was confirmed. It is unique to the call, so it serves as an idempotency key. */
   readonly pendingId?: string;
+  /** Who asked for the call. It differs from `principal` where that is the last approver. */
+  readonly requestedBy?: string;
 }
 
 // On the global object, because an action may import another installed copy than the one that runs it.

@@ -1,6 +1,7 @@
 /** Specs also come from JavaScript and JSON, so nothing that their types promise is taken on trust. */
 import { DispatcherError, messageOf } from '../errors';
 import { didYouMean } from '../text/suggest';
+import { ANSWER_FORMS, type ApprovalAnswer, type ApprovalRule, isApprovalAnswer } from './approval';
 import { type Mode, MODES } from './caller';
 import { frontEndOf, type InputSource } from './input';
 import type { FrontEnd } from './input/front-end';
@@ -28,6 +29,8 @@ export interface ActionSpec<
   readonly mode?: Mode;
   /** Default: `write`. A `destructive` action always waits for confirmation. */
   readonly effect?: Effect;
+  /** Who has to agree: `({ args }) => args.amount > 100 && { by: 'managers' }`. It only ever adds a hold. */
+  readonly approval?: ApprovalRule | ApprovalAnswer;
 }
 
 /** An argument as a method receives it. */
@@ -36,7 +39,17 @@ export type Arguments = Readonly<Record<string, ArgumentValue>>;
 
 const MAX_ARGUMENTS = 100;
 
-const ACTION_FIELDS = ['name', 'description', 'arguments', 'input', 'fields', 'examples', 'mode', 'effect'];
+const ACTION_FIELDS = [
+  'name',
+  'description',
+  'arguments',
+  'input',
+  'fields',
+  'examples',
+  'mode',
+  'effect',
+  'approval',
+];
 const ARGUMENT_FIELDS = ['key', 'description', 'type', 'optional'];
 /** JSON would reach a method unchecked, so only an input's schema can ask for it. */
 const DECLARABLE_TYPES = Object.keys(TYPES).filter((type) => type !== 'json');
@@ -92,6 +105,11 @@ function checkAction(spec: ActionSpec): void {
   expect(!spec.fields || spec.input !== undefined, '`fields` describes an `input`, and there is none');
   expectOneOf(spec.mode, MODES, '`mode`');
   expectOneOf(spec.effect, EFFECTS, '`effect`');
+  const { approval = false } = spec;
+  expect(
+    typeof approval === 'function' || isApprovalAnswer(approval),
+    `\`approval\` must be ${ANSWER_FORMS}, or a function that gives one`,
+  );
 }
 
 function toParameter(spec: ArgumentSpec, index: number): Parameter {

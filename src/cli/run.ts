@@ -6,7 +6,7 @@ import { evaluateCases } from './commands/eval';
 import { extract } from './commands/extract';
 import { init } from './commands/init';
 import { mcp } from './commands/mcp';
-import { confirm, history, metrics, pending, reject } from './commands/records';
+import { amend, confirm, history, metrics, pending, reject } from './commands/records';
 import { semantic } from './commands/semantic';
 import { start } from './commands/start';
 import { printHelp } from './help';
@@ -19,6 +19,7 @@ const COMMANDS: readonly Command[] = [
   semantic,
   confirm,
   reject,
+  amend,
   pending,
   history,
   metrics,

@@ -1,5 +1,5 @@
 import { messageOf } from '../errors';
-import { Collection, type Storage } from '../stores/collection';
+import { Collection, type Page, type Storage } from '../stores/collection';
 import { decodeReadable, digestOf } from '../stores/envelope';
 import type { Epoch, RecordState, StoredRecord } from '../stores/store';
 import {
@@ -13,8 +13,10 @@ import {
   type Step,
   TRANSITIONS,
 } from './held-call';
+import { Inbox, isOrphaned } from './inbox';
 import { fromRecord, toRecord } from './record-format';
-import { LEASE_MS, thisRunner } from './runner';
+import { isGone, LEASE_MS, thisRunner } from './runner';
+import { ownerOf, type Person } from './standing';
 
 /** How long an outcome, or the answer to an idempotency key, is kept for whoever missed it. */
 export const REPEAT_WINDOW_MS = 24 * 60 * 60 * 1000;
@@ -29,13 +31,19 @@ export interface CallStoreOptions extends Storage {
 /** What is known of a step besides its name. */
 export interface StepDetails {
   readonly decision?: Decision;
+  /** The call with one more approval. */
+  readonly call?: HeldCall;
+  readonly successor?: HeldCall;
   readonly error?: string;
   /** Default: now. */
   readonly at?: number;
 }
 
-/** What is left of a call once its record is deleted. It holds none of a user's words. */
-export interface KeptOutcome extends Pick<HeldCall, 'id' | 'principal' | 'expiresAt'> {
+/** What is left of a call once its record is deleted. It holds neither the sentence nor the values. */
+export interface KeptOutcome
+  extends
+    Pick<HeldCall, 'id' | 'principal' | 'tenant' | 'approvers' | 'expiresAt'>,
+    Pick<Decision, 'reason' | 'replacedBy'> {
   readonly outcome: Outcome;
   readonly keptUntil: number;
 }
@@ -43,36 +51,52 @@ export interface KeptOutcome extends Pick<HeldCall, 'id' | 'principal' | 'expire
 /** Reads held calls from a store, and writes their transitions. */
 export class CallStore {
   readonly #outcomes: Collection<KeptOutcome> | undefined;
+  readonly inbox: Inbox;
 
   constructor(private readonly options: CallStoreOptions) {
+    this.inbox = new Inbox(options);
     this.#outcomes =
       options.store.documents &&
       new Collection(options, { name: 'outcome', expiresAt: ({ keptUntil }) => keptUntil });
   }
 
   async open(call: HeldCall, maxWaiting: number): Promise<boolean> {
-    const { store, sealer } = this.options;
-    const epoch = (await store.epoch?.())?.id;
-    return store.insert(
-      toRecord({ state: 'waiting', call: { ...call, epoch } }, call.expiresAt, sealer),
-      maxWaiting,
-    );
+    const epoch = (await this.options.store.epoch?.())?.id;
+    return this.#insert({ ...call, epoch }, maxWaiting);
   }
 
   /** The only way that a call changes. Undefined if the table has no such step, or a rival moved the call first. */
   async move(entry: Entry, step: Step, details: StepDetails = {}): Promise<Entry | undefined> {
     const stage = TRANSITIONS[stageOf(entry)][step];
     if (!stage) return undefined;
-    const { call } = entry;
-    const { decision = entry.decision, error, at = Date.now() } = details;
+    const { call = entry.call, decision = entry.decision, successor, error, at = Date.now() } = details;
+    const lease = at + LEASE_MS;
+    if (stage === 'waiting') return this.#write(entry, { state: 'waiting', call }, call.expiresAt);
+    if (stage === 'amending')
+      return this.#write(entry, { state: 'waiting', call, decision, successor, runner: thisRunner() }, lease);
     if (stage === 'running')
-      return this.#write(entry, { state: 'running', call, decision, runner: thisRunner() }, at + LEASE_MS);
+      return this.#write(entry, { state: 'running', call, decision, runner: thisRunner() }, lease);
     if (stage === 'interrupted') return this.#write(entry, { state: 'running', call, decision }, at);
 
     const finishedAt = stage === 'EXPIRED' ? call.expiresAt : at;
     const finished = await this.#finish(entry, { ...decision, outcome: stage, error, finishedAt });
     if (finished && stage === 'EXPIRED') this.options.onExpired?.(call);
     return finished;
+  }
+
+  /** The second half of an amendment. It is safe to repeat. */
+  async handOver(amending: Entry, successor: HeldCall): Promise<void> {
+    // It takes the place of a call that was within the limit.
+    if (!(await this.outcomeOf(successor.id))) await this.#insert(successor, 0);
+    await this.move(amending, 'hand-over');
+  }
+
+  /** Finishes an amendment whose process is gone, and says whether this was one. */
+  async rescue(entry: Entry): Promise<boolean> {
+    const { successor, runner } = entry.state === 'waiting' ? entry : {};
+    if (!successor || (runner && !isGone(runner, entry.record.endsAt))) return false;
+    await this.handOver(entry, successor);
+    return true;
   }
 
   renewLease({ record }: Entry): Promise<boolean> {
@@ -98,32 +122,53 @@ export class CallStore {
     return this.#outcomes?.get(id);
   }
 
-  async list(principal: string, state: RecordState, limit: number): Promise<Entry[]> {
-    const entries = await this.#readable(await this.options.store.list(digestOf(principal), state, limit));
-    return entries.filter(({ call }) => call.principal === principal);
+  async list(owner: Person, state: RecordState, limit: number): Promise<Entry[]> {
+    const records = await this.options.store.list(digestOf(ownerOf(owner)), state, limit);
+    const entries = await this.#readable(records);
+    return entries.filter(({ call }) => call.principal === owner.principal && call.tenant === owner.tenant);
+  }
+
+  /** The calls that the inboxes of a person's groups point to. Stale pointers are dropped on the way. */
+  async pointedTo(person: Person, limit: number, cursor: string | undefined): Promise<Page<Entry>> {
+    const page = await this.inbox.page(person, limit, cursor);
+    const records = await Promise.all(
+      page.values.map(async (pointer) => {
+        const record = await this.options.store.read(pointer.id);
+        if (record?.state === 'waiting') return [record];
+        if (record ?? isOrphaned(pointer)) await this.inbox.remove(pointer.id);
+        return [];
+      }),
+    );
+    return { ...page, values: await this.#readable(records.flat()) };
   }
 
   async expiredBefore(before: number, limit: number): Promise<Entry[]> {
     return this.#readable(await this.options.store.expired(before, limit));
   }
 
+  async #insert(call: HeldCall, maxWaiting: number): Promise<boolean> {
+    const { store, sealer } = this.options;
+    await this.inbox.add(call);
+    if (await store.insert(toRecord({ state: 'waiting', call }, call.expiresAt, sealer), maxWaiting))
+      return true;
+    // Or the limit on calls would be none on pointers.
+    if (call.approvers && !(await store.read(call.id))) await this.inbox.remove(call.id);
+    return false;
+  }
+
   async #finish(entry: Entry, ending: Ending): Promise<Entry | undefined> {
-    const { store, keepCompleted, logger } = this.options;
+    const { keepCompleted, logger } = this.options;
     const progress = { state: 'finished', call: entry.call, ending } as const;
     if (keepCompleted) return this.#write(entry, progress, ending.finishedAt);
 
-    const { id, principal, expiresAt } = entry.call;
-    const kept = {
-      id,
-      principal,
-      expiresAt,
-      outcome: ending.outcome,
-      keptUntil: Date.now() + REPEAT_WINDOW_MS,
-    };
+    const { id, principal, tenant, approvers, expiresAt } = entry.call;
+    const { outcome, reason, replacedBy } = ending;
+    const keptUntil = Date.now() + REPEAT_WINDOW_MS;
+    const kept = { id, principal, tenant, approvers, expiresAt, outcome, reason, replacedBy, keptUntil };
     // A run is a fact whoever holds the record, so it is noted first. The rest is true only if the delete wins.
     const hasRun = kept.outcome === 'COMPLETED' || kept.outcome === 'FAILED';
     if (hasRun) await this.#outcomes?.update(id, () => kept);
-    if (!(await store.replace(entry.record, undefined))) return undefined;
+    if (!(await this.#replace(entry, undefined))) return undefined;
     if (!hasRun) {
       await this.#outcomes
         ?.update(id, (earlier) => earlier ?? kept)
@@ -136,7 +181,15 @@ export class CallStore {
 
   async #write(entry: Entry, progress: Progress, endsAt: number): Promise<Entry | undefined> {
     const record = toRecord(progress, endsAt, this.options.sealer);
-    return (await this.options.store.replace(entry.record, record)) ? { ...progress, record } : undefined;
+    return (await this.#replace(entry, record)) ? { ...progress, record } : undefined;
+  }
+
+  async #replace({ call, record }: Entry, next: StoredRecord | undefined): Promise<boolean> {
+    if (!(await this.options.store.replace(record, next))) return false;
+    // Waiting for this would widen the gap in which a crash leaves a claimed call that never started.
+    if (call.approvers && record.state === 'waiting' && next?.state !== 'waiting')
+      this.inbox.removeSoon(call.id);
+    return true;
   }
 
   #decode(record: StoredRecord, epoch: Epoch | undefined): Entry {

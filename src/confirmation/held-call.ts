@@ -1,3 +1,4 @@
+import type { Approvers } from '../actions/approval';
 import type { Mode } from '../actions/caller';
 import type { JsonArguments } from '../actions/signature';
 import type { StoredRecord } from '../stores/store';
@@ -5,10 +6,12 @@ import { isGone, type Runner } from './runner';
 
 /**
  * A held call's life. Each step is one compare-and-swap in the store, so rivals get exactly one winner. Only
- * `waiting` leads to `running`, and nothing leads back, so a call runs at most once.
+ * `waiting` leads to `running`, and nothing leads back, so a call runs at most once. Its values never change:
+ * an amendment is another call, which starts with no approvals.
  */
-export const TRANSITIONS: Record<Stage, Partial<Record<Step, 'running' | 'interrupted' | Outcome>>> = {
-  waiting: { confirm: 'running', reject: 'CANCELLED' },
+export const TRANSITIONS: Record<Stage, Partial<Record<Step, Exclude<Stage, 'overdue' | 'forgotten'>>>> = {
+  waiting: { approve: 'waiting', confirm: 'running', reject: 'CANCELLED', amend: 'amending' },
+  amending: { 'hand-over': 'AMENDED', doubt: 'interrupted' },
   overdue: { expire: 'EXPIRED' },
   running: { return: 'COMPLETED', throw: 'FAILED', doubt: 'interrupted' },
   // In these three, nobody is known to be running the call. A process that turns out to have run it knows better.
@@ -18,18 +21,33 @@ export const TRANSITIONS: Record<Stage, Partial<Record<Step, 'running' | 'interr
   COMPLETED: {},
   FAILED: {},
   CANCELLED: {},
+  AMENDED: {},
   EXPIRED: {},
 };
 
-export type Step = 'confirm' | 'reject' | 'expire' | 'return' | 'throw' | 'doubt' | 'dismiss';
-/** A `forgotten` call is stored as waiting, by a store that may have lost what became of it. */
-export type Stage = 'waiting' | 'overdue' | 'running' | 'forgotten' | 'interrupted' | Outcome;
+export type Step =
+  | 'approve'
+  | 'confirm'
+  | 'reject'
+  | 'amend'
+  | 'hand-over'
+  | 'expire'
+  | 'return'
+  | 'throw'
+  | 'doubt'
+  | 'dismiss';
+/**
+ * A `forgotten` call is stored as waiting, by a store that may have lost what became of it. An `amending` one
+ * carries its successor until that has a record of its own, so that a crash between the two writes loses nothing.
+ */
+export type Stage = 'waiting' | 'amending' | 'overdue' | 'running' | 'forgotten' | 'interrupted' | Outcome;
 
 /** What is stored, and what has happened since without anyone writing it down. */
 export function stageOf(entry: Entry): Stage {
   if (entry.state === 'finished') return entry.ending.outcome;
   if (entry.state === 'running')
     return entry.runner && !isGone(entry.runner, entry.record.endsAt) ? 'running' : 'interrupted';
+  if (entry.successor) return 'amending';
   if (entry.isForgotten) return 'forgotten';
   return Date.now() >= entry.call.expiresAt ? 'overdue' : 'waiting';
 }
@@ -42,6 +60,15 @@ export interface HoldRequest {
   /** A digest of what the arguments stood for when they were shown. It is not listed. */
   readonly meaning?: string;
   readonly principal: string;
+  readonly tenant?: string;
+  /** The requester's, for asking the rule again. They are not listed. */
+  readonly groups?: readonly string[];
+  /** Who has to agree. Without it, the requester. */
+  readonly approvers?: readonly Approvers[];
+  /** The id of the call that this one amends. */
+  readonly replaces?: string;
+  /** Everyone who has changed its values. */
+  readonly amendedBy?: readonly string[];
   readonly mode?: Mode;
   /** A model wrote the values. */
   readonly agent?: boolean;
@@ -59,16 +86,29 @@ export interface HeldCall extends HoldRequest {
   readonly expiresAt: number;
   /** The id of the store's epoch when the call was held. It is not listed. */
   readonly epoch?: string;
+  /** Those given so far, oldest first. */
+  readonly approvals?: readonly Approval[];
+}
+
+export interface Approval {
+  readonly principal: string;
+  /** The groups that it counts for. */
+  readonly groups: readonly string[];
+  readonly at: number;
 }
 
 /** `INTERRUPTED` means that nobody knows whether the action ran, or how much of it. */
-export type Outcome = 'COMPLETED' | 'FAILED' | 'CANCELLED' | 'EXPIRED' | 'INTERRUPTED';
+export type Outcome = 'COMPLETED' | 'FAILED' | 'CANCELLED' | 'AMENDED' | 'EXPIRED' | 'INTERRUPTED';
 
 export interface Decision {
   readonly decidedBy: string;
   readonly decidedAt: number;
-  /** An agent, acting for `decidedBy`, rejected the call. */
+  /** An agent, acting for `decidedBy`, rejected or amended the call. */
   readonly decidedByAgent?: boolean;
+  /** Why it was rejected, in the words of `decidedBy`. */
+  readonly reason?: string;
+  /** The id of the call that it was amended to. */
+  readonly replacedBy?: string;
 }
 
 export interface Ending extends Partial<Decision> {
@@ -80,7 +120,7 @@ export interface Ending extends Partial<Decision> {
 
 /** A call and how far it has come. This is what a record's body holds. */
 export type Progress = { readonly call: HeldCall; readonly decision?: Decision } & (
-  | { readonly state: 'waiting' }
+  | { readonly state: 'waiting'; readonly successor?: HeldCall; readonly runner?: Runner }
   | { readonly state: 'running'; readonly runner?: Runner }
   | { readonly state: 'finished'; readonly ending: Ending }
 );
@@ -88,7 +128,7 @@ export type Progress = { readonly call: HeldCall; readonly decision?: Decision }
 /** A call as it was read, with the record to compare against when changing it. */
 export type Entry = Progress & { readonly record: StoredRecord; readonly isForgotten?: boolean };
 
-interface ListedCall extends Omit<HeldCall, 'id' | 'meaning' | 'epoch'> {
+interface ListedCall extends Omit<HeldCall, 'id' | 'meaning' | 'epoch' | 'groups'> {
   readonly pendingId: string;
 }
 

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 
-import { CallStore, type CallStoreOptions } from './call-store';
+import { type Approvers, combine } from '../actions/approval';
+import type { Page } from '../stores/collection';
+import { CallStore, type CallStoreOptions, type StepDetails } from './call-store';
 import {
   type Decision,
   type Entry,
@@ -9,8 +11,10 @@ import {
   type HoldRequest,
   type PendingCall,
   stageOf,
+  type Step,
 } from './held-call';
 import * as refusals from './refusals';
+import { barTo, isConcerned, type Person, stillNeeded, withApproval } from './standing';
 import { Supervisor } from './supervisor';
 import { Sweeper } from './sweeper';
 
@@ -18,6 +22,8 @@ export type { FinishedCall, HeldCall, HoldRequest, PendingCall } from './held-ca
 
 const MAX_LISTED_PENDING = 100_000;
 const MAX_LISTED_HISTORY = 1000;
+/** How often an inbox reads on to fill a page that has something in it. */
+const MAX_TOP_UPS = 5;
 /** The last moment that a `Date` can hold. */
 const END_OF_TIME = 8.64e15;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
@@ -25,13 +31,24 @@ const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 export interface HeldCallsOptions extends CallStoreOptions {
   /** Zero or less expires at once. */
   readonly timeoutSeconds: number;
+  readonly approvalTimeoutSeconds: number;
   /** Zero or less never sweeps. */
   readonly sweepIntervalSeconds: number;
   /** Zero is no limit. */
   readonly maxPendingPerPrincipal: number;
 }
 
-/** Calls that wait for a person. Each runs at most once, and only for the principal who opened it. */
+/** A call that has passed its checks again. */
+export interface Checked<T> {
+  /** Whom the rules ask for now. They can add to the call's own, and take none away. */
+  readonly approvers: readonly Approvers[] | undefined;
+  /** Called only by the one request that wins the claim. */
+  readonly run: (call: HeldCall) => Promise<T>;
+  /** Called after an approval that was not the last. */
+  readonly wait: (call: HeldCall) => T;
+}
+
+/** Calls that wait for people. Each runs at most once, when its requester has confirmed or its approvers agree. */
 export class HeldCalls {
   readonly #calls: CallStore;
   readonly #supervisor: Supervisor;
@@ -50,64 +67,123 @@ export class HeldCalls {
   async hold(request: HoldRequest, id?: string): Promise<Pick<HeldCall, 'id' | 'expiresAt'>> {
     const ended = id && (await this.#calls.outcomeOf(id));
     if (ended) return ended;
-    const { timeoutSeconds, maxPendingPerPrincipal: limit } = this.options;
-    const createdAt = Date.now();
-    const expiresAt = Math.min(createdAt + Math.max(0, Math.round(timeoutSeconds * 1000)), END_OF_TIME);
-    const call = { ...request, id: id ?? randomUUID(), createdAt, expiresAt };
+    const { maxPendingPerPrincipal: limit } = this.options;
+    const call = this.#newCall(request, id);
     const held = (await this.#calls.open(call, limit)) ? call : id && (await this.#calls.find(id))?.call;
     if (!held) throw refusals.tooManyWaiting(limit);
     this.#sweeper.sweepOnce();
     return held;
   }
 
-  /**
-   * `prepare` checks the call again and returns the function that runs it. If it throws, the call stays
-   * waiting. The function is called only by the one request that wins the claim.
-   */
+  /** The call, for a person whom it concerns. To another tenant it does not exist. */
+  async find(typedId: unknown, person: Person): Promise<Entry> {
+    const id = typeof typedId === 'string' ? typedId.trim().toLowerCase() : '';
+    if (!UUID.test(id)) throw refusals.notFound();
+    const entry = await this.#calls.find(id);
+    const kept = entry ? undefined : await this.#calls.outcomeOf(id);
+    this.#sweeper.sweepOnce();
+    const call = entry?.call ?? kept;
+    if (!call || call.tenant !== person.tenant) throw refusals.notFound();
+    if (!isConcerned(call, person)) throw refusals.wrongPrincipal(call);
+    if (!entry) throw kept ? refusals.tooLate(kept, kept.outcome, kept) : refusals.notFound();
+
+    // While the call that it replaces still carries a copy, that could bring it back after it has run.
+    const replaced = entry.call.replaces && (await this.#calls.find(entry.call.replaces));
+    if (replaced) await this.#calls.move(replaced, 'hand-over');
+    return entry;
+  }
+
+  /** The requester's confirmation, or one approval. If `checkAgain` throws, nothing has changed. */
   async confirm<T>(
-    id: string,
-    principal: string,
-    prepare: (call: HeldCall) => Promise<() => Promise<T>>,
+    entry: Entry,
+    person: Person,
+    checkAgain: (call: HeldCall) => Promise<Checked<T>>,
   ): Promise<T> {
-    const entry = await this.#findOwn(id, principal);
-    if (stageOf(entry) !== 'waiting') return this.#refuse(entry);
+    await this.requireWaiting(entry);
+    requireStanding(entry.call, person);
     // A copy, so that an action which changes its arguments cannot change the audit trail.
-    const action = await prepare(structuredClone(entry.call));
-    const decision = { decidedBy: principal, decidedAt: Date.now() };
-    return this.#supervisor.run(await this.#decide(entry, 'confirm', decision), action);
+    const checked = await checkAgain(structuredClone(entry.call));
+    const approvers = combine(entry.call.approvers, checked.approvers);
+    if (approvers?.length !== entry.call.approvers?.length)
+      await this.#calls.inbox.add({ ...entry.call, approvers });
+
+    const moved = await this.#decide(entry, (latest) => {
+      requireStanding(latest, person);
+      const call = approvers
+        ? withApproval({ ...latest, approvers: combine(latest.approvers, approvers) }, person)
+        : latest;
+      return [stillNeeded(call).length > 0 ? 'approve' : 'confirm', { call, decision: decisionBy(person) }];
+    });
+    if (moved.state === 'waiting') return checked.wait(moved.call);
+    return this.#supervisor.run(moved, () => checked.run(moved.call));
   }
 
   /**
    * Resolves only if the call has not run and never will. An interrupted call may have run, so a person's
    * reject dismisses it and still throws `PENDING_CONFLICT`; an agent's leaves it for a person to see.
    */
-  async reject(id: string, principal: string, by: { readonly agent?: boolean } = {}): Promise<HeldCall> {
-    const entry = await this.#findOwn(id, principal);
-    if (!by.agent && (await this.#calls.move(entry, 'dismiss'))) throw refusals.dismissed(entry.call);
-    const decision = {
-      decidedBy: principal,
-      decidedAt: Date.now(),
-      ...(by.agent && { decidedByAgent: true }),
-    };
-    return (await this.#decide(entry, 'reject', decision)).call;
+  async reject(entry: Entry, person: Person, reason?: string): Promise<void> {
+    if (!person.agent && (await this.#calls.move(entry, 'dismiss'))) throw refusals.dismissed(entry.call);
+    await this.#decide(entry, () => ['reject', { decision: { ...decisionBy(person), reason } }]);
   }
 
-  /** The principal's unfinished calls, newest first. */
-  async pending(principal: string): Promise<PendingCall[]> {
+  /** Ends the call and holds `request` in its place: both, or neither. */
+  async amend(entry: Entry, person: Person, request: HoldRequest): Promise<HeldCall> {
+    const { id, epoch, amendedBy = [] } = entry.call;
+    const successor = {
+      ...this.#newCall(request),
+      epoch,
+      replaces: id,
+      amendedBy: [...new Set([...amendedBy, person.principal])],
+    };
+    const decision = { ...decisionBy(person), replacedBy: successor.id };
+    await this.#calls.handOver(
+      await this.#decide(entry, () => ['amend', { decision, successor }]),
+      successor,
+    );
+    return successor;
+  }
+
+  async requireWaiting(entry: Entry): Promise<void> {
+    if (stageOf(entry) !== 'waiting') await this.#refuse(entry);
+  }
+
+  /** The person's own unfinished calls, newest first. */
+  async pending(person: Person): Promise<PendingCall[]> {
     // In the order of a call's life, so that one which is claimed meanwhile is seen twice and not missed.
-    const waiting = await this.#calls.list(principal, 'waiting', MAX_LISTED_PENDING);
-    const running = await this.#calls.list(principal, 'running', MAX_LISTED_PENDING);
+    const waiting = await this.#calls.list(person, 'waiting', MAX_LISTED_PENDING);
+    if (await this.#rescue(waiting)) return this.pending(person);
+    const running = await this.#calls.list(person, 'running', MAX_LISTED_PENDING);
     this.#sweeper.sweepOnce();
     const latest = new Map([...waiting, ...running].map((entry) => [entry.call.id, entry]));
-    return [...latest.values()].map(toPendingCall).sort((a, b) => b.createdAt - a.createdAt);
+    return [...latest.values()]
+      .filter((entry) => stageOf(entry) !== 'amending')
+      .map(toPendingCall)
+      .sort((a, b) => b.createdAt - a.createdAt);
   }
 
-  /** The principal's latest finished calls, newest first. Only `keepCompleted` records any. */
-  async history(principal: string): Promise<FinishedCall[]> {
-    const entries = await this.#calls.list(principal, 'finished', MAX_LISTED_HISTORY);
+  /** The calls that the person's approval would count for, newest first. Only the last page can be empty. */
+  async inbox(person: Person, limit: number, cursor?: string): Promise<Page<PendingCall>> {
+    const isOpen = (entry: Entry): boolean =>
+      stageOf(entry) === 'waiting' && entry.call.tenant === person.tenant && !barTo(entry.call, person);
+    const values: PendingCall[] = [];
+    for (let reads = 0; values.length < limit && (values.length === 0 || reads <= MAX_TOP_UPS); reads++) {
+      const page = await this.#calls.pointedTo(person, limit - values.length, cursor);
+      await this.#rescue(page.values);
+      values.push(...page.values.filter(isOpen).map(toPendingCall));
+      ({ cursor } = page);
+      if (!cursor) break;
+    }
+    this.#sweeper.sweepOnce();
+    return { values, ...(cursor && { cursor }) };
+  }
+
+  /** The person's own latest finished calls, newest first. Only `keepCompleted` records any. */
+  async history(person: Person): Promise<FinishedCall[]> {
+    const entries = await this.#calls.list(person, 'finished', MAX_LISTED_HISTORY);
     this.#sweeper.sweepOnce();
     return entries.flatMap((entry) => {
-      const { id, meaning, epoch, ...call } = entry.call;
+      const { id, meaning, epoch, groups, ...call } = entry.call;
       return entry.state === 'finished' ? { pendingId: id, ...call, ...entry.ending } : [];
     });
   }
@@ -115,36 +191,56 @@ export class HeldCalls {
   /** Stops the background work. The store stays open: it belongs to whoever made it. */
   async close(): Promise<void> {
     await Promise.all([this.#sweeper.stop(), this.#supervisor.close()]);
+    await this.#calls.inbox.close();
   }
 
-  async #findOwn(typedId: unknown, principal: string): Promise<Entry> {
-    const id = typeof typedId === 'string' ? typedId.trim().toLowerCase() : '';
-    if (!UUID.test(id)) throw refusals.notFound();
-    const entry = await this.#calls.find(id);
-    const kept = entry ? undefined : await this.#calls.outcomeOf(id);
-    this.#sweeper.sweepOnce();
-    const call = entry?.call ?? kept;
-    if (call && call.principal !== principal) throw refusals.wrongPrincipal(call);
-    if (entry) return entry;
-    throw kept ? refusals.tooLate(kept, kept.outcome) : refusals.notFound();
+  #newCall(request: HoldRequest, id: string = randomUUID()): HeldCall {
+    const seconds = request.approvers ? this.options.approvalTimeoutSeconds : this.options.timeoutSeconds;
+    const createdAt = Date.now();
+    const expiresAt = Math.min(createdAt + Math.max(0, Math.round(seconds * 1000)), END_OF_TIME);
+    return { ...request, id, createdAt, expiresAt };
   }
 
-  async #decide(entry: Entry, step: 'confirm' | 'reject', decision: Decision): Promise<Entry> {
-    const moved = await this.#calls.move(entry, step, { decision });
-    if (!moved) return this.#refuse(entry);
+  /** A rival's approval leaves the call waiting, so after one the step is chosen again. */
+  async #decide(entry: Entry, choose: (call: HeldCall) => [Step, StepDetails]): Promise<Entry> {
+    const moved = await this.#calls.move(entry, ...choose(entry.call));
+    if (!moved) {
+      const latest = entry.call.approvers && (await this.#calls.find(entry.call.id));
+      const hasMoved = latest && stageOf(latest) === 'waiting' && latest.record.body !== entry.record.body;
+      return hasMoved ? this.#decide(latest, choose) : this.#refuse(entry);
+    }
+    if (stageOf(moved) === 'waiting' || stageOf(moved) === 'overdue') return moved;
     if (!(await this.#calls.mayHaveEndedBefore(moved))) return moved;
     await this.#calls.move(moved, 'doubt');
     throw refusals.tooLate(entry.call, 'forgotten');
   }
 
   async #refuse(entry: Entry): Promise<never> {
+    await this.#calls.rescue(entry);
     await this.#calls.move(entry, 'expire');
-    throw refusals.tooLate(entry.call, stageOf(entry));
+    throw refusals.tooLate(
+      entry.call,
+      stageOf(entry),
+      entry.state === 'finished' ? entry.ending : entry.decision,
+    );
+  }
+
+  async #rescue(entries: readonly Entry[]): Promise<boolean> {
+    return (await Promise.all(entries.map((entry) => this.#calls.rescue(entry)))).includes(true);
   }
 }
 
+function requireStanding(call: HeldCall, person: Person): void {
+  const bar = call.approvers && barTo(call, person);
+  if (bar) throw refusals.barred(call, bar);
+}
+
+function decisionBy({ principal, agent }: Person): Decision {
+  return { decidedBy: principal, decidedAt: Date.now(), ...(agent && { decidedByAgent: true }) };
+}
+
 function toPendingCall(entry: Entry): PendingCall {
-  const { id, meaning, epoch, ...call } = entry.call;
+  const { id, meaning, epoch, groups, ...call } = entry.call;
   const stage = stageOf(entry);
   const isWaiting = stage === 'waiting' || stage === 'overdue';
   const state = isWaiting ? 'waiting' : stage === 'running' ? stage : 'interrupted';

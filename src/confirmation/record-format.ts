@@ -2,11 +2,12 @@ import { digestOf, type Fields, unreadable, unwrap, wrap } from '../stores/envel
 import type { Sealer } from '../stores/sealer';
 import type { StoredRecord } from '../stores/store';
 import type { Progress } from './held-call';
+import { ownerOf } from './standing';
 
 export function toRecord(progress: Progress, endsAt: number, sealer: Sealer | undefined): StoredRecord {
-  const { id, principal } = progress.call;
+  const { id } = progress.call;
   const body = wrap(progress, { kind: 'held-call', id }, sealer);
-  return { id, owner: digestOf(principal), state: progress.state, endsAt, body };
+  return { id, owner: digestOf(ownerOf(progress.call)), state: progress.state, endsAt, body };
 }
 
 /** Throws `RECORD_UNREADABLE` unless the body is whole, and agrees with the fields that the store keeps beside it. */
@@ -17,7 +18,7 @@ export function fromRecord({ id, owner, state, body }: StoredRecord, sealer: Sea
     isProgress(content) &&
     content.state === state &&
     content.call.id === id &&
-    digestOf(content.call.principal) === owner;
+    digestOf(ownerOf(content.call)) === owner;
   if (!agrees) throw unreadable(subject);
   return content;
 }

@@ -1,5 +1,7 @@
+import { describeApprovers } from '../actions/approval';
 import { DispatcherError, type KnownOutcome } from '../errors';
-import type { HeldCall, Stage } from './held-call';
+import type { Decision, HeldCall, Stage } from './held-call';
+import { type Bar, stillNeeded } from './standing';
 
 type Named = Pick<HeldCall, 'id' | 'expiresAt'>;
 
@@ -8,6 +10,7 @@ const CHECK_IT = 'It will not run again: check its effect, then reject it to dis
 
 const CONFLICTS: Record<Exclude<Stage, 'overdue' | 'EXPIRED'>, [problem: string, outcome?: KnownOutcome]> = {
   waiting: ['was just settled by another request, so this one did nothing. Ask again to learn how.'],
+  amending: ['has been amended, and a new call takes its place.', 'AMENDED'],
   running: ['has already been confirmed and is running. Wait for it to finish.', 'RUNNING'],
   forgotten: [
     `has an unknown outcome: the store was restarted, restored or replaced, and may have forgotten it. ${CHECK_IT}`,
@@ -18,6 +21,7 @@ const CONFLICTS: Record<Exclude<Stage, 'overdue' | 'EXPIRED'>, [problem: string,
   COMPLETED: ['has already been confirmed and has run.', 'COMPLETED'],
   FAILED: ['has already been confirmed, and its action failed.', 'FAILED'],
   CANCELLED: ['has already been rejected.', 'CANCELLED'],
+  AMENDED: ['has been amended, and a new call takes its place.', 'AMENDED'],
 };
 
 /** The id is left out, since it can be anything that a user typed. */
@@ -29,14 +33,31 @@ export function notFound(): DispatcherError {
   );
 }
 
-export function wrongPrincipal({ id }: Named): DispatcherError {
-  const message = `Held call ${id} was opened by a different caller. Only they can confirm or reject it.`;
-  return new DispatcherError('WRONG_PRINCIPAL', message);
+export function wrongPrincipal({ id, approvers }: Pick<HeldCall, 'id' | 'approvers'>): DispatcherError {
+  const who = approvers ? 'Only they and its approvers can decide it' : 'Only they can confirm or reject it';
+  return new DispatcherError('WRONG_PRINCIPAL', `Held call ${id} was opened by a different caller. ${who}.`);
+}
+
+const BARS: Record<Bar, string> = {
+  requester: 'cannot be approved by the caller who asked for it',
+  amender: 'cannot be approved by a caller who amended it',
+  repeat: "already has this caller's approval",
+  'not needed': "already has enough approvals from this caller's groups",
+};
+
+export function barred(call: HeldCall, bar: Bar): DispatcherError {
+  const message = `Held call ${call.id} ${BARS[bar]}. It waits for ${describeApprovers(stillNeeded(call))}.`;
+  return new DispatcherError('FORBIDDEN', message);
 }
 
 /** Why a step failed on a call that was read at `stage`. At `waiting`, that can only be a lost race. */
-export function tooLate(call: Named, stage: Stage): DispatcherError {
-  if (stage !== 'overdue' && stage !== 'EXPIRED') return conflict(call, ...CONFLICTS[stage]);
+export function tooLate(call: Named, stage: Stage, decision: Partial<Decision> = {}): DispatcherError {
+  if (stage !== 'overdue' && stage !== 'EXPIRED') {
+    const [problem, outcome] = CONFLICTS[stage];
+    const { reason, replacedBy } = decision;
+    const more = [reason && `The reason: ${JSON.stringify(reason)}`, replacedBy && `That is ${replacedBy}.`];
+    return conflict(call, [problem, ...more].filter(Boolean).join(' '), outcome);
+  }
   const message = `Held call ${call.id} expired at ${new Date(call.expiresAt).toISOString()}. Make the request again.`;
   return new DispatcherError('PENDING_EXPIRED', message, { outcome: 'EXPIRED' });
 }

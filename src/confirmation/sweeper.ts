@@ -59,7 +59,8 @@ export class Sweeper {
       swept = 0;
       for (const entry of await this.calls.expiredBefore(before, BATCH_SIZE)) {
         // A forgotten call may have run, so it stays listed for a person to look into.
-        if (await this.calls.move(entry, entry.isForgotten ? 'doubt' : 'expire')) swept++;
+        const step = entry.isForgotten ? 'doubt' : 'expire';
+        if ((await this.calls.rescue(entry)) || (await this.calls.move(entry, step))) swept++;
       }
       if (documents && (await removeExpired(documents, DOCUMENT_BATCH_SIZE))) swept++;
     } while (swept > 0 && !this.#isStopped);

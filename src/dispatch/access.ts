@@ -90,8 +90,16 @@ export class Access {
     );
   }
 
-  async permits({ name, effect }: Signature, caller: Caller, args?: Arguments): Promise<boolean> {
-    const request: AuthorizeRequest = { action: name, effect, caller, ...(args && { args }) };
+  /** With `requestedBy`, the question is whether the caller may approve that principal's call. */
+  async permits(
+    { name, effect }: Signature,
+    caller: Caller,
+    args?: Arguments,
+    requestedBy?: string,
+  ): Promise<boolean> {
+    const stage =
+      requestedBy === undefined ? { stage: 'request' as const } : { stage: 'approval' as const, requestedBy };
+    const request: AuthorizeRequest = { action: name, effect, caller, ...(args && { args }), ...stage };
     try {
       for (const authorize of this.authorizers) {
         const answer: unknown = await authorize(request);

@@ -1,19 +1,54 @@
+import type { RegisteredAction } from '../actions/action';
+import { combine } from '../actions/approval';
 import type { Caller } from '../actions/caller';
 import { meaningOf } from '../actions/shown';
+import { parseValues } from '../actions/values';
+import { type Settings, valueContext } from '../config/settings';
+import type { Entry } from '../confirmation/held-call';
 import type { FinishedCall, HeldCall, HeldCalls, HoldRequest, PendingCall } from '../confirmation/held-calls';
+import type { Person } from '../confirmation/standing';
 import { DispatcherError, throwIfAborted } from '../errors';
-import type { CallFacts } from '../events/events';
+import type { CallFacts, Note } from '../events/events';
 import type { Access } from './access';
 import type { Attempt } from './idempotency';
-import { type Accepted, type Pipeline, provenanceOf, toRejected } from './pipeline';
+import {
+  type Accepted,
+  type Assessment,
+  type Pipeline,
+  provenanceOf,
+  recordOf,
+  toRejected,
+} from './pipeline';
+import type { Policy } from './policy';
 import { type Runnable, valuesOf } from './prepare';
 import * as refusals from './refusals';
-import type { Cancelled, Executed, NeedsConfirmation, Refusal, Rejected } from './results';
+import type { Cancelled, Executed, NeedsConfirmation, PartlyApproved, Refusal, Rejected } from './results';
 import { run } from './run';
+
+const INBOX_PAGE = 50;
+const MAX_INBOX_PAGE = 500;
+const MAX_REASON_LENGTH = 1000;
 
 export interface PendingList {
   readonly count: number;
   readonly pending: readonly PendingCall[];
+}
+
+export interface InboxQuery {
+  /** From the page before. */
+  readonly cursor?: string;
+  /** 1 to 500. Default: 50. */
+  readonly limit?: number;
+}
+
+export interface InboxPage extends PendingList {
+  /** Absent on the last page. */
+  readonly cursor?: string;
+}
+
+export interface RejectOptions {
+  /** Up to 1,000 characters, for the requester and the record. */
+  readonly reason?: string;
 }
 
 export interface History {
@@ -30,38 +65,23 @@ export interface Hold {
 }
 
 interface ApprovalsParts {
+  readonly settings: Settings;
+  readonly policy: Policy;
   readonly heldCalls: HeldCalls | undefined;
   readonly pipeline: Pipeline;
   readonly access: Access;
 }
 
-/** Holds calls for a person, and carries out what that person decides. */
+/** Holds calls for people, and carries out what they decide. */
 export class Approvals {
   constructor(private readonly parts: ApprovalsParts) {}
 
   /** A call that cannot be held is refused, never run. */
-  async hold(
-    accepted: Accepted,
-    { principal, mode, agent }: Caller,
-    attempt: Attempt,
-  ): Promise<NeedsConfirmation | Rejected> {
-    const { heldCalls } = this.parts;
-    if (!heldCalls) return toRejected(accepted, refusals.NO_CONFIRMATION_SERVICE);
+  async hold(accepted: Accepted, caller: Caller, attempt: Attempt): Promise<NeedsConfirmation | Rejected> {
+    const { principal } = caller;
+    if (!this.parts.heldCalls) return toRejected(accepted, refusals.NO_CONFIRMATION_SERVICE);
     if (principal === undefined) return toRejected(accepted, refusals.NO_PRINCIPAL);
-
-    const { call, input, reading } = accepted;
-    const shown = { action: call.signature.name, ...valuesOf(call), ...provenanceOf(reading) };
-    const request = {
-      ...shown,
-      arguments: call.json,
-      ...(call.stated && { stated: call.stated }),
-      meaning: meaningOf(call.shown),
-      principal,
-      ...(mode && { mode }),
-      ...(agent && { agent: true }),
-      ...(input && { input }),
-    };
-    return this.store(await attempt.beforeHold({ request, shown }));
+    return this.store(await attempt.beforeHold(holdOf(accepted, { ...caller, principal })));
   }
 
   async store({ id, request, shown }: Hold): Promise<NeedsConfirmation> {
@@ -70,62 +90,204 @@ export class Approvals {
     return { status: 'NEEDS_CONFIRMATION', ...shown, pendingId: held.id, expiresAt: held.expiresAt };
   }
 
-  async confirm(pendingId: string, caller: Caller, onFound: (held: HeldCall) => void): Promise<Executed> {
+  async confirm(pendingId: string, caller: Caller, note: Note): Promise<Executed | PartlyApproved> {
     if (caller.agent)
       throw new DispatcherError('FORBIDDEN', 'An agent cannot confirm a held call. A person has to.');
-    const [heldCalls, principal] = this.#openFor(caller);
-    return heldCalls.confirm(pendingId, principal, async (held) => {
-      onFound(held);
-      const call = await this.#checkAgain(held, caller);
+    const [heldCalls, person, entry] = await this.#find(pendingId, caller, note);
+    return heldCalls.confirm<Executed | PartlyApproved>(entry, person, async (held) => {
+      const again = await this.#checkAgain(held, caller);
       throwIfAborted(caller.signal);
-      return () => run(call, { ...caller, action: held.action, pendingId: held.id }, held);
+      return {
+        approvers: again.approvers,
+        run(agreed) {
+          note(factsOf(agreed));
+          const call = { ...caller, action: held.action, pendingId: held.id, requestedBy: held.principal };
+          return run(again.call, call, held);
+        },
+        wait(waiting) {
+          note(factsOf(waiting));
+          const { id: pendingId, expiresAt, approvers = [], approvals = [] } = waiting;
+          const shown = { action: held.action, ...valuesOf(again.call), ...provenanceOf(held) };
+          return { status: 'NEEDS_CONFIRMATION', ...shown, pendingId, expiresAt, approvers, approvals };
+        },
+      };
     });
   }
 
-  async reject(pendingId: string, caller: Caller, onFound: (held: HeldCall) => void): Promise<Cancelled> {
-    const [heldCalls, principal] = this.#openFor(caller);
-    onFound(await heldCalls.reject(pendingId, principal, { agent: caller.agent }));
-    return { status: 'CANCELLED' };
+  async reject(
+    pendingId: string,
+    caller: Caller,
+    options: RejectOptions | undefined,
+    note: Note,
+  ): Promise<Cancelled> {
+    const reason = reasonIn(options);
+    const [heldCalls, person, entry] = await this.#find(pendingId, caller, note);
+    await heldCalls.reject(entry, person, reason);
+    return { status: 'CANCELLED', ...(reason && { reason }) };
+  }
+
+  /** The new call stays the requester's and is always held. A refusal leaves the old one as it was. */
+  async amend(
+    pendingId: string,
+    changes: unknown,
+    caller: Caller,
+    note: Note,
+    onReplaced: (old: HeldCall, replacedBy: string) => void,
+  ): Promise<NeedsConfirmation | Rejected> {
+    const given = recordOf(changes);
+    const [heldCalls, person, entry] = await this.#find(pendingId, caller, note);
+    await heldCalls.requireWaiting(entry);
+    const old = entry.call;
+    const amended = await this.#assessChanges(old, given, caller);
+    if (amended.decision === 'REJECT') return toRejected(amended, amended.refusal);
+
+    throwIfAborted(caller.signal);
+    const { request, shown } = holdOf(
+      { ...amended, input: old.input },
+      { ...old, agent: old.agent ?? caller.agent },
+    );
+    const held = await heldCalls.amend(entry, person, request);
+    onReplaced(old, held.id);
+    note({
+      ...factsOf(held),
+      stage: 'request',
+      decidedBy: undefined,
+      confidence: undefined,
+      model: undefined,
+    });
+    return {
+      status: 'NEEDS_CONFIRMATION',
+      ...shown,
+      pendingId: held.id,
+      expiresAt: held.expiresAt,
+      replaces: old.id,
+    };
   }
 
   async pending(caller: Caller): Promise<PendingList> {
-    const [heldCalls, principal] = this.#openFor(caller);
-    const pending = await heldCalls.pending(principal);
+    const [heldCalls, person] = this.#openFor(caller);
+    const pending = await heldCalls.pending(person);
     return { count: pending.length, pending };
   }
 
+  async inbox(caller: Caller, { cursor, limit = INBOX_PAGE }: InboxQuery = {}): Promise<InboxPage> {
+    if (!Number.isInteger(limit) || limit < 1 || limit > MAX_INBOX_PAGE)
+      throw new DispatcherError(
+        'INVALID_INPUT',
+        `The limit must be a whole number from 1 to ${MAX_INBOX_PAGE}.`,
+      );
+    const [heldCalls, person] = this.#openFor(caller);
+    if (person.agent || !person.groups?.length) return { count: 0, pending: [] };
+    const { values: pending, ...next } = await heldCalls.inbox(person, limit, cursor);
+    return { count: pending.length, pending, ...next };
+  }
+
   async history(caller: Caller): Promise<History> {
-    const [heldCalls, principal] = this.#openFor(caller);
-    const history = await heldCalls.history(principal);
+    const [heldCalls, person] = this.#openFor(caller);
+    const history = await heldCalls.history(person);
     return { count: history.length, history };
   }
 
+  async #find(pendingId: string, caller: Caller, note: Note): Promise<[HeldCalls, Person, Entry]> {
+    const [heldCalls, person] = this.#openFor(caller);
+    const entry = await heldCalls.find(pendingId, person);
+    note(factsOf(entry.call));
+    return [heldCalls, person, entry];
+  }
+
   /** The settings, the code and the person's rights may all have changed since the call was held. */
-  async #checkAgain(held: HeldCall, caller: Caller): Promise<Runnable> {
-    const { access, pipeline } = this.parts;
-    const { confidence, input, agent, mode } = held;
-    // It may be confirmed through another door than it came in by, and is still the same method.
-    const action = access.find(held.action, { actions: caller.actions, mode, agent }, input === undefined);
-    const certainty = confidence === undefined ? undefined : { confidence, uncalibrated: false };
-    const again = await pipeline.call(
-      action,
+  async #checkAgain(held: HeldCall, caller: Caller): Promise<Accepted> {
+    const { confidence } = held;
+    const again = await this.parts.pipeline.call(
+      this.#actionOf(held, caller),
       () => ({ values: held.stated ?? held.arguments, problems: [] }),
       caller,
-      certainty,
+      {
+        certainty: confidence === undefined ? undefined : { confidence, uncalibrated: false },
+        requester: held.approvers && requesterOf(held),
+      },
     );
     if (again.decision === 'REJECT') throw noLongerAllowed(held, again.refusal);
     if (!meansTheSame(held, again.call)) throw noLongerAllowed(held, refusals.CHANGED_MEANING);
-    return again.call;
+    if (again.approvers && !held.approvers) throw noLongerAllowed(held, refusals.NEEDS_APPROVERS);
+    return again;
   }
 
-  #openFor({ principal }: Caller): [HeldCalls, string] {
+  /** Whoever writes a value asks for it, so an amendment is judged as the amender's request and the requester's. */
+  async #assessChanges(held: HeldCall, changes: object, caller: Caller): Promise<Assessment> {
+    const { settings, pipeline, policy } = this.parts;
+    const action = this.#actionOf(held, caller);
+    const amended = await pipeline.call(
+      action,
+      (signature) => {
+        const { values, problems } = parseValues(signature, changes, valueContext(settings, caller.now));
+        const changed = Object.entries(values).filter(([, value]) => value !== undefined);
+        return { values: { ...(held.stated ?? held.arguments), ...Object.fromEntries(changed) }, problems };
+      },
+      caller,
+    );
+    if (!action || amended.decision === 'REJECT' || caller.principal === held.principal) return amended;
+
+    const ruling = await policy.rule(action, amended.call.shown, requesterOf(held));
+    if (!ruling) return { decision: 'REJECT', call: amended.call, refusal: refusals.RULE_FAILED };
+    // Without the requester's context a rule may ask for too little, so nobody else's change lowers the demand.
+    // Where it asks for nobody, the requester confirms, and the rule then sees that context.
+    const approvers = combine(amended.approvers, ruling.approvers);
+    return { ...amended, approvers: approvers && combine(held.approvers, approvers) };
+  }
+
+  /** It may be decided through another door than it came in by, and is still the same method. */
+  #actionOf({ action, mode, agent, input }: HeldCall, caller: Caller): RegisteredAction | undefined {
+    const reach = { actions: caller.actions, mode, agent: agent ?? caller.agent };
+    return this.parts.access.find(action, reach, input === undefined);
+  }
+
+  #openFor({ principal, tenant, groups, agent }: Caller): [HeldCalls, Person] {
     const { heldCalls } = this.parts;
-    if (heldCalls && principal !== undefined) return [heldCalls, principal];
+    if (heldCalls && principal !== undefined) return [heldCalls, { principal, tenant, groups, agent }];
     const message = heldCalls
       ? 'Held calls belong to a principal, and the caller has none. Pass { principal }.'
       : 'Confirmation is not configured. Set typesafe.confirmation.service=workflow.';
     throw new DispatcherError('CONFIRMATION_UNAVAILABLE', message);
   }
+}
+
+function holdOf(
+  { call, input, reading, approvers }: Accepted,
+  requester: Person & Pick<Caller, 'mode'>,
+): Hold {
+  const { principal, tenant, groups, mode, agent } = requester;
+  const shown = {
+    action: call.signature.name,
+    ...valuesOf(call),
+    ...provenanceOf(reading),
+    ...(approvers && { approvers }),
+  };
+  const request = {
+    ...shown,
+    arguments: call.json,
+    ...(call.stated && { stated: call.stated }),
+    meaning: meaningOf(call.shown),
+    principal,
+    ...(tenant && { tenant }),
+    ...(groups && { groups }),
+    ...(mode && { mode }),
+    ...(agent && { agent: true }),
+    ...(input && { input }),
+  };
+  return { request, shown };
+}
+
+function requesterOf({ principal, tenant, groups, mode, agent }: HeldCall): Caller {
+  return { principal, tenant, groups, mode, agent, context: {} };
+}
+
+function reasonIn(options: unknown = {}): string | undefined {
+  const { reason = '' } = Object(options) as { reason?: unknown };
+  if (typeof options === 'object' && typeof reason === 'string' && reason.length <= MAX_REASON_LENGTH)
+    return reason.trim() || undefined;
+  const message = `A rejection takes { reason }, a text of at most ${MAX_REASON_LENGTH} characters.`;
+  throw new DispatcherError('INVALID_INPUT', message);
 }
 
 function meansTheSame({ meaning, stated, arguments: shown }: HeldCall, call: Runnable): boolean {
@@ -138,7 +300,7 @@ function meansTheSame({ meaning, stated, arguments: shown }: HeldCall, call: Run
 
 /** What an event says about a held call. */
 export function factsOf(held: HeldCall): CallFacts {
-  const { id: pendingId, action, principal } = held;
+  const { id: pendingId, action, principal, tenant, input, approvers, approvals, replaces, amendedBy } = held;
   return {
     stage: 'decision',
     pendingId,
@@ -146,10 +308,14 @@ export function factsOf(held: HeldCall): CallFacts {
     arguments: held.arguments,
     principal,
     ...provenanceOf(held),
+    ...{ tenant, input, approvers, approvals, replaces, amendedBy },
   };
 }
 
-function noLongerAllowed({ id }: HeldCall, { code, reason }: Refusal): DispatcherError {
-  const message = `Held call ${id} can no longer run. ${reason} Reject it, and make the request again.`;
+function noLongerAllowed({ id, approvers }: HeldCall, { code, reason }: Refusal): DispatcherError {
+  const message =
+    approvers && code === 'FORBIDDEN'
+      ? `Held call ${id} was not approved. ${reason}`
+      : `Held call ${id} can no longer run. ${reason} Reject it, and make the request again.`;
   return new DispatcherError(code === 'FORBIDDEN' ? code : 'NO_LONGER_ALLOWED', message);
 }

@@ -1,28 +1,55 @@
 /**
  *     sentence, or call by name → pipeline → run │ hold │ refuse → event
- *     confirm, or reject → approvals → run │ cancel │ refuse ──────┘
+ *     a decision → approvals → run │ wait │ cancel │ refuse ───────┘
  */
 import type { Caller } from '../actions/caller';
 import type { Signature } from '../actions/signature';
 import type { Settings } from '../config/settings';
-import type { HeldCall, HeldCalls } from '../confirmation/held-calls';
+import type { HeldCalls } from '../confirmation/held-calls';
 import { DispatcherError, type ErrorCode, isDispatcherError, messageOf, throwIfAborted } from '../errors';
 import type { MetricsSnapshot } from '../events/counters';
-import { type CallFacts, type Events, type EventType, type Listener, type Outcome } from '../events/events';
+import {
+  type CallFacts,
+  type Events,
+  type EventType,
+  type Listener,
+  type Note,
+  type Outcome,
+} from '../events/events';
 import type { Metrics } from '../events/metrics';
 import type { Logger } from '../logger';
 import type { Access } from './access';
-import { Approvals, factsOf, type History, type PendingList } from './approvals';
+import {
+  Approvals,
+  factsOf,
+  type History,
+  type InboxPage,
+  type InboxQuery,
+  type PendingList,
+  type RejectOptions,
+} from './approvals';
 import { checkCaller } from './check-caller';
 import type { Attempt, Idempotency } from './idempotency';
 import { type Assessment, type Pipeline, provenanceOf, toRejected } from './pipeline';
-import type { Cancelled, Executed, Interpretation, Proposal, Result } from './results';
+import type { Policy } from './policy';
+import type {
+  Cancelled,
+  Executed,
+  Interpretation,
+  NeedsConfirmation,
+  PartlyApproved,
+  Proposal,
+  Rejected,
+  Result,
+} from './results';
 import { run } from './run';
 
 /** Every way in ends here. A refusal is a `REJECTED` result; a failure is a thrown `DispatcherError`. */
 export interface Dispatcher {
   readonly settings: Settings;
   readonly logger: Logger;
+  /** Whether instances on other machines may use the same store. */
+  readonly sharesStore: boolean;
 
   /** Reads a sentence, and runs, holds or refuses it. */
   dispatch(input: string, caller?: Caller): Promise<Result>;
@@ -43,10 +70,16 @@ export interface Dispatcher {
   /** The actions that `callPath` can reach for this caller. */
   routes(caller?: Caller): Promise<readonly Signature[]>;
 
-  /** Checks a held call again and runs it, at most once, under the confirming caller. */
-  confirm(pendingId: string, caller?: Caller): Promise<Executed>;
-  reject(pendingId: string, caller?: Caller): Promise<Cancelled>;
+  /** Checks a held call again and runs it, at most once, under the confirming caller, unless more people have to approve. */
+  confirm(pendingId: string, caller?: Caller): Promise<Executed | PartlyApproved>;
+  /** One approver's rejection is final. The requester withdraws a call in the same way. */
+  reject(pendingId: string, caller?: Caller, options?: RejectOptions): Promise<Cancelled>;
+  /** Replaces a held call by one with these values changed. That has no approvals yet, and cannot have the caller's. */
+  amend(pendingId: string, args: object, caller?: Caller): Promise<NeedsConfirmation | Rejected>;
+  /** The caller's own unfinished calls. */
   pending(caller?: Caller): Promise<PendingList>;
+  /** Other people's calls that wait for this caller's approval, newest first. */
+  inbox(caller?: Caller, query?: InboxQuery): Promise<InboxPage>;
   /** The caller's finished held calls, with `typesafe.workflow.keep-completed`. */
   history(caller?: Caller): Promise<History>;
 
@@ -61,8 +94,12 @@ export interface Dispatcher {
   close(): Promise<void>;
 }
 
-export interface DispatcherParts extends Pick<Dispatcher, 'settings' | 'logger' | 'secret' | 'ping'> {
+export interface DispatcherParts extends Pick<
+  Dispatcher,
+  'settings' | 'logger' | 'sharesStore' | 'secret' | 'ping'
+> {
   readonly access: Access;
+  readonly policy: Policy;
   readonly pipeline: Pipeline;
   /** Undefined where confirmation is not configured. */
   readonly heldCalls: HeldCalls | undefined;
@@ -71,9 +108,6 @@ export interface DispatcherParts extends Pick<Dispatcher, 'settings' | 'logger' 
   readonly metrics: Metrics;
   readonly release: () => Promise<void>;
 }
-
-/** Adds to what the event will say about a call. */
-type Note = (facts: Partial<CallFacts>) => void;
 
 export function openDispatcher(parts: DispatcherParts): Dispatcher {
   const { access, pipeline, events } = parts;
@@ -105,16 +139,24 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
 
   /** Runs, holds or refuses a new call, as the pipeline has assessed it. */
   function settle(caller: Caller, attempt: Attempt, assess: () => Promise<Assessment>): Promise<Result> {
-    return report({ stage: 'request', principal: caller.principal }, async (note) => {
+    return report({ stage: 'request', principal: caller.principal, tenant: caller.tenant }, async (note) => {
       const { earlierHold } = attempt;
       if (earlierHold) {
-        const { action, arguments: args } = earlierHold.request;
-        note({ action, arguments: args, ...provenanceOf(earlierHold.request), pendingId: earlierHold.id });
+        const { action, arguments: args, input, approvers } = earlierHold.request;
+        note({
+          action,
+          arguments: args,
+          input,
+          approvers,
+          ...provenanceOf(earlierHold.request),
+          pendingId: earlierHold.id,
+        });
         return approvals.store(earlierHold);
       }
 
       const assessment = await assess();
-      const { decision, call, reading } = assessment;
+      const { decision, call, reading, input, approvers } = assessment;
+      note({ input, approvers });
       if (call && assessment.refusal?.code !== 'NO_MATCH')
         note({ action: call.signature.name, arguments: call.json, ...provenanceOf(reading) });
       if (decision === 'REJECT') return toRejected(assessment, assessment.refusal);
@@ -130,14 +172,12 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
     });
   }
 
-  /** Confirms or rejects a held call. */
-  function decide<R extends Executed | Cancelled>(
+  /** Confirms, rejects or amends a held call. */
+  function decide<R extends Result | Cancelled>(
     caller: Caller,
-    carryOut: (onFound: (held: HeldCall) => void) => Promise<R>,
+    carryOut: (note: Note) => Promise<R>,
   ): Promise<R> {
-    return report({ stage: 'decision', decidedBy: caller.principal }, (note) =>
-      carryOut((held) => note(factsOf(held))),
-    );
+    return report({ stage: 'decision', decidedBy: caller.principal, tenant: caller.tenant }, carryOut);
   }
 
   /** The one exit: however the work ends, that is one event. */
@@ -161,6 +201,7 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
   return {
     settings: parts.settings,
     logger: parts.logger,
+    sharesStore: parts.sharesStore,
 
     dispatch: (input, given) =>
       serveOnce(given, ['dispatch', input], (caller, attempt) =>
@@ -189,13 +230,22 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
 
     confirm: (id, given) =>
       serveOnce(given, ['confirm', id], (caller) =>
-        decide(caller, (onFound) => approvals.confirm(id, caller, onFound)),
+        decide(caller, (note) => approvals.confirm(id, caller, note)),
       ),
-    reject: (id, given) =>
-      serveOnce(given, ['reject', id], (caller) =>
-        decide(caller, (onFound) => approvals.reject(id, caller, onFound)),
+    reject: (id, given, options) =>
+      serveOnce(given, ['reject', id, options], (caller) =>
+        decide(caller, (note) => approvals.reject(id, caller, options, note)),
+      ),
+    amend: (id, args, given) =>
+      serveOnce(given, ['amend', id, args], (caller) =>
+        decide(caller, (note) =>
+          approvals.amend(id, args, caller, note, (old, replacedBy) =>
+            events.emit({ ...factsOf(old), type: 'cancelled', decidedBy: caller.principal, replacedBy }),
+          ),
+        ),
       ),
     pending: (given) => serve(given, (caller) => approvals.pending(caller)),
+    inbox: (given, query) => serve(given, (caller) => approvals.inbox(caller, query)),
     history: (given) => serve(given, (caller) => approvals.history(caller)),
 
     on: (type, listener) => events.on(type, listener),
@@ -215,11 +265,11 @@ function outcomeOfResult(result: Result | Cancelled): Outcome {
     case 'EXECUTED':
       return { type: 'executed' };
     case 'NEEDS_CONFIRMATION':
-      return { type: 'held', expiresAt: result.expiresAt };
+      return { type: 'approvals' in result ? 'approved' : 'held', expiresAt: result.expiresAt };
     case 'REJECTED':
       return { type: 'refused', code: result.code, reason: result.reason };
     case 'CANCELLED':
-      return { type: 'cancelled' };
+      return { type: 'cancelled', reason: result.reason };
   }
 }
 

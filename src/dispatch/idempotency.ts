@@ -70,9 +70,9 @@ export class Idempotency {
 
   /** `request` is whatever makes this request differ from another by the same caller. */
   async once<T>(caller: Caller, request: unknown[], work: (attempt: Attempt) => Promise<T>): Promise<T> {
-    const { principal, idempotencyKey, agent, hold, signal } = caller;
+    const { principal, tenant, idempotencyKey, agent, hold, signal } = caller;
     if (idempotencyKey === undefined) return work(WITHOUT_KEY);
-    const key = JSON.stringify([principal, idempotencyKey]);
+    const key = JSON.stringify([principal, idempotencyKey, tenant]);
     const claim = {
       request: digestOfRequest([...request, !!agent, !!hold]),
       attempt: randomUUID(),

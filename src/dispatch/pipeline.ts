@@ -5,6 +5,7 @@
  * Everything up to the decision. Nothing here runs an action or stores a call.
  */
 import type { RegisteredAction } from '../actions/action';
+import type { Approvers } from '../actions/approval';
 import type { Caller } from '../actions/caller';
 import { matchPath, mergeTexts } from '../actions/paths';
 import { copyOf } from '../actions/shown';
@@ -30,16 +31,26 @@ interface FromSentence {
 export interface Accepted extends FromSentence {
   readonly decision: 'EXECUTE' | 'CONFIRM';
   readonly call: Runnable;
+  /** Who has to agree, if not the requester. */
+  readonly approvers?: readonly Approvers[] | undefined;
   readonly refusal?: undefined;
 }
 
 interface Refused extends FromSentence {
   readonly decision: 'REJECT';
   readonly call?: Prepared;
+  readonly approvers?: undefined;
   readonly refusal: Refusal;
 }
 
 export type Assessment = Accepted | Refused;
+
+/** How a call came about, where that is more than its caller naming it. */
+interface Origin {
+  readonly certainty?: Certainty | undefined;
+  /** Set where the caller is approving this other person's call. */
+  readonly requester?: Caller | undefined;
+}
 
 export class Pipeline {
   constructor(
@@ -69,7 +80,7 @@ export class Pipeline {
     const reading = checkReading(answer, (name) => byName.get(name), { input, conventions, setThreshold });
     const { signature, draft, confidence, veto, unhonoured } = reading;
     const action = signature && this.access.find(signature.name, caller);
-    if (!action) return { ...refused(veto ?? refusals.NOT_ALLOWLISTED), reading };
+    if (!action) return { ...refused(veto ?? refusals.NOT_ALLOWLISTED), reading, input };
 
     const call = await prepare(
       action,
@@ -80,7 +91,7 @@ export class Pipeline {
     );
     const doubts = unhonoured.length > 0 ? reading.doubts : undefined;
     const certainty = { confidence, uncalibrated: engine.uncalibrated ?? false, doubts };
-    return { ...(await this.#decide(call, caller, certainty)), reading, input };
+    return { ...(await this.#decide(action, call, caller, { certainty })), reading, input };
   }
 
   callByName(name: string, args: unknown, caller: Caller): Promise<Assessment> {
@@ -103,17 +114,18 @@ export class Pipeline {
     action: RegisteredAction | undefined,
     valuesFor: (signature: Signature) => Unchecked,
     caller: Caller,
-    certainty?: Certainty,
+    origin: Origin = {},
   ): Promise<Assessment> {
     if (!action) return refused(refusals.NOT_ALLOWLISTED);
-    if (!(await this.access.permits(action, caller))) return refused(refusals.FORBIDDEN);
+    if (!(await this.access.permits(action, caller, undefined, origin.requester?.principal)))
+      return refused(refusals.FORBIDDEN);
     const asked = { ...caller, action: action.name };
     const signature = await action.signatureFor(asked);
     const call = await prepare(action, signature, valuesFor(signature), asked, valueContext(this.settings));
-    return this.#decide(call, caller, certainty);
+    return this.#decide(action, call, caller, origin);
   }
 
-  explain({ decision, call, refusal, reading }: Assessment): Interpretation {
+  explain({ decision, call, refusal, reading, approvers }: Assessment): Interpretation {
     const action = call?.signature.name;
     return {
       decision,
@@ -126,10 +138,16 @@ export class Pipeline {
       ranking: reading?.ranking ?? [],
       judgements: reading?.judgements ?? [],
       thresholds: this.policy.thresholdsFor(action),
+      ...(approvers && { approvers }),
     };
   }
 
-  async #decide(call: Prepared, caller: Caller, certainty: Certainty | undefined): Promise<Assessment> {
+  async #decide(
+    action: RegisteredAction,
+    call: Prepared,
+    caller: Caller,
+    { certainty, requester }: Origin,
+  ): Promise<Assessment> {
     const { signature, shown } = call;
     if (call.refusal) return refused(call.refusal, call);
 
@@ -138,8 +156,13 @@ export class Pipeline {
       return refused(refusals.ambiguous(certainty.confidence, minimum, certainty.doubts), call);
 
     const args = copyOf({ ...shown });
-    if (!(await this.access.permits(signature, caller, args))) return refused(refusals.FORBIDDEN, call);
-    return { decision: this.policy.mustHold(signature, caller, certainty) ? 'CONFIRM' : 'EXECUTE', call };
+    if (!(await this.access.permits(signature, caller, args, requester?.principal)))
+      return refused(refusals.FORBIDDEN, call);
+
+    const ruling = await this.policy.rule(action, shown, requester ?? caller);
+    if (!ruling) return refused(refusals.RULE_FAILED, call);
+    const isHeld = ruling.mustHold || this.policy.mustHold(signature, caller, certainty);
+    return { decision: isHeld ? 'CONFIRM' : 'EXECUTE', call, approvers: ruling.approvers };
   }
 }
 
@@ -170,7 +193,7 @@ function refused(refusal: Refusal, call?: Prepared): Assessment {
   return { decision: 'REJECT', refusal, call };
 }
 
-function recordOf(args: unknown = {}): Record<string, unknown> {
+export function recordOf(args: unknown = {}): Record<string, unknown> {
   if (typeof args === 'object' && args !== null && !(Symbol.iterator in args)) return { ...args };
   throw new DispatcherError('INVALID_INPUT', 'The arguments must be an object, keyed by argument.');
 }

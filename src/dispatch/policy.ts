@@ -1,15 +1,26 @@
 import type { RegisteredAction } from '../actions/action';
+import {
+  ANSWER_FORMS,
+  type ApprovalAnswer,
+  type Approvers,
+  combine,
+  isApprovalAnswer,
+} from '../actions/approval';
 import type { Caller } from '../actions/caller';
 import { whyNeverRoutable } from '../actions/paths';
+import { copyOf } from '../actions/shown';
 import type { Signature } from '../actions/signature';
+import type { Arguments } from '../actions/spec';
 import {
   ALLOWED_ACTIONS,
+  APPROVERS,
   CONFIRM_ACTIONS,
   MIN_CONFIDENCE,
   type RoutingSettings,
   TRUSTED_ACTIONS,
 } from '../config/sections/routing';
 import { invalidSettings } from '../config/settings';
+import type { Logger } from '../logger';
 import { didYouMean } from '../text/suggest';
 import type { Thresholds } from './results';
 
@@ -21,7 +32,13 @@ export interface Certainty {
   readonly doubts?: readonly string[] | undefined;
 }
 
-/** What the settings say about each action. It is pure: the same call always gets the same answer. */
+/** What the approval rules, in code and in the settings, ask of one call. */
+export interface Ruling {
+  readonly mustHold: boolean;
+  readonly approvers: readonly Approvers[] | undefined;
+}
+
+/** What the settings and the approval rules say about each action. */
 export class Policy {
   readonly warnings: readonly string[];
   readonly #allowed: ReadonlySet<string>;
@@ -32,6 +49,7 @@ export class Policy {
   constructor(
     private readonly settings: RoutingSettings,
     actions: readonly RegisteredAction[],
+    private readonly logger: Logger,
   ) {
     this.#allowed = new Set(settings.allowedActions.filter((name) => !whyNeverRoutable(name)));
     this.#confirmed = new Set(settings.confirmActions);
@@ -49,6 +67,7 @@ export class Policy {
       ...[...settings.minConfidenceByAction.keys()].map(
         (name) => [`${MIN_CONFIDENCE}.${name}`, [name]] as const,
       ),
+      ...[...settings.approversByAction.keys()].map((name) => [`${APPROVERS}.${name}`, [name]] as const),
     ];
     const problems = named.flatMap(([key, names]) =>
       [...names]
@@ -82,6 +101,41 @@ export class Policy {
     const isDoubted =
       certainty && (certainty.confidence < autoConfidence || (certainty.uncalibrated && holdUncalibrated));
     return [caller.hold, isGuarded, isUntrusted, isDoubted, certainty?.doubts].some(Boolean);
+  }
+
+  /** Undefined where the action's own rule throws or gives something else than an answer. */
+  async rule(
+    { name, approval }: RegisteredAction,
+    args: Arguments,
+    caller: Caller,
+  ): Promise<Ruling | undefined> {
+    let answer: unknown = approval ?? false;
+    try {
+      if (typeof approval === 'function')
+        answer = await approval({ action: name, args: copyOf({ ...args }), caller: { ...caller } });
+    } catch (error) {
+      // Its message is left out, since it may quote an argument.
+      const { name: thrown = 'a value' } = Object(error) as Partial<Error>;
+      this.logger.warn(`The approval rule of ${name} threw ${thrown}, which refuses the call.`);
+      return undefined;
+    }
+    if (!isApprovalAnswer(answer)) {
+      this.logger.warn(`The approval rule of ${name} must give ${ANSWER_FORMS}. The call is refused.`);
+      return undefined;
+    }
+    return this.#rulingOf(name, answer);
+  }
+
+  /** What holds for every call of the action, whatever a function may add. */
+  fixedRuling({ name, approval = false }: RegisteredAction): Ruling {
+    return this.#rulingOf(name, typeof approval !== 'function' && approval);
+  }
+
+  #rulingOf(name: string, answer: ApprovalAnswer): Ruling {
+    const inCode = typeof answer === 'object' ? [{ by: answer.by, count: answer.count ?? 1 }] : undefined;
+    const inSettings = this.settings.approversByAction.get(name);
+    const approvers = combine(inCode, inSettings && [inSettings]);
+    return { mustHold: answer === true || approvers !== undefined, approvers };
   }
 }
 

@@ -28,6 +28,14 @@ export const MULTIPLE_REQUESTS: Refusal = {
   reason: 'This asks for more than one thing. Send one request at a time.',
 };
 export const FORBIDDEN: Refusal = { code: 'FORBIDDEN', reason: 'This caller may not make this call.' };
+export const RULE_FAILED: Refusal = {
+  code: 'FORBIDDEN',
+  reason: "The action's approval rule failed, so it is not known who has to agree.",
+};
+export const NEEDS_APPROVERS: Refusal = {
+  code: 'CONFIRMATION_UNAVAILABLE',
+  reason: "It now needs other people's approval.",
+};
 export const CHANGED_MEANING: Refusal = {
   code: 'INVALID_ARGUMENT',
   reason:

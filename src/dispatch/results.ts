@@ -1,6 +1,8 @@
+import type { Approvers } from '../actions/approval';
 import type { JsonArguments, Problem } from '../actions/signature';
 import type { Arguments } from '../actions/spec';
 import type { LookupChoice } from '../actions/types/text';
+import type { Approval } from '../confirmation/held-call';
 import type { RankedAction } from '../engines/engine';
 import type { Span } from '../text/span';
 
@@ -44,6 +46,18 @@ export interface NeedsConfirmation extends CallFields, Restatable {
   readonly pendingId: string;
   /** Epoch milliseconds. */
   readonly expiresAt: number;
+  /** Who has to agree. Without it, the requester confirms. */
+  readonly approvers?: readonly Approvers[];
+  /** The id of the call that this one amends. */
+  readonly replaces?: string;
+}
+
+/** An approval that counted, and was not the last. Nothing has run. */
+export interface PartlyApproved extends NeedsConfirmation {
+  readonly approvers: readonly Approvers[];
+  readonly approvals: readonly Approval[];
+  readonly result?: undefined;
+  readonly resultError?: undefined;
 }
 
 export interface Refusal {
@@ -66,6 +80,7 @@ export interface Rejected extends Refusal, Partial<CallFields>, Restatable {
 
 export interface Cancelled {
   readonly status: 'CANCELLED';
+  readonly reason?: string;
 }
 
 export type Result = Executed | NeedsConfirmation | Rejected;
@@ -103,6 +118,8 @@ export interface Interpretation extends Partial<Refusal>, Restatable {
   readonly ranking: readonly RankedAction[];
   readonly judgements: readonly Judgement[];
   readonly thresholds: Thresholds;
+  /** With `CONFIRM`: who would have to agree, if not the requester. */
+  readonly approvers?: readonly Approvers[];
   /** As in a refusal. A call that has any is never decided `EXECUTE`. */
   readonly unhonoured?: readonly Span[];
 }

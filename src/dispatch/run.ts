@@ -10,7 +10,8 @@ import { prepare, type Runnable } from './prepare';
 import type { Executed, Rejected } from './results';
 
 /** The only place where a user's method is called. */
-export async function run(runnable: Runnable, call: Call, origin?: Provenance): Promise<Executed> {
+export async function run(runnable: Runnable, given: Call, origin?: Provenance): Promise<Executed> {
+  const call = given.principal === undefined ? given : { requestedBy: given.principal, ...given };
   const { action } = call;
   let returned: unknown;
   try {

@@ -25,12 +25,13 @@ export async function readCatalog(file: string): Promise<ActionRegistry> {
 /** Allowlists a whole catalog, and drops what the settings say about actions that it does not have. */
 export function settingsForCatalog(settings: Settings, catalog: ActionRegistry): Settings {
   const names = new Set(catalog.list().map(({ name }) => name));
-  const { confirmActions, minConfidenceByAction } = settings.routing;
+  const { confirmActions, approversByAction, minConfidenceByAction } = settings.routing;
   const routing = {
     ...settings.routing,
     allowedActions: [...names],
     trustedActions: [],
     confirmActions: confirmActions.filter((name) => names.has(name)),
+    approversByAction: new Map([...approversByAction].filter(([name]) => names.has(name))),
     minConfidenceByAction: new Map([...minConfidenceByAction].filter(([name]) => names.has(name))),
   };
   return { ...settings, routing };

@@ -146,8 +146,8 @@ function mayRunUnattended(
   { actions }: LabelContext,
 ): boolean {
   const { action, confidence } = interpretation;
-  const { confirmActions, minConfidenceByAction } = routing;
-  if (action === null || confirmActions.includes(action)) return false;
+  const { confirmActions, approversByAction, minConfidenceByAction } = routing;
+  if (action === null || confirmActions.includes(action) || approversByAction.has(action)) return false;
   return (
     actions.get(action)?.effect !== 'destructive' && confidence >= (minConfidenceByAction.get(action) ?? 0)
   );

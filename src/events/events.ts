@@ -1,4 +1,6 @@
+import type { Approvers } from '../actions/approval';
 import type { JsonArguments } from '../actions/signature';
+import type { Approval } from '../confirmation/held-call';
 import { DispatcherError, type ErrorCode, messageOf } from '../errors';
 import type { Logger } from '../logger';
 
@@ -11,8 +13,17 @@ export interface CallFacts {
   readonly arguments?: JsonArguments;
   /** Who asked. */
   readonly principal?: string;
+  readonly tenant?: string;
+  /** The sentence that the call was read from. */
+  readonly input?: string;
   readonly pendingId?: string;
-  /** Who confirmed or rejected a held call, or tried to. */
+  /** Who has to agree, if not the requester, and who has so far. */
+  readonly approvers?: readonly Approvers[];
+  readonly approvals?: readonly Approval[];
+  /** For an amended call: the id of the one before it, and everyone who has changed its values. */
+  readonly replaces?: string;
+  readonly amendedBy?: readonly string[];
+  /** Who confirmed, approved, rejected or amended a held call, or tried to. */
   readonly decidedBy?: string;
   readonly confidence?: number;
   readonly model?: string;
@@ -20,15 +31,21 @@ export interface CallFacts {
   readonly durationMs?: number;
 }
 
+/** Adds to what the event will say about a call. */
+export type Note = (facts: Partial<CallFacts>) => void;
+
 export type Outcome =
-  | { readonly type: 'executed' | 'cancelled' | 'expired' }
-  | { readonly type: 'held'; readonly expiresAt: number }
+  | { readonly type: 'executed' | 'expired' }
+  /** Rejected, or amended to the call `replacedBy`. */
+  | { readonly type: 'cancelled'; readonly reason?: string; readonly replacedBy?: string }
+  /** `approved` is an approval that was not the last. */
+  | { readonly type: 'held' | 'approved'; readonly expiresAt: number }
   /** `code` is a rejection's, or that of the error with which a confirm or a reject was turned down. */
   | { readonly type: 'refused'; readonly code: string; readonly reason: string }
   /** Only with `ACTION_FAILED` did the action start. */
   | { readonly type: 'failed'; readonly code: ErrorCode; readonly reason: string };
 
-const EVENT_TYPES = ['held', 'executed', 'failed', 'refused', 'cancelled', 'expired'] as const;
+const EVENT_TYPES = ['held', 'approved', 'executed', 'failed', 'refused', 'cancelled', 'expired'] as const;
 export type EventType = (typeof EVENT_TYPES)[number];
 
 /** `at` is epoch milliseconds. */
@@ -61,7 +78,8 @@ export class Events {
   }
 
   emit(outcome: CallFacts & Outcome): void {
-    const event = { ...outcome, at: Date.now() };
+    const known = Object.entries<unknown>({ ...outcome }).filter(([, value]) => value !== undefined);
+    const event = { ...Object.fromEntries(known), at: Date.now() } as CallEvent;
     for (const { listener } of [...this.#listeners]) void this.#tell(listener, event);
   }
 

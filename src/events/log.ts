@@ -5,6 +5,7 @@ import type { EventType, Listener } from './events';
 const STATUSES: Record<EventType, string> = {
   executed: 'EXECUTED',
   held: 'NEEDS_CONFIRMATION',
+  approved: 'APPROVED',
   refused: 'REJECTED',
   failed: 'FAILED',
   cancelled: 'CANCELLED',

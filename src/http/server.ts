@@ -59,13 +59,14 @@ export async function startServer(
   };
 }
 
-function checkExposure({ settings, logger }: Dispatcher, host: string, hasAuthentication: boolean): void {
+function checkExposure(dispatcher: Dispatcher, host: string, hasAuthentication: boolean): void {
+  const { settings, logger } = dispatcher;
   const { allowAnonymous } = settings.http;
   const advice = `Set ${JWT_SECRET}, ${JWKS_URL} or ${RESOLVER}, or waive it with ${ALLOW_ANONYMOUS}=true.`;
   if (!hasAuthentication && !allowAnonymous) {
     if (!isLoopback(host))
       throw invalidSettings([`Other machines can reach ${host}, and there is no authentication.`, advice]);
-    const deployment = signOfDeployment(settings);
+    const deployment = signOfDeployment(dispatcher);
     if (deployment) logger.warn(`${deployment}, nobody gets in without authentication. ${advice}`);
   }
   if (allowAnonymous && !isLoopback(host))

@@ -87,7 +87,7 @@ export class Service {
     const visitor = await this.#identify(arrival, access === 'agent');
     const address = guards.clientAddress(arrival.request, this.dispatcher.settings.http.trustedProxies);
     // An anonymous caller gets another principal just by dropping its cookie.
-    this.#limitRate(visitor.isAnonymous ? address : `=${visitor.principal ?? ''}`);
+    this.#limitRate(visitor.isAnonymous ? address : JSON.stringify([visitor.tenant, visitor.principal]));
     return visitor.isAnonymous ? { ...visitor, queueKey: `address:${address}` } : visitor;
   }
 }

@@ -89,5 +89,5 @@ export class Tickets {
 /** A client may write the keys in another order the second time. */
 function digestOf({ params, caller }: ToolCall): string {
   const entries = Object.entries(params.arguments ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
-  return hash('sha256', JSON.stringify([caller.principal, params.name, entries]), 'base64url');
+  return hash('sha256', JSON.stringify([caller.principal, caller.tenant, params.name, entries]), 'base64url');
 }

@@ -7,7 +7,7 @@ import type * as Mcp from '@modelcontextprotocol/server';
 import type { Caller } from '../actions/caller';
 import type { Dispatcher } from '../dispatch/dispatcher';
 import type { NeedsConfirmation } from '../dispatch/results';
-import { held as stillHeld, type ToolOutcome } from '../tools/outcome';
+import { held as stillHeld, outcomeOf, type ToolOutcome } from '../tools/outcome';
 import { Toolbox } from '../tools/toolbox';
 import { MCP_NAMES } from '../tools/wire-name';
 import { type Answer, decisionIn, type Question, questionAbout, Tickets, type ToolCall } from './question';
@@ -57,7 +57,9 @@ export class ToolCalls {
     if (!tool) throw invalidParams((await toolbox.refuseUnknown(params.name)).reason);
     const outcome = await toolbox.call(tool, params.arguments);
     if (outcome.status !== 'NEEDS_CONFIRMATION') return outcome;
-    if (!this.dispatcher.settings.mcp.elicitation || !request.canAsk) return this.#leave(outcome, caller);
+    // The person at the client is the requester, whose answer cannot stand for an approver's.
+    const mayAsk = this.dispatcher.settings.mcp.elicitation && request.canAsk && !outcome.approvers;
+    if (!mayAsk) return this.#leave(outcome, caller);
 
     const question = questionAbout(outcome, tool.signature.description);
     if (!isModern) return this.#settle(outcome, await this.#ask(question, outcome, request), caller);
@@ -81,7 +83,7 @@ export class ToolCalls {
     const person = { ...caller, agent: false };
     switch (decisionIn(answer)) {
       case 'confirm':
-        return this.dispatcher.confirm(held.pendingId, person);
+        return outcomeOf(await this.dispatcher.confirm(held.pendingId, person));
       case 'reject':
         return this.dispatcher.reject(held.pendingId, person).then(() => DECLINED);
       case 'undecided':

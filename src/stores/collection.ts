@@ -74,8 +74,11 @@ export class Collection<Value> {
     }
   }
 
-  /** Its cost depends on the limit, and on a server not on how many values there are. */
-  async page(index: string, query: PageQuery): Promise<Page<Value>> {
+  /**
+   * Its cost depends on the limit, and on a server not on how many values there are. Several indexes are read as
+   * one, so they must give a value the same rank.
+   */
+  async page(indexes: string | readonly string[], query: PageQuery): Promise<Page<Value>> {
     const { min = 0, max = Infinity, isAscending = false, cursor, limit } = query;
     if (cursor !== undefined && !/^\d+-[\da-z-]+$/.test(cursor))
       throw new DispatcherError('INVALID_INPUT', 'The cursor is not one that an earlier page gave.');
@@ -83,21 +86,24 @@ export class Collection<Value> {
     if (cursor && isAscending && cursor > above) above = cursor;
     if (cursor && !isAscending && cursor < below) below = cursor;
 
-    const name = this.#nameOf(index);
-    const found = await this.#documents.list(name, {
-      above,
-      below,
-      isDescending: !isAscending,
-      limit: limit + 1,
-    });
+    const range = { above, below, isDescending: !isAscending, limit: limit + 1 };
+    const byPosition = new Map<string, StoredDocument>();
+    const names = [indexes].flat().map((index) => this.#nameOf(index));
+    await Promise.all(
+      names.map(async (name) => {
+        for (const stored of await this.#documents.list(name, range))
+          byPosition.set(stored.positions[name] ?? '', stored);
+      }),
+    );
+    const found = [...byPosition].sort(([a], [b]) => (a < b === isAscending ? -1 : 1));
     const values = decodeReadable(
       found.slice(0, limit),
-      (stored) => this.#decode(stored),
+      ([, stored]) => this.#decode(stored),
       this.storage.logger,
     );
     return {
       values: values.filter((value) => value !== undefined),
-      ...(found.length > limit && { cursor: found[limit - 1]?.positions[name] }),
+      ...(found.length > limit && { cursor: found[limit - 1]?.[0] }),
     };
   }
 

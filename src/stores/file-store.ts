@@ -21,6 +21,7 @@ const READ_BATCH = 32;
 const PROBE_BYTES = 4096;
 
 class FileStore implements Store {
+  readonly isLocal = true;
   readonly documents: FileDocuments;
   readonly #index: RecordIndex;
   readonly #guard: Guard;

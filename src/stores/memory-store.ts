@@ -34,6 +34,7 @@ export function createMemoryStore(): Store {
   }
 
   return {
+    isLocal: true,
     documents: createMemoryDocuments(),
     insert(record, maxWaiting) {
       const now = Date.now();

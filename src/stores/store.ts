@@ -10,12 +10,12 @@ export type RecordState = 'waiting' | 'running' | 'finished';
 export interface StoredRecord {
   /** A lower-case UUID. It is never used for a second call. */
   readonly id: string;
-  /** A hexadecimal digest of the principal. It never changes. */
+  /** A hexadecimal digest of the principal and the tenant. It never changes. */
   readonly owner: string;
   readonly state: RecordState;
   /** Epoch ms: when a waiting call expires, a running call's lease lapses, or a finished call finished. */
   readonly endsAt: number;
-  /** It differs in every state, and must come back exactly as it was written. */
+  /** It differs after every step, and must come back exactly as it was written. */
   readonly body: string;
 }
 
@@ -58,6 +58,8 @@ export interface Epoch {
  * @experimental
  */
 export interface Store {
+  /** No other machine can reach it. Any other store is taken for a sign of a deployment. */
+  readonly isLocal?: boolean;
   /** Adds a waiting record, unless its id is taken or its owner already has `maxWaiting` unexpired ones. 0 is no limit. */
   insert(record: StoredRecord, maxWaiting: number): Promise<boolean>;
   read(id: string): Promise<StoredRecord | undefined>;

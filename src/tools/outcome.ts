@@ -1,4 +1,5 @@
 /** What a model is told about its call. */
+import { describeApprovers } from '../actions/approval';
 import type { Parameter } from '../actions/signature';
 import type { Cancelled, Executed, NeedsConfirmation, Rejected, Result } from '../dispatch/results';
 import { isDispatcherError, messageOf } from '../errors';
@@ -46,7 +47,10 @@ export function outcomeOf(result: Result, parameters: readonly Parameter[] = [])
 }
 
 export function held(call: NeedsConfirmation, ...advice: string[]): ToolOutcome {
-  return { ...call, message: [HELD, ...advice].join(' ') };
+  const { approvers } = call;
+  const who =
+    approvers && `It needs ${describeApprovers(approvers)}. The person whom you act for does not count.`;
+  return { ...call, message: [HELD, ...(who ? [who] : advice)].join(' ') };
 }
 
 export function refused(

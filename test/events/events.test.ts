@@ -106,5 +106,5 @@ test('a listener can leave, and a misspelt type is refused', async () => {
   await dispatcher.call('list-users');
 
   expect(listener).toHaveBeenCalledTimes(1);
-  expect(() => dispatcher.on('execute' as never, listener)).toThrow('takes one of held, executed');
+  expect(() => dispatcher.on('execute' as never, listener)).toThrow('takes one of held, approved, executed');
 });

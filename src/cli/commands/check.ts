@@ -1,6 +1,8 @@
 import type { RegisteredAction } from '../../actions/action';
+import { describeApprovers } from '../../actions/approval';
 import { whyNeverRoutable } from '../../actions/paths';
 import { isReadable, type Parameter } from '../../actions/types';
+import { GROUPS_CLAIM, RESOLVER } from '../../config/sections/http';
 import type { Settings } from '../../config/settings';
 import { Policy } from '../../dispatch/policy';
 import { messageOf } from '../../errors';
@@ -19,16 +21,21 @@ export const check: Command = {
     const actions = (await workspace.application()).registry.list();
     await (await workspace.openDispatcher()).ping();
 
-    const policy = new Policy(settings.routing, actions);
+    const policy = new Policy(settings.routing, actions, workspace.logger);
     const isHeld = (action: RegisteredAction): boolean =>
+      policy.fixedRuling(action).mustHold ||
       policy.mustHold(action, {}, { confidence: 1, uncalibrated: settings.provider === 'llm' });
-    const holdsAny = actions.some((action) => policy.isAllowlisted(action.name) && isHeld(action));
-    const warnings = warningsAbout(settings, policy, holdsAny);
+    const routable = actions.filter(({ name }) => policy.isAllowlisted(name));
+    const holdsAny = routable.some((action) => isHeld(action) || hasRule(action));
+    const needsGroups = routable.some((action) => policy.fixedRuling(action).approvers ?? hasRule(action));
+    const warnings = warningsAbout(settings, policy, holdsAny, needsGroups);
     if (options.json) {
       const explained = actions.map((action) => ({
         ...describeAction(action),
         routable: policy.isAllowlisted(action.name),
         held: isHeld(action),
+        approvers: policy.fixedRuling(action).approvers,
+        approvalRule: hasRule(action) || undefined,
         notFromSentences: unreadable(action).map(({ key }) => key),
         thresholds: policy.thresholdsFor(action.name),
       }));
@@ -62,7 +69,9 @@ function explain(action: RegisteredAction, policy: Policy, isHeld: boolean): str
   if (!policy.isAllowlisted(name)) return `not routable: ${whyNeverRoutable(name) ?? 'not allowlisted'}`;
   const { minimum, auto = 0 } = policy.thresholdsFor(name);
   const unheld = auto > minimum ? `held from ${minimum}, runs from ${auto}` : `runs from ${minimum}`;
-  const fate = isHeld ? `held for confirmation from ${minimum}` : unheld;
+  const { approvers } = policy.fixedRuling(action);
+  const held = `held for ${approvers ? describeApprovers(approvers) : 'confirmation'} from ${minimum}`;
+  const fate = (isHeld ? held : unheld) + (hasRule(action) ? ', subject to its approval rule' : '');
   const where = mode === 'DEFAULT' ? fate : `${fate}, in the mode ${mode} only`;
   const keys = unreadable(action).map(({ key }) => key);
   if (keys.length === 0) return where;
@@ -70,12 +79,21 @@ function explain(action: RegisteredAction, policy: Policy, isHeld: boolean): str
   return `${where}; a sentence cannot fill ${keys.join(', ')}, so ${isNeeded ? 'the action' : 'that'} works only by name and as a tool`;
 }
 
+function hasRule({ approval }: RegisteredAction): boolean {
+  return typeof approval === 'function';
+}
+
 function unreadable({ parameters }: RegisteredAction): Parameter[] {
   return parameters.filter((parameter) => !isReadable(parameter));
 }
 
-function warningsAbout(settings: Settings, policy: Policy, holdsAny: boolean): string[] {
-  const { provider, jev, confirmation, storage, routing } = settings;
+function warningsAbout(
+  settings: Settings,
+  policy: Policy,
+  holdsAny: boolean,
+  needsGroups: boolean,
+): string[] {
+  const { provider, jev, confirmation, storage, routing, http } = settings;
   const holds = holdsAny || routing.autoConfidence !== undefined;
   const checks: [isWrong: boolean, warning: string][] = [
     [policy.allowsNothing, 'No sentence can run anything. List actions in typesafe.routing.allowed-actions.'],
@@ -86,6 +104,10 @@ function warningsAbout(settings: Settings, policy: Policy, holdsAny: boolean): s
     [
       holds && !confirmation.enabled,
       'Calls that must be held will be refused. Set typesafe.confirmation.service=workflow.',
+    ],
+    [
+      needsGroups && !http.tokens?.groupsClaim && !http.resolverModule,
+      `No caller over HTTP is in a group, so none can be an approver. Set ${GROUPS_CLAIM} or ${RESOLVER}.`,
     ],
     [
       confirmation.enabled && !confirmation.storeModule && storage.repository === 'memory',

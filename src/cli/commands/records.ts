@@ -1,12 +1,15 @@
 /** The commands for what the store holds. Each is one call of the dispatcher. */
 import type { Dispatcher } from '../../dispatch/dispatcher';
+import { DispatcherError } from '../../errors';
 import type { Command, Invocation } from '../command';
 import { printResult } from '../terminal';
 import { CLI_CALLER } from '../workspace';
 
-function printing(ask: (dispatcher: Dispatcher, id: string) => Promise<object>): Command['run'] {
-  return async ({ operands: [id = ''], workspace }: Invocation) =>
-    printResult(workspace.terminal, await ask(await workspace.openDispatcher(), id));
+function printing(
+  ask: (dispatcher: Dispatcher, id: string, options: Invocation['options']) => Promise<object>,
+): Command['run'] {
+  return async ({ operands: [id = ''], options, workspace }: Invocation) =>
+    printResult(workspace.terminal, await ask(await workspace.openDispatcher(), id, options));
 }
 
 export const confirm: Command = {
@@ -20,7 +23,30 @@ export const reject: Command = {
   name: 'semantic/reject',
   operands: '<id>',
   description: 'Cancel a held call',
-  run: printing((dispatcher, id) => dispatcher.reject(id, CLI_CALLER)),
+  options: [['--reason <text>', 'why, for the record']],
+  run: printing((dispatcher, id, { reason }) =>
+    dispatcher.reject(id, CLI_CALLER, { reason: reason as string | undefined }),
+  ),
+};
+
+export const amend: Command = {
+  name: 'semantic/amend',
+  operands: '<id> <key=value...>',
+  description: 'Replace a held call by one with these values changed',
+  async run({ operands: [id = '', ...changes], workspace }) {
+    const values = new Map<string, string | null>();
+    for (const change of changes) {
+      const [, key, value = ''] = /^([^=]+)=(.*)$/s.exec(change) ?? [];
+      if (key === undefined || values.has(key))
+        throw new DispatcherError('INVALID_USAGE', 'Give each value once, as KEY=VALUE. KEY= removes one.');
+      values.set(key, value === '' ? null : value);
+    }
+    const dispatcher = await workspace.openDispatcher();
+    return printResult(
+      workspace.terminal,
+      await dispatcher.amend(id, Object.fromEntries(values), CLI_CALLER),
+    );
+  },
 };
 
 export const pending: Command = {

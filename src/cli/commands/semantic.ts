@@ -1,3 +1,4 @@
+import { describeApprovers } from '../../actions/approval';
 import { DispatcherError } from '../../errors';
 import type { Command } from '../command';
 import { prompt } from '../prompt/prompt';
@@ -43,6 +44,8 @@ export const semantic: Command = {
       const isLost = settings.storage.repository === 'memory' && !settings.confirmation.storeModule;
       if (isLost)
         logger.warn('The memory repository forgets this call now. Set typesafe.workflow.repository=file.');
+      else if (result.approvers)
+        logger.info(`It waits for the approval of ${describeApprovers(result.approvers)}.`);
       else if (terminal.stderr.isTTY)
         logger.info(`To run it, use the command semantic/confirm/${result.pendingId}`);
     }

@@ -1,3 +1,4 @@
+import { describeApprovers } from '../../actions/approval';
 import type { JsonArguments, Signature } from '../../actions/signature';
 import type { Dispatcher } from '../../dispatch/dispatcher';
 import { valueContext } from '../../config/settings';
@@ -52,6 +53,8 @@ async function take(
 ): Promise<void> {
   try {
     const result = await seeThrough(await dispatcher.dispatch(input, CLI_CALLER), dispatcher, dialogue);
+    if (result?.status === 'NEEDS_CONFIRMATION')
+      return dialogue.say(`It waits for the approval of ${describeApprovers(result.approvers ?? [])}.`, '');
     if (result?.status !== 'EXECUTED')
       return dialogue.say(...(result ? whyRefused(result) : ['Cancelled. Nothing was run.']), '');
     dialogue.say(result.resultError ?? 'Done.');
@@ -64,7 +67,7 @@ async function take(
   }
 }
 
-type Settled = Exclude<Result, { status: 'NEEDS_CONFIRMATION' }> | undefined;
+type Settled = Result | undefined;
 
 async function seeThrough(result: Result, dispatcher: Dispatcher, dialogue: Dialogue): Promise<Settled> {
   if (result.status === 'REJECTED' && !MENDABLE.includes(result.code)) return result;
@@ -74,6 +77,7 @@ async function seeThrough(result: Result, dispatcher: Dispatcher, dialogue: Dial
   show(dialogue, `${verdict}: ${action}${certainty}`, jsonOf(result));
   if (result.status === 'EXECUTED') return result;
   if (result.status === 'REJECTED') return mend(result, dispatcher, dialogue);
+  if (result.approvers) return result;
   if (await dialogue.agrees('This needs your approval. Run it?'))
     return dispatcher.confirm(result.pendingId, CLI_CALLER);
   await dispatcher.reject(result.pendingId, CLI_CALLER);
@@ -99,7 +103,7 @@ async function mend(rejected: Rejected, dispatcher: Dispatcher, dialogue: Dialog
   show(dialogue, signature.name, values);
   if (!(await dialogue.agrees('Run it?'))) return undefined;
   const result = await dispatcher.call(signature.name, values, CLI_CALLER);
-  if (result.status !== 'NEEDS_CONFIRMATION') return result;
+  if (result.status !== 'NEEDS_CONFIRMATION' || result.approvers) return result;
   // After a lookup or a transform, these are not the values that were just agreed to.
   return result.stated
     ? seeThrough(result, dispatcher, dialogue)

@@ -10,6 +10,8 @@ export const SESSION_SECRET = 'typesafe.http.session-secret';
 export const MAX_BODY_BYTES = 'typesafe.http.max-body-bytes';
 export const RATE_LIMIT = 'typesafe.http.requests-per-minute';
 export const AUDIENCE = 'jwt.audience';
+export const GROUPS_CLAIM = 'jwt.groups-claim';
+export const TENANT_CLAIM = 'jwt.tenant-claim';
 const AGENT_AUDIENCE = 'jwt.agent-audience';
 
 const BUILT_IN_RESOLVER = 'org.tinystruct.typesafe.core.confirmation.DefaultPrincipalResolver';
@@ -23,6 +25,9 @@ export interface TokenSettings {
   /** A token with this scope, or for this audience, is an agent's. */
   readonly agentScope: string;
   readonly agentAudience: string | undefined;
+  /** No claim is taken for a caller's groups or tenant unless it is named here. */
+  readonly groupsClaim: string | undefined;
+  readonly tenantClaim: string | undefined;
 }
 
 export interface HttpSettings {
@@ -46,7 +51,15 @@ export interface HttpSettings {
 }
 
 export function readHttp(read: SettingsReader): HttpSettings {
-  for (const safeguard of [JWT_SECRET, JWKS_URL, AUDIENCE, AGENT_AUDIENCE, 'jwt.issuer', RESOLVER])
+  for (const safeguard of [
+    JWT_SECRET,
+    JWKS_URL,
+    AUDIENCE,
+    AGENT_AUDIENCE,
+    'jwt.issuer',
+    TENANT_CLAIM,
+    RESOLVER,
+  ])
     read.requireVariable(safeguard);
   const resolver = read.text(RESOLVER) ?? BUILT_IN_RESOLVER;
   return {
@@ -75,6 +88,8 @@ function readTokens(read: SettingsReader): TokenSettings | undefined {
     clockToleranceSeconds: read.integer('jwt.clock-tolerance-seconds', { min: 0 }) ?? 0,
     agentScope: read.text('jwt.agent-scope') ?? 'mcp',
     agentAudience: read.text(AGENT_AUDIENCE),
+    groupsClaim: read.text(GROUPS_CLAIM),
+    tenantClaim: read.text(TENANT_CLAIM),
   };
   const { secret, jwksUrl, audience, agentAudience } = tokens;
   if (secret && jwksUrl) read.refuse(JWKS_URL, `cannot stand beside ${JWT_SECRET}. Keep one.`);

@@ -2,8 +2,9 @@
 import type { IncomingMessage } from 'node:http';
 
 import type { Caller } from '../../actions/caller';
+import { isTextList } from '../../actions/types/definition';
 import { ALLOW_ANONYMOUS, JWT_SECRET, RESOLVER } from '../../config/sections/http';
-import { invalidSettings, type Settings } from '../../config/settings';
+import { invalidSettings } from '../../config/settings';
 import type { Dispatcher } from '../../dispatch/dispatcher';
 import { DispatcherError } from '../../errors';
 import { loadModule } from '../../modules/load-module';
@@ -14,7 +15,9 @@ import { challenge } from './oauth';
 import { createSessions } from './sessions';
 import { type Claims, createTokenVerifier, idOf, invalidToken, type VerifiedToken } from './tokens';
 
-export type Identity = Pick<Caller, 'context' | 'agent'> & { readonly principal: string };
+export type Identity = Pick<Caller, 'context' | 'agent' | 'groups' | 'tenant'> & {
+  readonly principal: string;
+};
 
 export interface ResolverRequest<Request = IncomingMessage> {
   /** The host's own request object: Node's, Express's or Fastify's. */
@@ -41,7 +44,7 @@ export function createIdentifier(
   const { tokens, allowAnonymous } = settings.http;
   const verify = tokens && createTokenVerifier(tokens, logger);
   const sessionOf = createSessions(dispatcher);
-  const deployment = signOfDeployment(settings);
+  const deployment = signOfDeployment(dispatcher);
 
   /** Undefined where an anonymous caller is let in. */
   const howToGetIn = (request: IncomingMessage): string | undefined => {
@@ -81,6 +84,9 @@ export function createIdentifier(
     if (!identity && bearer)
       throw invalidToken(resolver ? 'was not accepted' : `cannot be checked: ${JWT_SECRET} is not set`);
     if (!identity) return admitAnonymous(arrival, isForAgents);
+    // Or all such tokens would be one tenant.
+    if (token && tokens?.tenantClaim && identity.tenant === undefined)
+      throw invalidToken(`names no tenant (${tokens.tenantClaim})`);
     if (isForAgents && !identity.agent) throw notAnAgent(tokens?.agentScope);
     return { ...identity, isAnonymous: false, hasBearer: bearer !== null };
   };
@@ -103,19 +109,23 @@ function bearerIn({ headers }: IncomingMessage): RegExpExecArray | null {
 }
 
 /** Unless it is asked for, anonymous access is for development. Gives the start of a sentence where this is not that. */
-export function signOfDeployment({ http, storage, confirmation }: Settings): string | undefined {
+export function signOfDeployment({ settings, sharesStore }: Dispatcher): string | undefined {
   if (process.env.NODE_ENV === 'production') return 'Under NODE_ENV=production';
-  if (['redis', 'database'].includes(storage.repository) || confirmation.storeModule)
-    return 'With a shared store';
-  return http.trustedProxies > 0 ? 'Behind a proxy' : undefined;
+  if (sharesStore) return 'With a shared store';
+  return settings.http.trustedProxies > 0 ? 'Behind a proxy' : undefined;
 }
 
 /** A resolver may rename a token's holder, but cannot make a person of an agent. */
-function withToken(resolved: Identity | undefined, { subject, claims, agent }: VerifiedToken): Identity {
+function withToken(
+  resolved: Identity | undefined,
+  { subject, claims, agent, groups, tenant }: VerifiedToken,
+): Identity {
   return {
     principal: resolved?.principal ?? `jwt:${subject}`,
     context: { claims, ...resolved?.context },
     agent: agent || resolved?.agent,
+    groups: resolved?.groups ?? groups,
+    tenant: resolved?.tenant ?? tenant,
   };
 }
 
@@ -146,9 +156,13 @@ export async function loadResolver(path: string): Promise<PrincipalResolver<obje
 function toIdentity(answer: unknown): Identity | undefined {
   if (!answer) return undefined;
   const given: Partial<Identity> = typeof answer === 'string' ? { principal: answer } : answer;
-  const { principal, context, agent } = given;
-  if (typeof principal === 'string' && !/^\s*(?:cli)?\s*$/.test(principal))
-    return { principal, context, agent };
-  const rule = 'must give text, { principal } or undefined, and never "cli", which is the command line\'s';
-  throw new DispatcherError('INVALID_SETTINGS', `The principal resolver ${rule}.`);
+  const { principal, context, agent, groups } = given;
+  const tenant = idOf(given.tenant);
+  const misfit = (rule: string): Error =>
+    new DispatcherError('INVALID_SETTINGS', `The principal resolver ${rule}.`);
+  if (typeof principal !== 'string' || /^\s*(?:cli)?\s*$/.test(principal))
+    throw misfit('must give text, { principal } or undefined, and never "cli", which is the command line\'s');
+  if (!isTextList(groups ?? []) || (tenant === undefined && given.tenant !== undefined))
+    throw misfit('must give `groups` as an array of names, and `tenant` as a name');
+  return { principal, context, agent, groups, tenant };
 }

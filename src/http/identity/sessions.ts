@@ -9,14 +9,14 @@ import type { Settings } from '../../config/settings';
 import type { Dispatcher } from '../../dispatch/dispatcher';
 import { isDispatcherError } from '../../errors';
 import { invalidInput } from '../failures';
-import { isLocal, isSecure } from '../guards';
+import { isSecure } from '../guards';
 import { idempotencyKeyOf } from '../input';
 import { signingKey } from './tokens';
 
 export const SESSION_COOKIE = 'typesafe_session';
 
-/** As long as a UUID without its hyphens. */
-const MIN_UNGUESSABLE_LENGTH = 32;
+/** Versions 4 and 7, with or without hyphens. Length alone says nothing: an order number can be padded. */
+const RANDOM_UUID = /[\da-f]{8}-?[\da-f]{4}-?[47][\da-f]{3}-?[89ab][\da-f]{3}-?[\da-f]{12}/i;
 
 /** The first signs, and all are accepted. */
 type Keys = readonly [Buffer, ...Buffer[]];
@@ -67,7 +67,7 @@ function open(request: IncomingMessage, response: ServerResponse, key: Buffer): 
 function idForRetries(request: IncomingMessage, key: Buffer): string | undefined {
   const idempotencyKey = idempotencyKeyOf(request);
   if (idempotencyKey === undefined) return undefined;
-  if (idempotencyKey.length < MIN_UNGUESSABLE_LENGTH && !isLocal(request))
+  if (!RANDOM_UUID.test(idempotencyKey))
     throw invalidInput(
       'Without a session or a token, the Idempotency-Key must be hard to guess. Use a random UUID.',
     );

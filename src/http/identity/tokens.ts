@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 
 import type * as Jose from 'jose';
 
+import { valueAt } from '../../actions/nesting';
 import { AUDIENCE, JWKS_URL, JWT_SECRET, type TokenSettings } from '../../config/sections/http';
 import { invalidSettings } from '../../config/settings';
 import { codeOf, messageOf } from '../../errors';
@@ -17,6 +18,8 @@ export interface VerifiedToken {
   readonly subject: string;
   readonly claims: Claims;
   readonly agent: boolean;
+  readonly groups: readonly string[] | undefined;
+  readonly tenant: string | undefined;
 }
 
 const jose = lazy<typeof Jose>(() => require('jose'));
@@ -53,7 +56,10 @@ export function createTokenVerifier(
       );
     const subject = idOf(claims.sub);
     if (subject === undefined) throw invalidToken('names no subject (sub)');
-    return { subject, claims, agent: isAgents(claims, settings) };
+    const listed = claimAt(claims, settings.groupsClaim);
+    const groups = listed === undefined ? undefined : [listed].flat().flatMap((group) => idOf(group) ?? []);
+    const tenant = idOf(claimAt(claims, settings.tenantClaim));
+    return { subject, claims, agent: isAgents(claims, settings), groups, tenant };
   };
 }
 
@@ -77,6 +83,11 @@ export function idOf(value: unknown): string | undefined {
 
 export function invalidToken(problem: string): HttpError {
   return new HttpError('UNAUTHENTICATED', `The bearer token ${problem}.`);
+}
+
+/** A name may hold dots, as in `https://example.com/groups`, or be a path, as in `realm_access.roles`. */
+function claimAt(claims: Claims, name: string | undefined): unknown {
+  return name === undefined ? undefined : (valueAt(claims, [name]) ?? valueAt(claims, name.split('.')));
 }
 
 /** OAuth's `scope` is a text with spaces. Some issuers call it `scp`, or give an array. */

@@ -61,9 +61,45 @@ const PATHS = {
   '/semantic/actions': {
     get: operation('actions', 'List what this caller is offered', { 200: reply('The actions.', 'Actions') }),
   },
-  '/semantic/confirm/{id}': { post: operation('confirm', 'Run a held call', { 200: RESULTS[200] }, BY_ID) },
+  '/semantic/confirm/{id}': {
+    post: operation(
+      'confirm',
+      'Confirm or approve a held call',
+      { 200: RESULTS[200], 202: reply('The approval counts, and more are needed.', 'NeedsConfirmation') },
+      BY_ID,
+    ),
+  },
   '/semantic/reject/{id}': {
-    post: operation('reject', 'Cancel a held call', { 200: reply('It will not run.', 'Cancelled') }, BY_ID),
+    post: operation(
+      'reject',
+      'Reject or withdraw a held call',
+      { 200: reply('It will not run.', 'Cancelled') },
+      { ...BY_ID, requestBody: { content: json('Rejection') } },
+    ),
+  },
+  '/semantic/amend/{id}': {
+    post: operation(
+      'amend',
+      'Replace a held call by one with other values',
+      {
+        202: reply('The new call is held.', 'NeedsConfirmation'),
+        422: reply('The old call stays.', 'Rejected'),
+      },
+      { ...taking('Amendment'), ...BY_ID },
+    ),
+  },
+  '/semantic/inbox': {
+    get: operation(
+      'inbox',
+      "List the calls that wait for the caller's approval",
+      { 200: reply('Newest first.', 'Inbox') },
+      {
+        parameters: [
+          { name: 'cursor', in: 'query', schema: { type: 'string' } },
+          { name: 'limit', in: 'query', schema: { type: 'integer', minimum: 1, maximum: 500, default: 50 } },
+        ],
+      },
+    ),
   },
   '/semantic/pending': {
     get: operation('pending', "List the caller's held calls", { 200: reply('Newest first.', 'Pending') }),

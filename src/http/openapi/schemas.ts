@@ -41,8 +41,33 @@ const badArguments = {
   stated,
   unhonoured: { ...listOf(span), description: 'The words of the input that the call does not honour.' },
 };
+const approvers = {
+  ...listOf(object({ by: text, count: integer })),
+  description: 'How many people of each group have to agree. Without it, the requester confirms.',
+};
+const approvals = listOf(object({ principal: text, groups: listOf(text), at: epochMs }));
+const approval = {
+  approvers,
+  approvals,
+  replaces: { ...text, description: 'The call that this one amends.' },
+};
 const heldCall = { pendingId: text, ...call, principal: text, createdAt: epochMs, expiresAt: epochMs };
-const heldCallOrigin = { ...reading, input: text, mode: text, agent: flag, stated };
+const heldCallOrigin = {
+  ...reading,
+  input: text,
+  mode: text,
+  agent: flag,
+  stated,
+  tenant: text,
+  ...approval,
+  amendedBy: listOf(text),
+};
+const pendingCalls = listOf(
+  object(
+    { ...heldCall, actionPath: text, expired: flag, state: oneOf('waiting', 'running', 'interrupted') },
+    heldCallOrigin,
+  ),
+);
 const hold = { ...flag, description: 'Hold the call for confirmation even where it could run at once.' };
 
 const judgement = object(
@@ -65,6 +90,8 @@ export const SCHEMAS = {
     { dryRun: { ...flag, description: 'Only say what would happen.' }, hold },
   ),
   Call: { ...object({ action: text }, { arguments: ref('Arguments'), hold }), additionalProperties: false },
+  Rejection: object({}, { reason: { ...text, maxLength: 1000 } }),
+  Amendment: object({ arguments: ref('Arguments') }),
   Arguments: {
     type: 'object',
     additionalProperties: true,
@@ -75,16 +102,16 @@ export const SCHEMAS = {
   ),
   NeedsConfirmation: object(
     { status: oneOf('NEEDS_CONFIRMATION'), ...call, pendingId: text, expiresAt: epochMs },
-    { ...reading, stated },
+    { ...reading, stated, ...approval },
   ),
   Rejected: object(
     { status: oneOf('REJECTED'), ...refusal },
     { ...call, ...reading, ...badArguments, ranking },
   ),
-  Cancelled: object({ status: oneOf('CANCELLED') }),
+  Cancelled: object({ status: oneOf('CANCELLED') }, { reason: text }),
   Error: object(
     { status: oneOf('ERROR'), code: text, message: text },
-    { outcome: oneOf('RUNNING', 'COMPLETED', 'FAILED', 'CANCELLED', 'EXPIRED', 'INTERRUPTED') },
+    { outcome: oneOf('RUNNING', 'COMPLETED', 'FAILED', 'CANCELLED', 'AMENDED', 'EXPIRED', 'INTERRUPTED') },
   ),
   Interpretation: object(
     {
@@ -96,7 +123,7 @@ export const SCHEMAS = {
       judgements: listOf(judgement),
       thresholds: object({ minimum: probability }, { auto: probability }),
     },
-    { model: text, ...refusal, ...badArguments },
+    { model: text, ...refusal, ...badArguments, approvers },
   ),
   Proposal: object({
     interpretation: ref('Interpretation'),
@@ -114,25 +141,29 @@ export const SCHEMAS = {
       }),
     ),
   }),
-  Pending: object({
-    count: integer,
-    pending: listOf(
-      object(
-        { ...heldCall, actionPath: text, expired: flag, state: oneOf('waiting', 'running', 'interrupted') },
-        heldCallOrigin,
-      ),
-    ),
-  }),
+  Pending: object({ count: integer, pending: pendingCalls }),
+  Inbox: object(
+    { count: integer, pending: pendingCalls },
+    { cursor: { ...text, description: 'Absent on the last page.' } },
+  ),
   History: object({
     count: integer,
     history: listOf(
       object(
         {
           ...heldCall,
-          outcome: oneOf('COMPLETED', 'FAILED', 'CANCELLED', 'EXPIRED', 'INTERRUPTED'),
+          outcome: oneOf('COMPLETED', 'FAILED', 'CANCELLED', 'AMENDED', 'EXPIRED', 'INTERRUPTED'),
           finishedAt: epochMs,
         },
-        { ...heldCallOrigin, decidedBy: text, decidedAt: epochMs, decidedByAgent: flag, error: text },
+        {
+          ...heldCallOrigin,
+          decidedBy: text,
+          decidedAt: epochMs,
+          decidedByAgent: flag,
+          reason: text,
+          replacedBy: text,
+          error: text,
+        },
       ),
     ),
   }),

@@ -41,18 +41,39 @@ function describeAction({ name, description, effect, examples, parameters }: Sig
 }
 
 export async function confirm(exchange: Exchange): Promise<Reply> {
-  return { json: await exchange.dispatcher.confirm(idToDecide(exchange), exchange.caller) };
+  decisionIn(exchange, []);
+  return resultReply(await exchange.dispatcher.confirm(exchange.rest, exchange.caller));
 }
 
 export async function reject(exchange: Exchange): Promise<Reply> {
-  return { json: await exchange.dispatcher.reject(idToDecide(exchange), exchange.caller) };
+  const { reason } = decisionIn(exchange, ['reason']);
+  const options = { reason: textIn(reason ?? '', 'reason') };
+  return { json: await exchange.dispatcher.reject(exchange.rest, exchange.caller, options) };
 }
 
-/** A decision takes no fields, but one who asks for a rehearsal must not get the real thing. */
-function idToDecide({ rest, query, body }: Exchange): string {
-  const { dryRun } = pick(fieldsOf({ query, body: isRecord(body) ? body : {} }), ['dryRun']);
-  if (!flagIn(dryRun, 'dryRun')) return rest;
+export async function amend(exchange: Exchange): Promise<Reply> {
+  const { arguments: args } = decisionIn(exchange, ['arguments']);
+  if (!isRecord(args)) throw invalidInput('Send the values to change as "arguments", an object.');
+  return resultReply(await exchange.dispatcher.amend(exchange.rest, args, exchange.caller));
+}
+
+/** One who asks for a rehearsal must not get the real thing. */
+function decisionIn<Name extends string>(
+  { query, body }: Exchange,
+  names: Name[],
+): Partial<Record<Name, unknown>> {
+  const fields = pick(fieldsOf({ query, body: isRecord(body) ? body : {} }), [...names, 'dryRun']);
+  if (!flagIn(fields.dryRun, 'dryRun')) return fields;
   throw invalidInput('A decision has no dry run. /semantic/pending shows what would run.');
+}
+
+export async function listInbox(exchange: Exchange): Promise<Reply> {
+  const { cursor, limit } = pick(fieldsOf(exchange), ['cursor', 'limit']);
+  const query = {
+    cursor: cursor === undefined ? undefined : textIn(cursor, 'cursor'),
+    limit: limit === undefined ? undefined : Number(limit),
+  };
+  return { json: await exchange.dispatcher.inbox(exchange.caller, query) };
 }
 
 export async function listPending({ dispatcher, caller }: Exchange): Promise<Reply> {

@@ -19,7 +19,8 @@ export async function callByPath(exchange: Exchange): Promise<Reply> {
   if (mayChangeState(exchange)) return call(dispatcher, path, fieldsOf(exchange), caller);
 
   const { action } = matchPath(path, await dispatcher.routes(caller)) ?? {};
-  const isHeld = action && dispatcher.settings.routing.confirmActions.includes(action.name);
+  const { confirmActions, approversByAction } = dispatcher.settings.routing;
+  const isHeld = action && (confirmActions.includes(action.name) || approversByAction.has(action.name));
   if (action && (action.effect !== 'read' || isHeld)) throw needsPost();
   return call(dispatcher, path, fieldsOf(exchange), { ...caller, actions: action ? [action.name] : [] });
 }

@@ -21,6 +21,8 @@ const COMMANDS: readonly Route[] = [
   { path: '/semantic/actions', methods: ['GET'], handle: commands.listActions },
   { path: '/semantic/confirm/*', methods: ['POST'], handle: commands.confirm },
   { path: '/semantic/reject/*', methods: ['POST'], handle: commands.reject },
+  { path: '/semantic/amend/*', methods: ['POST'], handle: commands.amend },
+  { path: '/semantic/inbox', methods: ['GET'], handle: commands.listInbox },
   { path: '/semantic/pending', methods: ['GET'], handle: commands.listPending },
   { path: '/semantic/history', methods: ['GET'], handle: commands.listHistory },
   { path: '/typesafe/metrics', methods: ['GET'], handle: commands.metrics },

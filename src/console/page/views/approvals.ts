@@ -138,6 +138,7 @@ const OUTCOMES: Record<Outcome, readonly [Tone, string]> = {
   COMPLETED: ['good', 'Ran'],
   FAILED: ['bad', 'Failed'],
   CANCELLED: ['plain', 'Rejected'],
+  AMENDED: ['plain', 'Amended'],
   EXPIRED: ['plain', 'Expired'],
   INTERRUPTED: ['caution', 'Interrupted'],
 };
