@@ -14,7 +14,7 @@ const layers = [
   ['engines', 'confirmation', 'events'],
   ['stores', 'extract'],
   ['actions', 'text', 'config', 'net'],
-  ['errors.ts', 'logger.ts', 'lazy.ts'],
+  ['errors.ts', 'logger.ts', 'lazy.ts', 'unbundled.ts'],
 ].map((row) => row.map((entry) => `./src/${entry}`));
 
 const zones = layers.slice(1).map((target, above) => ({ target, from: layers.slice(0, above + 1).flat() }));

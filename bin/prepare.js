@@ -76,7 +76,16 @@ function build() {
   run('Building the console', process.execPath, [compiler, ...page]);
   const isAsset = (file) => !/(?:\.ts|tsconfig\.json)$/.test(file);
   fs.cpSync(at('src'), at('dist'), { recursive: true, filter: isAsset });
+  copyWebRuntime();
   fs.writeFileSync(at('dist', '.built'), '');
+}
+
+/** These 15 MB are all that Node loads of a package of 145 MB. Its licence is in NOTICE. */
+function copyWebRuntime() {
+  for (const file of ['ort.node.min.js', 'ort-wasm-simd-threaded.mjs', 'ort-wasm-simd-threaded.wasm']) {
+    const copy = at('dist', 'engines', 'local', 'encoder', 'onnxruntime-web', file);
+    fs.cpSync(at('node_modules', 'onnxruntime-web', 'dist', file), copy);
+  }
 }
 
 if (!isInstalled() || !isBuilt()) {

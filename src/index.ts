@@ -1,3 +1,5 @@
+import './unbundled';
+
 export type { Authorize, AuthorizeRequest } from './actions/action';
 export type { ApprovalAnswer, ApprovalRequest, ApprovalRule, Approvers } from './actions/approval';
 export { type Call, type Caller, currentCall, type Mode } from './actions/caller';

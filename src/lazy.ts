@@ -7,26 +7,36 @@ interface OptionalPackage {
 }
 
 /**
- * Loads a heavy or optional package on first use. Our own modules are always imported plainly, where the
- * linter can see a cycle. The `require` stays at the call site, where a bundler can see it.
+ * Loads a heavy package on first use. Our own modules are always imported plainly, where the linter can see a cycle.
  *
- * @example const pg = lazy<typeof Pg>(() => require('pg'), { install: 'pg', neededBy: 'The database repository' });
+ * @example const jose = lazy<typeof Jose>(() => require('jose'));
  */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- `require` has no type to infer.
-export function lazy<Package>(load: () => unknown, optional?: OptionalPackage): () => Package {
+export function lazy<Package>(load: () => unknown): () => Package {
   let loaded: unknown;
-  return () => {
-    try {
-      return (loaded ??= load()) as Package;
-    } catch (error) {
-      if (!optional || !isAbsent(optional, error)) throw error;
-      const message = `${optional.neededBy} needs a package that is not installed. Run: npm install ${optional.install}`;
-      throw new DispatcherError('MISSING_DEPENDENCY', message, { cause: error });
-    }
-  };
+  return () => (loaded ??= load()) as Package;
 }
 
-function isAbsent({ install }: OptionalPackage, error: unknown): boolean {
+/**
+ * The same for an optional peer. It goes by name, because a bundler fails on a plain `require` of what is not installed.
+ *
+ * @example const pg = optional<typeof Pg>('pg', { install: 'pg', neededBy: 'The database repository' });
+ */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- as above.
+export function optional<Package>(specifier: string, peer: OptionalPackage): () => Package {
+  return lazy<Package>(() => {
+    try {
+      return require(specifier);
+    } catch (error) {
+      throw withInstallAdvice(error, peer);
+    }
+  });
+}
+
+/** Any other error than the package's absence is given back as it is. */
+export function withInstallAdvice(error: unknown, { install, neededBy }: OptionalPackage): unknown {
   const isNamed = (name: string): boolean => messageOf(error).includes(`'${name}`);
-  return codeOf(error) === 'MODULE_NOT_FOUND' && install.split(' ').some(isNamed);
+  if (codeOf(error) !== 'MODULE_NOT_FOUND' || !install.split(' ').some(isNamed)) return error;
+  const message = `${neededBy} needs a package that is not installed. Run: npm install ${install}`;
+  return new DispatcherError('MISSING_DEPENDENCY', message, { cause: error });
 }

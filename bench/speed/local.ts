@@ -34,7 +34,7 @@ export async function* local(): AsyncGenerator<Figure> {
 async function openBareEncoder(): Promise<(text: string) => Promise<unknown>> {
   const sources = { cacheDirectory: userCacheDirectory(), hubUrl: undefined, logger: createLogger() };
   const { graph, tokenizer } = await obtainModel(DEFAULT_ENCODER, sources);
-  const split = createSplitter(tokenizer.toString());
+  const split = createSplitter(new TextDecoder().decode(tokenizer));
   env.wasm.numThreads = 1;
   const session = await InferenceSession.create(graph);
   const row = (values: readonly number[]): Tensor => new Tensor('int64', values, [1, values.length]);

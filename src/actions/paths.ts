@@ -14,7 +14,7 @@ export interface PathMatch<A> {
 
 /** The command line's own commands, and those of the Java version. */
 const BUILT_IN =
-  /^(?:semantic(?:\/.*)?|typesafe\/metrics|init|check|eval|extract|start|mcp|generate|version|import|help|settings)$/;
+  /^(?:semantic(?:\/.*)?|typesafe\/metrics|init|check|eval|extract|fetch-model|start|mcp|generate|version|import|help|settings)$/;
 
 /** Why no sentence or agent may ever reach this name, if that is so. */
 export function whyNeverRoutable(name: string): string | undefined {

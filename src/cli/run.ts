@@ -4,6 +4,7 @@ import { callAction } from './commands/action';
 import { check } from './commands/check';
 import { evaluateCases } from './commands/eval';
 import { extract } from './commands/extract';
+import { fetchModel } from './commands/fetch-model';
 import { init } from './commands/init';
 import { mcp } from './commands/mcp';
 import { amend, confirm, history, metrics, pending, reject } from './commands/records';
@@ -27,6 +28,7 @@ const COMMANDS: readonly Command[] = [
   check,
   evaluateCases,
   extract,
+  fetchModel,
   start,
   mcp,
 ];

@@ -1,3 +1,5 @@
+import './needs-require';
+
 export { type DecodeOptions, decodeReply, decodeValue } from './decode-reply';
 export { ExtractionError } from './extraction-error';
 export { diffValues, type GoldenSummary, runGoldenSet } from './golden-set';

@@ -1,3 +1,5 @@
+import '../unbundled';
+
 export {
   DISPATCHER,
   InjectDispatcher,

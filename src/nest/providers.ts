@@ -10,11 +10,11 @@ import { actionMethodsOf } from '../actions/discover';
 import { ActionRegistry } from '../actions/registry';
 import { invalidDeclaration } from '../actions/spec';
 import { DispatcherError } from '../errors';
-import { lazy } from '../lazy';
+import { optional } from '../lazy';
 
 const PEERS = { install: '@nestjs/common @nestjs/core', neededBy: 'TypesafeModule' };
-export const nestCommon = lazy<typeof Common>(() => require('@nestjs/common'), PEERS);
-export const nestCore = lazy<typeof Core>(() => require('@nestjs/core'), PEERS);
+export const nestCommon = optional<typeof Common>('@nestjs/common', PEERS);
+export const nestCore = optional<typeof Core>('@nestjs/core', PEERS);
 
 /** A class with `@Action` methods that is its own token, or one that is provided under another. */
 export type ActionProvider = Class | ListedProvider;

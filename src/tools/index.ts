@@ -1,3 +1,5 @@
+import '../unbundled';
+
 export type { RefusedCall, ToolOutcome } from './outcome';
 export { anthropicTools } from './anthropic';
 export { openAiResponsesTools, openAiTools } from './openai';

@@ -4,8 +4,11 @@ const assert = require('node:assert/strict');
 const { execSync, spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const { tmpdir } = require('node:os');
-const { join } = require('node:path');
+const { join, posix } = require('node:path');
 const { pathToFileURL } = require('node:url');
+const { buildSync } = require('esbuild');
+
+const MAX_INSTALLED_MB = 80;
 
 const root = join(__dirname, '../..');
 const { name, exports: entries, peerDependenciesMeta } = require('../../package.json');
@@ -31,12 +34,29 @@ function pack() {
   const [{ filename, files }] = JSON.parse(
     run(`npm pack --json --ignore-scripts --pack-destination "${scratch}"`, root),
   );
-  const strays = files.filter(
-    ({ path }) => !/^(?:dist\/|bin\/dispatcher$|LICENSE$|NOTICE$|README\.md$|package\.json$)/.test(path),
+  const paths = files.map(({ path }) => path);
+  const expected =
+    /^(?:(?:dist|docs|config|examples)\/|bin\/dispatcher$|(?:LICENSE|NOTICE|package\.json|.*\.md)$)/;
+  const sensitive = /\.(?:env|pem|key|npmrc)$|^(?!config\/|examples\/).*\.properties$/;
+  assert.deepEqual(
+    paths.filter((path) => !expected.test(path) || sensitive.test(path)),
+    [],
   );
-  const sensitive = files.filter(({ path }) => /\.(?:properties|env|pem|key|npmrc)$/.test(path));
-  assert.deepEqual([...strays, ...sensitive], []);
+  checkLinks(paths);
   return join(scratch, filename);
+}
+
+/** The manual is also read where it is installed. */
+function checkLinks(paths) {
+  const dead = paths
+    .filter((page) => page.endsWith('.md'))
+    .flatMap((page) =>
+      [...fs.readFileSync(join(root, page), 'utf8').matchAll(/\]\((?!\w+:)([^)#]+)/g)]
+        .map(([, link]) => posix.join(page, '..', link).replace(/\/$/, ''))
+        .filter((target) => !paths.some((path) => path === target || path.startsWith(`${target}/`)))
+        .map((target) => `${page} links to ${target}`),
+    );
+  assert.deepEqual(dead, []);
 }
 
 function installAndInit(source, folderName) {
@@ -50,6 +70,58 @@ function installAndInit(source, folderName) {
   assert.deepEqual([status, action, args], ['EXECUTED', 'invite-member', { name: 'Ada', role: 'editor' }]);
   assert.deepEqual(JSON.parse(run('npx dispatcher init', project)).created, []);
   return project;
+}
+
+function checkWeight(project) {
+  const modules = join(project, 'node_modules');
+  const sizes = fs.readdirSync(modules, { recursive: true }).map((file) => fs.lstatSync(join(modules, file)));
+  const megabytes = sizes.reduce((sum, { size, blocks }) => sum + Math.max(size, blocks * 512), 0) / 1e6;
+  console.log(`node_modules takes ${megabytes.toFixed(1)} MB of disk`);
+  assert.ok(megabytes < MAX_INSTALLED_MB);
+
+  const { packages } = require(join(project, 'package-lock.json'));
+  assert.deepEqual(
+    Object.keys(packages).filter((path) => packages[path].hasInstallScript),
+    [],
+  );
+}
+
+/** With the runtime that the build copied, since onnxruntime-web is not installed here. */
+function checkLocalEngine(project) {
+  assert.equal(JSON.parse(run('npx dispatcher fetch-model', project)).runtime, 'web');
+}
+
+/** A bundle either runs, or says at start-up what to mark external, and then runs. */
+function checkBundles(project) {
+  const runBundle = (contents, format, external = []) => {
+    const outfile = join(project, 'out', `bundle.${format === 'esm' ? 'mjs' : 'cjs'}`);
+    const stdin = { contents, resolveDir: project };
+    buildSync({ stdin, outfile, format, external, bundle: true, platform: 'node' });
+    const { stdout, stderr } = spawnSync(process.execPath, [outfile], {
+      cwd: project,
+      env,
+      encoding: 'utf8',
+    });
+    return stdout + stderr;
+  };
+  const advice = new RegExp(`DispatcherError: .*--external:${name}\\)`);
+  const application = `
+    import { createDispatcher } from '${name}';
+    createDispatcher({ configFile: 'application.properties', properties: { 'typesafe.provider': 'lexical' } })
+      .then((dispatcher) => dispatcher.interpret('invite Ada as an editor'))
+      .then(({ action }) => console.log(action));`;
+  const extraction = `
+    import { decodeReply } from '${name}/extract';
+    decodeReply({ type: 'array', items: { type: 'integer' } }, '[1, "2",]')
+      .then(({ value }) => console.log(value));`;
+
+  for (const format of ['cjs', 'esm']) {
+    console.log(`Bundling as ${format}`);
+    for (const entry of specifiers.filter((entry) => !entry.endsWith('/extract')))
+      assert.match(runBundle(`import '${entry}';`, format), advice);
+    assert.equal(runBundle(application, format, [name]), 'invite-member\n');
+    assert.match(runBundle(extraction, format), format === 'cjs' ? /^\[ 1, 2 \]\n$/ : advice);
+  }
 }
 
 function checkEntries(project) {
@@ -99,9 +171,12 @@ try {
   run(`npx publint run --strict "${tarball}"`, root);
   run(`npx attw "${tarball}"`, root);
   const project = installAndInit(tarball, 'from-tarball');
+  checkWeight(project);
+  checkLocalEngine(project);
+  checkBundles(project);
   checkEntries(project);
   checkOptionalPeers(project);
-  installAndInit(`git+${pathToFileURL(root)}`, 'from-git');
+  checkLocalEngine(installAndInit(`git+${pathToFileURL(root)}`, 'from-git'));
 } finally {
   fs.rmSync(scratch, { recursive: true, force: true });
 }

@@ -3,7 +3,7 @@ import type { MetadataStorage } from 'class-transformer/types/MetadataStorage';
 import type * as Validator from 'class-validator';
 import type { ValidationExecutor } from 'class-validator/types/validation/ValidationExecutor';
 
-import { lazy } from '../../lazy';
+import { lazy, withInstallAdvice } from '../../lazy';
 
 export interface ClassLibraries {
   readonly constraints: Validator.MetadataStorage;
@@ -21,15 +21,20 @@ const packages = lazy<
     { defaultMetadataStorage: MetadataStorage },
     { ValidationExecutor: typeof ValidationExecutor },
   ]
->(
-  (): unknown[] => [
-    require('class-validator'),
-    require('class-transformer'),
-    require('class-transformer/cjs/storage'),
-    require('class-validator/cjs/validation/ValidationExecutor'),
-  ],
-  { install: 'class-validator class-transformer', neededBy: 'A class as an input or a schema' },
-);
+>((): unknown[] => {
+  // A bundle must hold the same copies as users' decorators write to, so a bundler has to see these names.
+  try {
+    return [
+      require('class-validator'),
+      require('class-transformer'),
+      require('class-transformer/cjs/storage'),
+      require('class-validator/cjs/validation/ValidationExecutor'),
+    ];
+  } catch (error) {
+    const install = 'class-validator class-transformer';
+    throw withInstallAdvice(error, { install, neededBy: 'A class as an input or a schema' });
+  }
+});
 
 export function classLibraries(): ClassLibraries {
   const [validator, transformer, storage, execution] = packages();

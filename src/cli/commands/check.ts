@@ -5,11 +5,17 @@ import { isReadable, type Parameter } from '../../actions/types';
 import { GROUPS_CLAIM, RESOLVER } from '../../config/sections/http';
 import type { Settings } from '../../config/settings';
 import { Policy } from '../../dispatch/policy';
+import { chooseRuntime, type Runtime } from '../../engines/local/encoder/runtime';
 import { messageOf } from '../../errors';
 import { transportFromSettings } from '../../extract/transports/from-settings';
 import type { Command } from '../command';
 import { describeAction } from '../help';
 import { columns, EXIT, printJson, printLines } from '../terminal';
+
+const RUNTIMES: Record<Runtime, string> = {
+  node: 'node (native, from onnxruntime-node)',
+  web: 'web (WebAssembly; onnxruntime-node is quicker)',
+};
 
 /** Starts everything but the engine, so that what would stop a real start-up stops this too. */
 export const check: Command = {
@@ -29,6 +35,7 @@ export const check: Command = {
     const holdsAny = routable.some((action) => isHeld(action) || hasRule(action));
     const needsGroups = routable.some((action) => policy.fixedRuling(action).approvers ?? hasRule(action));
     const warnings = warningsAbout(settings, policy, holdsAny, needsGroups);
+    const runtime = runtimeOf(settings, (warning) => warnings.push(warning));
     if (options.json) {
       const explained = actions.map((action) => ({
         ...describeAction(action),
@@ -43,6 +50,7 @@ export const check: Command = {
         status: 'OK',
         configFiles,
         provider: settings.provider,
+        runtime,
         settings: settings.entries,
         actions: explained,
         warnings,
@@ -54,6 +62,7 @@ export const check: Command = {
       ...columns(settings.entries.map(({ key, value }) => [key, value])),
       '',
       `Engine: ${settings.provider}`,
+      ...(runtime ? [`Runtime: ${RUNTIMES[runtime]}`] : []),
       '',
       'Actions:',
       ...columns(actions.map((action) => [action.name, explain(action, policy, isHeld(action))])),
@@ -63,6 +72,12 @@ export const check: Command = {
     return EXIT.done;
   },
 };
+
+/** Undefined where the local engine would not be the one to answer. */
+function runtimeOf({ provider, jev, local }: Settings, warn: (warning: string) => void): Runtime | undefined {
+  const isLocal = provider === 'local' || (provider === 'auto' && !jev.apiKey);
+  return isLocal ? chooseRuntime(local.runtime, { warn }) : undefined;
+}
 
 function explain(action: RegisteredAction, policy: Policy, isHeld: boolean): string {
   const { name, mode } = action;

@@ -3,14 +3,14 @@ import { Socket } from 'node:net';
 import type * as Pg from 'pg';
 
 import { codeOf, messageOf } from '../../errors';
-import { lazy } from '../../lazy';
+import { optional } from '../../lazy';
 import { type Guard, guardFor } from '../outage';
 import { type Connection, ServerLink, STORE_TIMEOUT_MS } from '../server';
 import { endpointOf, type PostgresAddress, type PostgresEndpoint } from './address';
 import { prepareSchema } from './schema';
 import type { Transports } from './tls';
 
-const pg = lazy<typeof Pg>(() => require('pg'), { install: 'pg', neededBy: 'The database repository' });
+const pg = optional<typeof Pg>('pg', { install: 'pg', neededBy: 'The database repository' });
 
 /** For one connection that hangs while the others answer. The link sees to a server that is silent altogether. */
 const STRAGGLER_TIMEOUT_MS = 2 * STORE_TIMEOUT_MS;

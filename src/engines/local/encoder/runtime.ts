@@ -1,32 +1,48 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDispatcherError, messageOf } from '../../../errors';
-import { lazy } from '../../../lazy';
+import { DispatcherError, isDispatcherError, messageOf } from '../../../errors';
+import { withInstallAdvice } from '../../../lazy';
 import type { Logger } from '../../../logger';
 
 /** `web` is WebAssembly and always installed; `node` is native, faster, and an optional peer. */
 export type Runtime = 'web' | 'node';
 
 const NATIVE = { install: 'onnxruntime-node', neededBy: 'typesafe.local.runtime=node' };
-const nativePath = lazy<string>(() => require.resolve('onnxruntime-node'), NATIVE);
+/** Earlier ones may crash the process when two threads use them. */
+const OLDEST_NATIVE = '1.22';
 
 /** The build copies here the few files that are used of onnxruntime-web's 145 MB. */
 const WEB_COPY = join(__dirname, 'onnxruntime-web', 'ort.node.min.js');
 
 export function runtimePath(runtime: Runtime): string {
-  if (runtime === 'node') return nativePath();
-  return existsSync(WEB_COPY) ? WEB_COPY : require.resolve('onnxruntime-web');
+  if (runtime === 'web') return existsSync(WEB_COPY) ? WEB_COPY : require.resolve('onnxruntime-web');
+  try {
+    return require.resolve('onnxruntime-node');
+  } catch (error) {
+    throw withInstallAdvice(error, NATIVE);
+  }
 }
 
 /** Without a setting, the native runtime is used where it is installed and works. */
 export function chooseRuntime(setting: Runtime | undefined, logger: Pick<Logger, 'warn'>): Runtime {
-  if (setting) return setting;
+  if (setting === 'web') return 'web';
   try {
-    require(nativePath());
+    tryNative();
     return 'node';
   } catch (error) {
-    if (!isDispatcherError(error, 'MISSING_DEPENDENCY'))
-      logger.warn(`onnxruntime-node cannot be used, so the encoder runs as WebAssembly: ${messageOf(error)}`);
+    const isAbsent = isDispatcherError(error, 'MISSING_DEPENDENCY');
+    const problem = `onnxruntime-node cannot be used: ${messageOf(error)}`;
+    if (setting)
+      throw isAbsent ? error : new DispatcherError('ENCODER_UNAVAILABLE', problem, { cause: error });
+    if (!isAbsent) logger.warn(`${problem}. The encoder runs as WebAssembly.`);
     return 'web';
   }
+}
+
+function tryNative(): void {
+  const path = runtimePath('node');
+  const { version } = require(join(path, '../../package.json')) as { version: string };
+  if (version.localeCompare(OLDEST_NATIVE, 'en', { numeric: true }) < 0)
+    throw new Error(`its version is ${version}, and several threads need ${OLDEST_NATIVE} or later`);
+  require(path);
 }

@@ -1,18 +1,36 @@
 // The thread behind session.ts. It is JavaScript because Node starts a worker from a file as it stands.
-const { parentPort, workerData } = require('node:worker_threads');
+const { getEnvironmentData, parentPort, workerData } = require('node:worker_threads');
+
+/** See native-exit.ts. */
+const nativeCalls = getEnvironmentData('tinystruct-typesafe.native-calls') ?? new Int32Array(2);
+const [UNDER_WAY, EXITING] = [0, 1];
+
+/** Keeps the process from exiting during the work, and starts none once it is exiting. */
+async function undisturbed(work) {
+  Atomics.add(nativeCalls, UNDER_WAY, 1);
+  try {
+    if (Atomics.load(nativeCalls, EXITING)) throw new Error('the process is exiting');
+    return await work();
+  } finally {
+    Atomics.sub(nativeCalls, UNDER_WAY, 1);
+    Atomics.notify(nativeCalls, UNDER_WAY);
+  }
+}
 
 /** @type {import('onnxruntime-web')} */
-const { env, InferenceSession, Tensor } = require(workerData.runtimePath);
+let ort;
 
-// One short sentence gains little from more threads, and each costs memory and start-up time.
-env.wasm.numThreads = 1;
-// The WebAssembly runtime starts with its first session, even one that fails.
-const started =
-  workerData.runtime === 'web' ? createSession(new Uint8Array(1)).catch(() => {}) : Promise.resolve();
+const started = undisturbed(async () => {
+  ort = require(workerData.runtimePath);
+  // One short sentence gains little from more threads, and each costs memory and start-up time.
+  ort.env.wasm.numThreads = 1;
+  // The WebAssembly runtime starts with its first session, even one that fails.
+  if (workerData.runtime === 'web') await createSession(new Uint8Array(1)).catch(() => {});
+});
 
 /** @param {Uint8Array} graph */
 function createSession(graph) {
-  return InferenceSession.create(graph, { intraOpNumThreads: 1, logSeverityLevel: 4 });
+  return ort.InferenceSession.create(graph, { intraOpNumThreads: 1, logSeverityLevel: 4 });
 }
 
 /**
@@ -23,7 +41,7 @@ async function run(session, ids) {
   const inputs = { input_ids: ids, attention_mask: ids.map(() => 1), token_type_ids: ids.map(() => 0) };
   const feeds = session.inputNames.map((name) => {
     if (!Object.hasOwn(inputs, name)) throw new Error(`its graph takes an unknown input, ${name}`);
-    return [name, new Tensor('int64', BigInt64Array.from(inputs[name], BigInt), [1, ids.length])];
+    return [name, new ort.Tensor('int64', BigInt64Array.from(inputs[name], BigInt), [1, ids.length])];
   });
   const { data, dims, type } = (await session.run(Object.fromEntries(feeds)))[session.outputNames[0]];
   if (type !== 'float32' || dims.length !== 3 || dims[1] !== ids.length) {
@@ -37,7 +55,8 @@ function serve(loading) {
   let queue = loading.catch(() => {});
   parentPort.on('message', (ids) => {
     queue = queue
-      .then(async () => run(await loading, ids))
+      .then(() => loading)
+      .then((session) => undisturbed(() => run(session, ids)))
       .then(
         (states) => parentPort.postMessage({ states }),
         (error) => parentPort.postMessage({ failure: error?.message ?? String(error) }),
@@ -45,4 +64,5 @@ function serve(loading) {
   });
 }
 
-parentPort.once('message', (graph) => serve(started.then(() => createSession(graph))));
+parentPort.on('message', (message) => message === 'close' && process.exit());
+parentPort.once('message', (graph) => serve(started.then(() => undisturbed(() => createSession(graph)))));

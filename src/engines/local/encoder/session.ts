@@ -8,6 +8,7 @@ type Reply = { states: Float32Array } | { failure: string };
 export class Session {
   readonly #worker: Worker;
   readonly #waiting: { resolve(states: Float32Array): void; reject(error: Error): void }[] = [];
+  readonly #exited: Promise<unknown>;
   #ended: Error | undefined;
 
   /** The runtime starts at once, so that it is ready by the time that the graph has been read. */
@@ -20,6 +21,7 @@ export class Session {
     this.#worker.on('message', (reply: Reply) => this.#answer(reply));
     this.#worker.on('error', (error) => this.#end(error));
     this.#worker.on('exit', () => this.#end(new Error('its thread has ended')));
+    this.#exited = new Promise((resolve) => this.#worker.once('exit', resolve));
     this.#worker.unref();
   }
 
@@ -38,9 +40,12 @@ export class Session {
     return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
   }
 
+  /** The thread ends itself, because the native runtime aborts the process if it is stopped in the middle of a call. */
   async close(): Promise<void> {
     this.#end(new Error('it has been closed'));
-    await this.#worker.terminate();
+    this.#worker.ref();
+    this.#worker.postMessage('close');
+    await this.#exited;
   }
 
   #answer(reply: Reply): void {

@@ -20,6 +20,7 @@ export type ThreadMethods = {
   prepare(offer: Required<SentOffer>): Promise<void>;
   /** Undefined where the thread needs the offer's signatures. */
   read(offer: SentOffer, input: string, conventions: Conventions): Promise<Reading | undefined>;
+  close(): Promise<void>;
 };
 
 export type HostMethods = {

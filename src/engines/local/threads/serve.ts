@@ -7,7 +7,7 @@ import type { Engine } from '../../engine';
 import { createEmbeddedEngine } from '../embedded-engine';
 import { loadEncoder } from '../encoder/load-encoder';
 import { Channel } from './channel';
-import type { HostMethods, SentOffer, ThreadMethods } from './protocol';
+import type { EncoderSettings, HostMethods, SentOffer, ThreadMethods } from './protocol';
 
 /** A few more than the dispatcher keeps. */
 const REMEMBERED_OFFERS = 80;
@@ -18,7 +18,7 @@ interface Offer {
 }
 
 const offers = new LRUCache<string, Offer>({ max: REMEMBERED_OFFERS });
-let engine: Engine;
+let engine: Promise<Engine>;
 
 /** The engine indexes by identity, and each message holds new copies, so the first copy stands for the later ones. */
 function receive({ key, signatures }: SentOffer): readonly Signature[] | undefined {
@@ -37,16 +37,17 @@ const logAt = (level: keyof Logger) => (message: string) =>
   void host.call('log', level, message).catch(() => undefined);
 const logger = { debug: logAt('debug'), info: logAt('info'), warn: logAt('warn'), error: logAt('error') };
 
+async function start(encoder: EncoderSettings | undefined): Promise<Engine> {
+  const obtain = (model: string): ReturnType<HostMethods['obtain']> => host.call('obtain', model);
+  return createEmbeddedEngine({ encoder: encoder && (await loadEncoder({ ...encoder, obtain, logger })) });
+}
+
 const host: Channel<HostMethods> = new Channel(parentPort!, {
-  async start(options) {
-    const obtain = (model: string): ReturnType<HostMethods['obtain']> => host.call('obtain', model);
-    engine = createEmbeddedEngine({
-      encoder: options && (await loadEncoder({ ...options, obtain, logger })),
-    });
-  },
-  prepare: async (offer) => engine.prepare?.(receive(offer)!),
+  start: async (encoder) => void (await (engine = start(encoder))),
+  prepare: async (offer) => (await engine).prepare?.(receive(offer)!),
   async read(offer, input, conventions) {
     const actions = receive(offer);
-    return actions && engine.read({ input, actions, conventions });
+    return actions && (await engine).read({ input, actions, conventions });
   },
+  close: async () => (await engine).close?.(),
 } satisfies ThreadMethods);

@@ -38,6 +38,8 @@ export class Thread {
   }
 
   async close(): Promise<void> {
+    await this.#keepAlive(this.#channel.call('close')).catch(() => undefined);
+    this.#worker.ref();
     await this.#worker.terminate();
   }
 

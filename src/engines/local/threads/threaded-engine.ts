@@ -3,18 +3,18 @@
  *
  * Reading takes a core for milliseconds, and for a long sentence far longer, so none of it runs on the event loop.
  */
-import { availableParallelism } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import type { Signature } from '../../../actions/signature';
 import { abortedBy, DispatcherError, messageOf } from '../../../errors';
 import type { Logger } from '../../../logger';
 import type { Engine, Reading, ReadRequest } from '../../engine';
+import { waitForNativeCallsAtExit } from '../encoder/native-exit';
 import { obtainModel } from '../encoder/obtain-model';
 import { FairQueue } from './fair-queue';
 import type { EncoderSettings } from './protocol';
 import { Thread } from './thread';
 
-/** Each holds a copy of the model. */
-const DEFAULT_THREADS = 2;
+const MEMORY_FOR_TWO_THREADS = 1e9;
 const DEFAULT_QUEUE_SIZE = 1000;
 /** A longer sentence takes longer to read, and so more places in the queue. */
 const CHARACTERS_PER_PLACE = 250;
@@ -48,11 +48,12 @@ export class ThreadedEngine implements Engine {
   private constructor(private readonly options: ThreadedEngineOptions) {
     this.name = options.encoder ? 'local' : 'lexical';
     this.#queue = new FairQueue(options.queueSize ?? DEFAULT_QUEUE_SIZE);
-    this.#maxThreads = options.threads ?? Math.min(DEFAULT_THREADS, availableParallelism());
+    this.#maxThreads = options.threads ?? defaultThreads();
   }
 
   /** Starts one thread. The others start when sentences have to wait. */
   static async start(options: ThreadedEngineOptions): Promise<Engine> {
+    if (options.encoder?.runtime === 'node') waitForNativeCallsAtExit();
     const engine = new ThreadedEngine(options);
     await engine.#addThread();
     return engine;
@@ -147,6 +148,12 @@ export class ThreadedEngine implements Engine {
   #failWaiting(error: unknown): void {
     for (const job of this.#queue.remove(() => true)) job.reject(error);
   }
+}
+
+/** Each holds a copy of the model, and a container that passes its limit is killed. */
+function defaultThreads(): number {
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  return memory < MEMORY_FOR_TWO_THREADS ? 1 : Math.min(2, availableParallelism());
 }
 
 function overloaded(): DispatcherError {
