@@ -80,6 +80,16 @@ export function messageOf(error: unknown): string {
   return typeof message === 'string' ? message : String(error);
 }
 
+/** An action speaks to its caller as in Express (`expose`, from http-errors) or in Nest (`HttpException`). */
+export function explanationOf(error: unknown): { status: number; message: string } | undefined {
+  const thrown = isDispatcherError(error, 'ACTION_FAILED') ? error.cause : undefined;
+  const { status, expose, getStatus } = Object(thrown) as Partial<Record<string, unknown>>;
+  const isIntended = expose === true || typeof getStatus === 'function';
+  const isClientError =
+    typeof status === 'number' && Number.isInteger(status) && status >= 400 && status < 500;
+  return isIntended && isClientError ? { status, message: messageOf(thrown) } : undefined;
+}
+
 /** The `code` of a system error, such as `ENOENT`. */
 export function codeOf(error: unknown): unknown {
   return (error as { code?: unknown } | null | undefined)?.code;

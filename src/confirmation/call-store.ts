@@ -35,6 +35,7 @@ export interface StepDetails {
   readonly call?: HeldCall;
   readonly successor?: HeldCall;
   readonly error?: string;
+  readonly explanation?: string;
   /** Default: now. */
   readonly at?: number;
 }
@@ -43,7 +44,7 @@ export interface StepDetails {
 export interface KeptOutcome
   extends
     Pick<HeldCall, 'id' | 'principal' | 'tenant' | 'approvers' | 'expiresAt'>,
-    Pick<Decision, 'reason' | 'replacedBy'> {
+    Pick<Ending, 'decidedBy' | 'reason' | 'replacedBy'> {
   readonly outcome: Outcome;
   readonly keptUntil: number;
 }
@@ -69,7 +70,7 @@ export class CallStore {
   async move(entry: Entry, step: Step, details: StepDetails = {}): Promise<Entry | undefined> {
     const stage = TRANSITIONS[stageOf(entry)][step];
     if (!stage) return undefined;
-    const { call = entry.call, decision = entry.decision, successor, error, at = Date.now() } = details;
+    const { call = entry.call, decision = entry.decision, successor, at = Date.now() } = details;
     const lease = at + LEASE_MS;
     if (stage === 'waiting') return this.#write(entry, { state: 'waiting', call }, call.expiresAt);
     if (stage === 'amending')
@@ -79,7 +80,14 @@ export class CallStore {
     if (stage === 'interrupted') return this.#write(entry, { state: 'running', call, decision }, at);
 
     const finishedAt = stage === 'EXPIRED' ? call.expiresAt : at;
-    const finished = await this.#finish(entry, { ...decision, outcome: stage, error, finishedAt });
+    const { error, explanation } = details;
+    const finished = await this.#finish(entry, {
+      ...decision,
+      outcome: stage,
+      error,
+      explanation,
+      finishedAt,
+    });
     if (finished && stage === 'EXPIRED') this.options.onExpired?.(call);
     return finished;
   }
@@ -162,9 +170,20 @@ export class CallStore {
     if (keepCompleted) return this.#write(entry, progress, ending.finishedAt);
 
     const { id, principal, tenant, approvers, expiresAt } = entry.call;
-    const { outcome, reason, replacedBy } = ending;
+    const { outcome, decidedBy, reason, replacedBy } = ending;
     const keptUntil = Date.now() + REPEAT_WINDOW_MS;
-    const kept = { id, principal, tenant, approvers, expiresAt, outcome, reason, replacedBy, keptUntil };
+    const kept = {
+      id,
+      principal,
+      tenant,
+      approvers,
+      expiresAt,
+      outcome,
+      decidedBy,
+      reason,
+      replacedBy,
+      keptUntil,
+    };
     // A run is a fact whoever holds the record, so it is noted first. The rest is true only if the delete wins.
     const hasRun = kept.outcome === 'COMPLETED' || kept.outcome === 'FAILED';
     if (hasRun) await this.#outcomes?.update(id, () => kept);

@@ -1,6 +1,7 @@
 import type { Approvers } from '../actions/approval';
 import type { Mode } from '../actions/caller';
 import type { JsonArguments } from '../actions/signature';
+import type { KnownOutcome } from '../errors';
 import type { StoredRecord } from '../stores/store';
 import { isGone, type Runner } from './runner';
 
@@ -116,6 +117,8 @@ export interface Ending extends Partial<Decision> {
   readonly finishedAt: number;
   /** What a failed action threw. */
   readonly error?: string;
+  /** The same, where the action meant it for its caller. */
+  readonly explanation?: string;
 }
 
 /** A call and how far it has come. This is what a record's body holds. */
@@ -137,6 +140,14 @@ export interface PendingCall extends ListedCall {
   readonly actionPath: string;
   readonly expired: boolean;
   readonly state: 'waiting' | 'running' | 'interrupted';
+}
+
+/** Where a call stands. It holds neither the sentence nor the values, so it outlasts the call's record. */
+export interface CallStatus
+  extends
+    Pick<HeldCall, 'approvers' | 'approvals'>,
+    Pick<Ending, 'decidedBy' | 'reason' | 'replacedBy' | 'explanation'> {
+  readonly state: 'WAITING' | KnownOutcome;
 }
 
 export interface FinishedCall extends ListedCall, Ending {}

@@ -2,9 +2,11 @@ import { randomUUID } from 'node:crypto';
 
 import { type Approvers, combine } from '../actions/approval';
 import type { Page } from '../stores/collection';
-import { CallStore, type CallStoreOptions, type StepDetails } from './call-store';
+import { CallStore, type CallStoreOptions, type KeptOutcome, type StepDetails } from './call-store';
 import {
+  type CallStatus,
   type Decision,
+  type Ending,
   type Entry,
   type FinishedCall,
   type HeldCall,
@@ -18,7 +20,7 @@ import { barTo, isConcerned, type Person, stillNeeded, withApproval } from './st
 import { Supervisor } from './supervisor';
 import { Sweeper } from './sweeper';
 
-export type { FinishedCall, HeldCall, HoldRequest, PendingCall } from './held-call';
+export type { CallStatus, FinishedCall, HeldCall, HoldRequest, PendingCall } from './held-call';
 
 const MAX_LISTED_PENDING = 100_000;
 const MAX_LISTED_HISTORY = 1000;
@@ -77,20 +79,29 @@ export class HeldCalls {
 
   /** The call, for a person whom it concerns. To another tenant it does not exist. */
   async find(typedId: unknown, person: Person): Promise<Entry> {
-    const id = typeof typedId === 'string' ? typedId.trim().toLowerCase() : '';
-    if (!UUID.test(id)) throw refusals.notFound();
-    const entry = await this.#calls.find(id);
-    const kept = entry ? undefined : await this.#calls.outcomeOf(id);
-    this.#sweeper.sweepOnce();
-    const call = entry?.call ?? kept;
-    if (!call || call.tenant !== person.tenant) throw refusals.notFound();
-    if (!isConcerned(call, person)) throw refusals.wrongPrincipal(call);
-    if (!entry) throw kept ? refusals.tooLate(kept, kept.outcome, kept) : refusals.notFound();
+    const entry = await this.#locate(typedId, person);
+    if ('outcome' in entry) throw refusals.tooLate(entry, entry.outcome, entry);
 
     // While the call that it replaces still carries a copy, that could bring it back after it has run.
     const replaced = entry.call.replaces && (await this.#calls.find(entry.call.replaces));
     if (replaced) await this.#calls.move(replaced, 'hand-over');
     return entry;
+  }
+
+  async status(typedId: unknown, person: Person): Promise<CallStatus> {
+    const found = await this.#locate(typedId, person);
+    if ('outcome' in found) return { state: found.outcome, approvers: found.approvers, ...whoAndWhy(found) };
+    // Only the write settles it: a confirm that came just in time may win.
+    if (stageOf(found) === 'overdue' && !(await this.#calls.move(found, 'expire')))
+      return this.status(typedId, person);
+    const { approvers, approvals } = found.call;
+    const state = refusals.outcomeAt(stageOf(found)) ?? 'WAITING';
+    return {
+      state,
+      approvers,
+      approvals,
+      ...whoAndWhy(found.state === 'finished' ? found.ending : found.decision),
+    };
   }
 
   /** The requester's confirmation, or one approval. If `checkAgain` throws, nothing has changed. */
@@ -194,6 +205,18 @@ export class HeldCalls {
     await this.#calls.inbox.close();
   }
 
+  async #locate(typedId: unknown, person: Person): Promise<Entry | KeptOutcome> {
+    const id = typeof typedId === 'string' ? typedId.trim().toLowerCase() : '';
+    if (!UUID.test(id)) throw refusals.notFound();
+    const found = (await this.#calls.find(id)) ?? (await this.#calls.outcomeOf(id));
+    this.#sweeper.sweepOnce();
+    if (!found) throw refusals.notFound();
+    const call = 'outcome' in found ? found : found.call;
+    if (call.tenant !== person.tenant) throw refusals.notFound();
+    if (!isConcerned(call, person)) throw refusals.wrongPrincipal(call);
+    return found;
+  }
+
   #newCall(request: HoldRequest, id: string = randomUUID()): HeldCall {
     const seconds = request.approvers ? this.options.approvalTimeoutSeconds : this.options.timeoutSeconds;
     const createdAt = Date.now();
@@ -233,6 +256,10 @@ export class HeldCalls {
 function requireStanding(call: HeldCall, person: Person): void {
   const bar = call.approvers && barTo(call, person);
   if (bar) throw refusals.barred(call, bar);
+}
+
+function whoAndWhy({ decidedBy, reason, replacedBy, explanation }: Partial<Ending> = {}): Partial<Ending> {
+  return { decidedBy, reason, replacedBy, explanation };
 }
 
 function decisionBy({ principal, agent }: Person): Decision {

@@ -24,6 +24,11 @@ const CONFLICTS: Record<Exclude<Stage, 'overdue' | 'EXPIRED'>, [problem: string,
   AMENDED: ['has been amended, and a new call takes its place.', 'AMENDED'],
 };
 
+/** Undefined while the call waits. */
+export function outcomeAt(stage: Stage): KnownOutcome | undefined {
+  return stage === 'overdue' || stage === 'EXPIRED' ? 'EXPIRED' : CONFLICTS[stage][1];
+}
+
 /** The id is left out, since it can be anything that a user typed. */
 export function notFound(): DispatcherError {
   return new DispatcherError(

@@ -1,4 +1,4 @@
-import { messageOf } from '../errors';
+import { explanationOf, messageOf } from '../errors';
 import type { Logger } from '../logger';
 import type { CallStore, StepDetails } from './call-store';
 import type { Entry } from './held-call';
@@ -34,7 +34,8 @@ export class Supervisor {
     try {
       return await action();
     } catch (error) {
-      report = { step: 'throw', error: messageOf(error).slice(0, MAX_ERROR_LENGTH) };
+      const explanation = explanationOf(error)?.message.slice(0, MAX_ERROR_LENGTH);
+      report = { step: 'throw', error: messageOf(error).slice(0, MAX_ERROR_LENGTH), explanation };
       throw error;
     } finally {
       clearInterval(heartbeat);

@@ -5,7 +5,14 @@ import { meaningOf } from '../actions/shown';
 import { parseValues } from '../actions/values';
 import { type Settings, valueContext } from '../config/settings';
 import type { Entry } from '../confirmation/held-call';
-import type { FinishedCall, HeldCall, HeldCalls, HoldRequest, PendingCall } from '../confirmation/held-calls';
+import type {
+  CallStatus,
+  FinishedCall,
+  HeldCall,
+  HeldCalls,
+  HoldRequest,
+  PendingCall,
+} from '../confirmation/held-calls';
 import type { Person } from '../confirmation/standing';
 import { DispatcherError, throwIfAborted } from '../errors';
 import type { CallFacts, Note } from '../events/events';
@@ -162,6 +169,11 @@ export class Approvals {
       expiresAt: held.expiresAt,
       replaces: old.id,
     };
+  }
+
+  async status(pendingId: string, caller: Caller): Promise<CallStatus> {
+    const [heldCalls, person] = this.#openFor(caller);
+    return heldCalls.status(pendingId, person);
   }
 
   async pending(caller: Caller): Promise<PendingList> {

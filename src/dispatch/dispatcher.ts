@@ -5,7 +5,7 @@
 import type { Caller } from '../actions/caller';
 import type { Signature } from '../actions/signature';
 import type { Settings } from '../config/settings';
-import type { HeldCalls } from '../confirmation/held-calls';
+import type { CallStatus, HeldCalls } from '../confirmation/held-calls';
 import { DispatcherError, type ErrorCode, isDispatcherError, messageOf, throwIfAborted } from '../errors';
 import type { MetricsSnapshot } from '../events/counters';
 import {
@@ -76,6 +76,8 @@ export interface Dispatcher {
   reject(pendingId: string, caller?: Caller, options?: RejectOptions): Promise<Cancelled>;
   /** Replaces a held call by one with these values changed. That has no approvals yet, and cannot have the caller's. */
   amend(pendingId: string, args: object, caller?: Caller): Promise<NeedsConfirmation | Rejected>;
+  /** Says where a held call stands, or how it ended, to its requester or an approver. */
+  status(pendingId: string, caller?: Caller): Promise<CallStatus>;
   /** The caller's own unfinished calls. */
   pending(caller?: Caller): Promise<PendingList>;
   /** Other people's calls that wait for this caller's approval, newest first. */
@@ -244,6 +246,7 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
           ),
         ),
       ),
+    status: (id, given) => serve(given, (caller) => approvals.status(id, caller)),
     pending: (given) => serve(given, (caller) => approvals.pending(caller)),
     inbox: (given, query) => serve(given, (caller) => approvals.inbox(caller, query)),
     history: (given) => serve(given, (caller) => approvals.history(caller)),

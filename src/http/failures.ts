@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { OutgoingHttpHeaders } from 'node:http';
 
 import type { Dispatcher } from '../dispatch/dispatcher';
-import { type ErrorCode, isDispatcherError, messageOf } from '../errors';
+import { type ErrorCode, explanationOf, isDispatcherError, messageOf } from '../errors';
 import type { Reply } from './route';
 
 const STATUSES = {
@@ -92,9 +92,8 @@ export function explainFailure(error: unknown, { settings, logger }: Dispatcher)
   const explained = EXPLAINED[code];
   if (explained) return { status: explained, code, message: messageOf(error) };
 
-  const thrown = code === 'ACTION_FAILED' ? (error as Error).cause : undefined;
-  const intended = intendedStatus(thrown);
-  if (intended) return { status: intended, code, message: messageOf(thrown) };
+  const intended = explanationOf(error);
+  if (intended) return { ...intended, code };
 
   const [status, summary] = WITHHELD[code] ?? [500, 'The server failed.'];
   const reference = randomUUID().slice(0, 8);
@@ -102,7 +101,7 @@ export function explainFailure(error: unknown, { settings, logger }: Dispatcher)
   const isPrivate = code === 'ACTION_FAILED' && !settings.logArguments;
   const frames = code === 'INTERNAL' ? framesOf(error) : '';
   logger.error(
-    `${code} (${reference}): ${isPrivate ? withoutMessage(error, thrown) : messageOf(error) + frames}`,
+    `${code} (${reference}): ${isPrivate ? withoutMessage(error as Error) : messageOf(error) + frames}`,
   );
   const message = settings.http.exposeErrors
     ? messageOf(error)
@@ -117,17 +116,8 @@ export function failureReply(error: unknown, dispatcher: Dispatcher): Reply {
   return { status, headers, json: { status: 'ERROR', code, message, outcome } };
 }
 
-/** An action speaks to its caller as in Express (`expose`, from http-errors) or in Nest (`HttpException`). */
-function intendedStatus(thrown: unknown): number | undefined {
-  const { status, expose, getStatus } = Object(thrown) as Partial<Record<string, unknown>>;
-  const isIntended = expose === true || typeof getStatus === 'function';
-  const isClientError =
-    typeof status === 'number' && Number.isInteger(status) && status >= 400 && status < 500;
-  return isIntended && isClientError ? status : undefined;
-}
-
-function withoutMessage(error: unknown, thrown: unknown): string {
-  const action = messageOf(error).split(' ', 1).join();
+function withoutMessage({ message, cause: thrown }: Error): string {
+  const action = message.split(' ', 1).join();
   const { name = 'a value' } = Object(thrown) as Partial<Error>;
   return `${action} threw ${name}${framesOf(thrown)}. typesafe.logging.log-arguments=true logs its message.`;
 }

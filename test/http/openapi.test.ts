@@ -53,9 +53,11 @@ test('real replies fit their description, and every fixed path is real', async (
   for (const verb of ['confirm', 'reject']) {
     const { pendingId } = check('post', '/semantic', await say('delete Bob'));
     check('post', `/semantic/${verb}/{id}`, await post(`/semantic/${verb}/${pendingId}`));
+    check('get', '/semantic/status/{id}', await get(`/semantic/status/${pendingId}`));
   }
   const fixed = Object.keys(paths).filter((path) => !path.startsWith('/actions/'));
-  for (const path of fixed.filter((candidate) => paths[candidate].get)) check('get', path, await get(path));
+  for (const path of fixed.filter((candidate) => paths[candidate].get && !seen.has(candidate)))
+    check('get', path, await get(path));
   expect([...seen].sort()).toEqual(fixed.sort());
 });
 

@@ -35,9 +35,8 @@ const RESULTS = {
   202: reply('The call is held for confirmation.', 'NeedsConfirmation'),
   422: reply('The request was refused, and nothing ran.', 'Rejected'),
 };
-const BY_ID = {
-  parameters: [{ name: 'id', in: 'path', required: true, schema: { type: 'string' } }, IDEMPOTENCY_KEY],
-};
+const ID = { name: 'id', in: 'path', required: true, schema: { type: 'string' } };
+const BY_ID = { parameters: [ID, IDEMPOTENCY_KEY] };
 const PUBLIC = { security: [] };
 
 const PATHS = {
@@ -104,6 +103,15 @@ const PATHS = {
   '/semantic/pending': {
     get: operation('pending', "List the caller's held calls", { 200: reply('Newest first.', 'Pending') }),
   },
+  '/semantic/status/{id}': {
+    get: operation(
+      'status',
+      'Ask where a held call stands',
+      { 200: reply('Its state, or how it ended.', 'CallStatus') },
+      { parameters: [ID] },
+    ),
+  },
+  '/semantic/me': { get: operation('me', 'Ask who is calling', { 200: reply('The caller.', 'Identity') }) },
   '/semantic/history': {
     get: operation('history', "List the caller's finished calls", {
       200: reply('Those that are kept.', 'History'),

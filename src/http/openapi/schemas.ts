@@ -68,6 +68,8 @@ const pendingCalls = listOf(
     heldCallOrigin,
   ),
 );
+const OUTCOMES = ['COMPLETED', 'FAILED', 'CANCELLED', 'AMENDED', 'EXPIRED', 'INTERRUPTED'];
+const ending = { decidedBy: text, reason: text, replacedBy: text, explanation: text };
 const hold = { ...flag, description: 'Hold the call for confirmation even where it could run at once.' };
 
 const judgement = object(
@@ -111,7 +113,7 @@ export const SCHEMAS = {
   Cancelled: object({ status: oneOf('CANCELLED') }, { reason: text }),
   Error: object(
     { status: oneOf('ERROR'), code: text, message: text },
-    { outcome: oneOf('RUNNING', 'COMPLETED', 'FAILED', 'CANCELLED', 'AMENDED', 'EXPIRED', 'INTERRUPTED') },
+    { outcome: oneOf('RUNNING', ...OUTCOMES) },
   ),
   Interpretation: object(
     {
@@ -146,22 +148,25 @@ export const SCHEMAS = {
     { count: integer, pending: pendingCalls },
     { cursor: { ...text, description: 'Absent on the last page.' } },
   ),
+  CallStatus: object(
+    { state: oneOf('WAITING', 'RUNNING', ...OUTCOMES) },
+    { approvers, approvals, ...ending },
+  ),
+  Identity: object({ principal: text, groups: listOf(text) }, { name: text, tenant: text, agent: flag }),
   History: object({
     count: integer,
     history: listOf(
       object(
         {
           ...heldCall,
-          outcome: oneOf('COMPLETED', 'FAILED', 'CANCELLED', 'AMENDED', 'EXPIRED', 'INTERRUPTED'),
+          outcome: oneOf(...OUTCOMES),
           finishedAt: epochMs,
         },
         {
           ...heldCallOrigin,
-          decidedBy: text,
+          ...ending,
           decidedAt: epochMs,
           decidedByAgent: flag,
-          reason: text,
-          replacedBy: text,
           error: text,
         },
       ),

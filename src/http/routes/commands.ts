@@ -80,6 +80,16 @@ export async function listPending({ dispatcher, caller }: Exchange): Promise<Rep
   return { json: await dispatcher.pending(caller) };
 }
 
+export async function status({ dispatcher, rest, caller }: Exchange): Promise<Reply> {
+  return { json: await dispatcher.status(rest, caller) };
+}
+
+export function identity({ caller }: Exchange): Reply {
+  const { principal, tenant, groups = [], agent, context } = caller;
+  const { name } = Object(context?.claims ?? context?.user) as { name?: unknown };
+  return { json: { principal, tenant, groups, agent, ...(typeof name === 'string' && { name }) } };
+}
+
 export async function listHistory({ dispatcher, caller }: Exchange): Promise<Reply> {
   const { count, history } = await dispatcher.history(caller);
   // What an action threw is withheld here as it was when it failed.

@@ -24,6 +24,7 @@ const COMMANDS: readonly Route[] = [
   { path: '/semantic/amend/*', methods: ['POST'], handle: commands.amend },
   { path: '/semantic/inbox', methods: ['GET'], handle: commands.listInbox },
   { path: '/semantic/pending', methods: ['GET'], handle: commands.listPending },
+  { path: '/semantic/status/*', methods: ['GET'], handle: commands.status },
   { path: '/semantic/history', methods: ['GET'], handle: commands.listHistory },
   { path: '/typesafe/metrics', methods: ['GET'], handle: commands.metrics },
 ];
@@ -33,6 +34,7 @@ export function createRoutes(closing: AbortSignal): Route[] {
   return [
     ...COMMANDS,
     { path: QUERY_FORM_PATH, methods: METHODS, handle: queryForm },
+    { path: '/semantic/me', methods: ['GET'], handle: commands.identity },
     { path: '/semantic/call', methods: ['POST'], handle: callByName },
     { path: '/actions/*', methods: METHODS, handle: callByPath },
     { path: '/mcp', methods: ['POST', 'GET', 'DELETE'], access: 'agent', handle: mcpHandler(closing) },
