@@ -10,6 +10,7 @@ const layers = [
   ['cli'],
   ['http', 'console', 'mcp', 'tools', 'nest', 'evaluation', 'testing'],
   ['index.ts', 'create-dispatcher.ts', 'modules'],
+  ['conversation'],
   ['dispatch'],
   ['engines', 'confirmation', 'events'],
   ['stores', 'extract'],

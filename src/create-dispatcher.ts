@@ -5,6 +5,7 @@ import { loadApplication } from './modules/application';
 import { loadModule } from './modules/load-module';
 import { invalidSettings, loadSettings, type Settings, type SettingsSources } from './config/settings';
 import { type HeldCall, HeldCalls } from './confirmation/held-calls';
+import { Conversations } from './conversation/conversations';
 import { Access } from './dispatch/access';
 import { factsOf } from './dispatch/approvals';
 import { type Dispatcher, openDispatcher } from './dispatch/dispatcher';
@@ -122,6 +123,17 @@ export async function createDispatcher(options: DispatcherOptions = {}): Promise
     const access = new Access(actions, policy, [...authorizers, ...[options.authorize ?? []].flat()], logger);
     if (options.preload ?? true) await warmUp(await engine.get(), access.declaredOffers(), settings);
     const pipeline = new Pipeline(settings, access, policy, engine.get);
+    const canHold = heldCalls !== undefined;
+    const conversations = new Conversations({
+      store,
+      sealer,
+      logger,
+      settings,
+      access,
+      policy,
+      pipeline,
+      canHold,
+    });
     return openDispatcher({
       settings,
       logger,
@@ -130,6 +142,7 @@ export async function createDispatcher(options: DispatcherOptions = {}): Promise
       policy,
       pipeline,
       heldCalls,
+      converse: (...turn) => conversations.converse(...turn),
       idempotency,
       events,
       metrics,

@@ -35,6 +35,8 @@ export type ErrorCode =
   // An idempotency key was used for another request, or its first request has no answer to give.
   | 'IDEMPOTENCY_MISMATCH'
   | 'IDEMPOTENCY_CONFLICT'
+  // A message answers a question that its conversation has left behind.
+  | 'CONVERSATION_CONFLICT'
   // Storage.
   | 'STORE_UNAVAILABLE'
   | 'RECORD_UNREADABLE'
@@ -49,6 +51,9 @@ export type ErrorCode =
 /** What became of the call, for a request that came too late to decide it. */
 export type KnownOutcome =
   'RUNNING' | 'COMPLETED' | 'FAILED' | 'CANCELLED' | 'AMENDED' | 'EXPIRED' | 'INTERRUPTED';
+
+/** How far a step of a plan has come. An `INTERRUPTED` one may have taken effect, in whole or in part. */
+export type StepStatus = 'NOT_RUN' | 'RUNNING' | 'COMPLETED' | 'FAILED' | 'INTERRUPTED';
 
 const BRAND = Symbol.for('tinystruct-typesafe.error');
 

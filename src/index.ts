@@ -27,6 +27,7 @@ export type { Approval, CallStatus, FinishedCall, PendingCall } from './confirma
 export { createDispatcher, type DispatcherOptions } from './create-dispatcher';
 export type { History, InboxPage, InboxQuery, PendingList, RejectOptions } from './dispatch/approvals';
 export type { Dispatcher } from './dispatch/dispatcher';
+export type { HeldPlan, Message, NeedsInput, OfferedChoice, Reply } from './dispatch/replies';
 export type {
   Cancelled,
   Executed,
@@ -34,6 +35,7 @@ export type {
   Judgement,
   NeedsConfirmation,
   PartlyApproved,
+  PlanStep,
   Proposal,
   Rejected,
   RejectionCode,

@@ -1,7 +1,7 @@
 import type { Approvers } from '../actions/approval';
 import type { Mode } from '../actions/caller';
 import type { JsonArguments } from '../actions/signature';
-import type { KnownOutcome } from '../errors';
+import type { KnownOutcome, StepStatus } from '../errors';
 import type { StoredRecord } from '../stores/store';
 import { isGone, type Runner } from './runner';
 
@@ -60,6 +60,8 @@ export interface HoldRequest {
   readonly stated?: JsonArguments;
   /** A digest of what the arguments stood for when they were shown. It is not listed. */
   readonly meaning?: string;
+  /** Set where the call is a plan. */
+  readonly steps?: readonly HeldStep[];
   readonly principal: string;
   readonly tenant?: string;
   /** The requester's, for asking the rule again. They are not listed. */
@@ -77,6 +79,11 @@ export interface HoldRequest {
   readonly input?: string;
   readonly confidence?: number;
   readonly model?: string;
+}
+
+/** One call of a plan. */
+export interface HeldStep extends Pick<HoldRequest, 'action' | 'arguments' | 'stated' | 'meaning'> {
+  readonly status: StepStatus;
 }
 
 export interface HeldCall extends HoldRequest {

@@ -150,7 +150,7 @@ export class Access {
   }
 }
 
-function toOffer(signatures: readonly Signature[]): Offer {
+export function toOffer(signatures: readonly Signature[]): Offer {
   const byName = new Map(signatures.map((signature) => [signature.name, signature]));
   return { signatures, readable: signatures.map(readableOf), byName };
 }

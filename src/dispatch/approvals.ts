@@ -26,6 +26,7 @@ import {
   recordOf,
   toRejected,
 } from './pipeline';
+import { heldStep, shownStep } from './plans';
 import type { Policy } from './policy';
 import { type Runnable, valuesOf } from './prepare';
 import * as refusals from './refusals';
@@ -142,17 +143,29 @@ export class Approvals {
     onReplaced: (old: HeldCall, replacedBy: string) => void,
   ): Promise<NeedsConfirmation | Rejected> {
     const given = recordOf(changes);
+    const assess = async (old: HeldCall): Promise<Assessment> => ({
+      ...(await this.#assessChanges(old, given, caller)),
+      input: old.input,
+    });
+    return this.replace(pendingId, assess, caller, note, onReplaced);
+  }
+
+  /** Ends a held call, and holds the one that `assess` makes of it. */
+  async replace(
+    pendingId: string,
+    assess: (old: HeldCall) => Promise<Assessment>,
+    caller: Caller,
+    note: Note,
+    onReplaced: (old: HeldCall, replacedBy: string) => void,
+  ): Promise<NeedsConfirmation | Rejected> {
     const [heldCalls, person, entry] = await this.#find(pendingId, caller, note);
     await heldCalls.requireWaiting(entry);
     const old = entry.call;
-    const amended = await this.#assessChanges(old, given, caller);
+    const amended = await assess(old);
     if (amended.decision === 'REJECT') return toRejected(amended, amended.refusal);
 
     throwIfAborted(caller.signal);
-    const { request, shown } = holdOf(
-      { ...amended, input: old.input },
-      { ...old, agent: old.agent ?? caller.agent },
-    );
+    const { request, shown } = holdOf(amended, { ...old, agent: old.agent ?? caller.agent });
     const held = await heldCalls.amend(entry, person, request);
     onReplaced(old, held.id);
     note({
@@ -265,7 +278,7 @@ export class Approvals {
 }
 
 function holdOf(
-  { call, input, reading, approvers }: Accepted,
+  { call, input, reading, approvers, steps }: Accepted,
   requester: Person & Pick<Caller, 'mode'>,
 ): Hold {
   const { principal, tenant, groups, mode, agent } = requester;
@@ -280,6 +293,7 @@ function holdOf(
     arguments: call.json,
     ...(call.stated && { stated: call.stated }),
     meaning: meaningOf(call.shown),
+    ...(steps && { steps: steps.map(heldStep) }),
     principal,
     ...(tenant && { tenant }),
     ...(groups && { groups }),
@@ -287,7 +301,7 @@ function holdOf(
     ...(agent && { agent: true }),
     ...(input && { input }),
   };
-  return { request, shown };
+  return { request, shown: { ...shown, ...(steps && { steps: steps.map(shownStep) }) } };
 }
 
 function requesterOf({ principal, tenant, groups, mode, agent }: HeldCall): Caller {

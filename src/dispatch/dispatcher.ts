@@ -32,6 +32,7 @@ import { checkCaller } from './check-caller';
 import type { Attempt, Idempotency } from './idempotency';
 import { type Assessment, type Pipeline, provenanceOf, toRejected } from './pipeline';
 import type { Policy } from './policy';
+import type { Converse, Exits, Message, Reply } from './replies';
 import type {
   Cancelled,
   Executed,
@@ -57,6 +58,8 @@ export interface Dispatcher {
   interpret(input: string, caller?: Caller): Promise<Interpretation>;
   /** Reads once, and both explains the reading and holds it, so that what is confirmed is what was shown. */
   propose(input: string, caller?: Caller): Promise<Proposal>;
+  /** Like `dispatch`, but it remembers: it asks for what is missing or doubtful, and takes corrections and plans. */
+  converse(conversationId: string, input: string | Message, caller?: Caller): Promise<Reply>;
 
   /** Calls an allowlisted action by name, with typed or JSON values. There is no model and so no confidence. */
   call(name: string, args?: object, caller?: Caller): Promise<Result>;
@@ -105,6 +108,7 @@ export interface DispatcherParts extends Pick<
   readonly pipeline: Pipeline;
   /** Undefined where confirmation is not configured. */
   readonly heldCalls: HeldCalls | undefined;
+  readonly converse: Converse;
   readonly idempotency: Idempotency;
   readonly events: Events;
   readonly metrics: Metrics;
@@ -174,6 +178,22 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
     });
   }
 
+  function onReplacedBy({ principal: decidedBy }: Caller): Parameters<Approvals['amend']>[4] {
+    return (old, replacedBy) => events.emit({ ...factsOf(old), type: 'cancelled', decidedBy, replacedBy });
+  }
+
+  function exitsFor(caller: Caller, attempt: Attempt): Exits {
+    return {
+      settle: (assessment) => settle(caller, attempt, () => Promise.resolve(assessment)),
+      replace: (id, accepted) =>
+        decide(caller, (note) =>
+          approvals.replace(id, () => Promise.resolve(accepted), caller, note, onReplacedBy(caller)),
+        ),
+      confirm: (id) => decide(caller, (note) => approvals.confirm(id, caller, note)),
+      reject: (id) => decide(caller, (note) => approvals.reject(id, caller, undefined, note)),
+    };
+  }
+
   /** Confirms, rejects or amends a held call. */
   function decide<R extends Result | Cancelled>(
     caller: Caller,
@@ -218,6 +238,10 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
         const result = await settle(caller, attempt, async () => alwaysHeld(await assess()));
         return { interpretation: pipeline.explain(await assess()), result: result as Proposal['result'] };
       }),
+    converse: (id, input, given) =>
+      serveOnce(given, ['converse', id, input], (caller, attempt) =>
+        parts.converse(id, input, caller, exitsFor(caller, attempt)),
+      ),
 
     call: (name, args, given) =>
       serveOnce(given, ['call', name, args], (caller, attempt) =>
@@ -240,11 +264,7 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
       ),
     amend: (id, args, given) =>
       serveOnce(given, ['amend', id, args], (caller) =>
-        decide(caller, (note) =>
-          approvals.amend(id, args, caller, note, (old, replacedBy) =>
-            events.emit({ ...factsOf(old), type: 'cancelled', decidedBy: caller.principal, replacedBy }),
-          ),
-        ),
+        decide(caller, (note) => approvals.amend(id, args, caller, note, onReplacedBy(caller))),
       ),
     status: (id, given) => serve(given, (caller) => approvals.status(id, caller)),
     pending: (given) => serve(given, (caller) => approvals.pending(caller)),

@@ -14,7 +14,7 @@ import { parseValues, type Unchecked } from '../actions/values';
 import { type Settings, valueContext } from '../config/settings';
 import type { Engine } from '../engines/engine';
 import { DispatcherError, throwIfAborted } from '../errors';
-import type { Access } from './access';
+import type { Access, Offer } from './access';
 import { type CheckedReading, checkReading } from './check';
 import type { Certainty, Policy } from './policy';
 import { prepare, type Prepared, type Runnable, valuesOf } from './prepare';
@@ -25,14 +25,18 @@ import { requireWellFormed } from './well-formed';
 /** Both are absent from a call by name. */
 interface FromSentence {
   readonly input?: string;
-  readonly reading?: CheckedReading;
+  readonly reading?: Heard;
 }
+
+export type Heard = CheckedReading & { readonly certainty: Certainty };
 
 export interface Accepted extends FromSentence {
   readonly decision: 'EXECUTE' | 'CONFIRM';
   readonly call: Runnable;
   /** Who has to agree, if not the requester. */
   readonly approvers?: readonly Approvers[] | undefined;
+  /** Set where the call is a plan. */
+  readonly steps?: readonly Accepted[];
   readonly refusal?: undefined;
 }
 
@@ -61,37 +65,47 @@ export class Pipeline {
   ) {}
 
   async sentence(input: string, caller: Caller): Promise<Assessment> {
-    const { maxInputLength, setThreshold } = this.settings.routing;
+    const { maxInputLength } = this.settings.routing;
     if (typeof input !== 'string') throw new DispatcherError('INVALID_INPUT', 'The input must be text.');
     if (input.length > maxInputLength) return refused(refusals.inputTooLong(maxInputLength));
     if (input.trim() === '')
       throw new DispatcherError('INVALID_INPUT', 'The input is blank. Say what should be done.');
 
-    const { readable: actions, byName } = await this.access.offer(caller);
-    if (actions.length === 0) return refused(this.access.whyNoOffer(caller));
+    const offer = await this.access.offer(caller);
+    if (offer.readable.length === 0) return refused(this.access.whyNoOffer(caller));
 
+    const reading = await this.read(input, offer, caller);
+    const { signature, draft, veto, certainty } = reading;
+    const action = signature && this.access.find(signature.name, caller);
+    if (!action) return { ...refused(veto ?? refusals.NOT_ALLOWLISTED), reading, input };
+
+    const asked = { ...caller, action: action.name };
+    const call = await prepare(
+      action,
+      signature,
+      { ...draft, veto },
+      asked,
+      valueContext(this.settings, caller.now),
+    );
+    return { ...(await this.#decide(action, call, caller, { certainty })), reading, input };
+  }
+
+  /** The one place where an engine is asked. */
+  async read(input: string, { readable: actions, byName }: Offer, caller: Caller): Promise<Heard> {
     const engine = await this.engine();
     const conventions = valueContext(this.settings, caller.now);
+    const { setThreshold } = this.settings.routing;
     const { signal, queueKey = caller.principal } = caller;
     const answer: unknown = await engine.read({ input, actions, conventions, queueKey, signal });
     throwIfAborted(caller.signal);
     requireWellFormed(answer, engine.name);
 
     const reading = checkReading(answer, (name) => byName.get(name), { input, conventions, setThreshold });
-    const { signature, draft, confidence, veto, unhonoured } = reading;
-    const action = signature && this.access.find(signature.name, caller);
-    if (!action) return { ...refused(veto ?? refusals.NOT_ALLOWLISTED), reading, input };
-
-    const call = await prepare(
-      action,
-      signature,
-      { ...draft, veto },
-      { ...caller, action: action.name },
-      conventions,
-    );
-    const doubts = unhonoured.length > 0 ? reading.doubts : undefined;
-    const certainty = { confidence, uncalibrated: engine.uncalibrated ?? false, doubts };
-    return { ...(await this.#decide(action, call, caller, { certainty })), reading, input };
+    const doubts = reading.unhonoured.length > 0 ? reading.doubts : undefined;
+    return {
+      ...reading,
+      certainty: { confidence: reading.confidence, uncalibrated: engine.uncalibrated ?? false, doubts },
+    };
   }
 
   callByName(name: string, args: unknown, caller: Caller): Promise<Assessment> {

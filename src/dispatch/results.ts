@@ -33,6 +33,11 @@ interface Restatable {
   readonly stated?: JsonArguments;
 }
 
+export interface PlanStep extends Restatable {
+  readonly action: string;
+  readonly arguments: Arguments;
+}
+
 export interface Executed extends CallFields {
   readonly status: 'EXECUTED';
   /** The return value as JSON. */
@@ -48,6 +53,8 @@ export interface NeedsConfirmation extends CallFields, Restatable {
   readonly expiresAt: number;
   /** Who has to agree. Without it, the requester confirms. */
   readonly approvers?: readonly Approvers[];
+  /** Set where the call is a plan. */
+  readonly steps?: readonly PlanStep[];
   /** The id of the call that this one amends. */
   readonly replaces?: string;
 }

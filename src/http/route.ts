@@ -2,7 +2,8 @@ import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:
 
 import type { Caller } from '../actions/caller';
 import type { Dispatcher } from '../dispatch/dispatcher';
-import type { RejectionCode, Result } from '../dispatch/results';
+import type { Reply as Answer } from '../dispatch/replies';
+import type { RejectionCode } from '../dispatch/results';
 
 export const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
 /** `HEAD` is served by the route for `GET`. */
@@ -69,9 +70,9 @@ export function findRoute(routes: readonly Route[], given: string): Match | unde
 
 const REJECTED: Partial<Record<RejectionCode, number>> = { FORBIDDEN: 403, INPUT_TOO_LONG: 413 };
 
-export function resultReply(result: Result): Reply {
+export function resultReply(result: Answer): Reply {
   if (result.status === 'REJECTED') return { status: REJECTED[result.code] ?? 422, json: result };
-  return { status: result.status === 'EXECUTED' ? 200 : 202, json: result };
+  return { status: result.status === 'NEEDS_CONFIRMATION' ? 202 : 200, json: result };
 }
 
 export function send(response: ServerResponse, reply: Reply): void {

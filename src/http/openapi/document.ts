@@ -56,6 +56,23 @@ const PATHS = {
       taking('Sentence'),
     ),
   },
+  '/semantic/converse': {
+    post: operation(
+      'converse',
+      'Take one turn of a conversation',
+      {
+        200: reply(
+          'The action ran, there is a question, or the request is dropped.',
+          'Executed',
+          'NeedsInput',
+          'Cancelled',
+        ),
+        202: reply('The call or the plan is held for confirmation.', 'NeedsConfirmation', 'HeldPlan'),
+        422: RESULTS[422],
+      },
+      taking('Turn'),
+    ),
+  },
   '/semantic/call': { post: operation('call', 'Call an action by name', RESULTS, taking('Call')) },
   '/semantic/actions': {
     get: operation('actions', 'List what this caller is offered', { 200: reply('The actions.', 'Actions') }),

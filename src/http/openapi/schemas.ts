@@ -72,6 +72,18 @@ const OUTCOMES = ['COMPLETED', 'FAILED', 'CANCELLED', 'AMENDED', 'EXPIRED', 'INT
 const ending = { decidedBy: text, reason: text, replacedBy: text, explanation: text };
 const hold = { ...flag, description: 'Hold the call for confirmation even where it could run at once.' };
 
+const steps = listOf(
+  object(call, {
+    stated,
+    status: oneOf('NOT_RUN', 'RUNNING', 'COMPLETED', 'FAILED', 'INTERRUPTED'),
+    result: {},
+  }),
+);
+const turn = {
+  replaced: { ...text, description: 'The held call that this turn of a conversation withdrew.' },
+  interpretation: ref('Interpretation'),
+};
+
 const judgement = object(
   { kind: oneOf('action', 'gate', 'argument'), name: text, probability },
   { member: text, stated: flag, span },
@@ -91,6 +103,40 @@ export const SCHEMAS = {
     { input: text },
     { dryRun: { ...flag, description: 'Only say what would happen.' }, hold },
   ),
+  Turn: object({ conversationId: text, input: { oneOf: [text, ref('Message')] } }, { hold }),
+  Message: {
+    ...object(
+      {},
+      {
+        text,
+        choice: integer,
+        fields: ref('Arguments'),
+        action: text,
+        step: integer,
+        replyTo: text,
+        explain: flag,
+      },
+    ),
+    description: 'It has one of text, choice and fields.',
+  },
+  NeedsInput: object(
+    {
+      status: oneOf('NEEDS_INPUT'),
+      question: text,
+      questionId: text,
+      expects: oneOf('value', 'choice', 'yes-no', 'request'),
+    },
+    {
+      ...{ ...call, ...badArguments, ...turn, key: text, step: integer, pendingId: text },
+      choices: listOf(object({ name: text }, { description: text, value: {}, action: text, effect: text })),
+      unhonoured: listOf(text),
+      steps: listOf(object({ ...call, action: { type: ['string', 'null'] } }, { stated })),
+    },
+  ),
+  HeldPlan: {
+    ...object({ status: oneOf('NEEDS_CONFIRMATION'), pendingId: text, expiresAt: epochMs, steps }, turn),
+    not: { required: ['action'] },
+  },
   Call: { ...object({ action: text }, { arguments: ref('Arguments'), hold }), additionalProperties: false },
   Rejection: object({}, { reason: { ...text, maxLength: 1000 } }),
   Amendment: object({ arguments: ref('Arguments') }),

@@ -24,6 +24,21 @@ export async function propose(exchange: Exchange): Promise<Reply> {
   return { ...resultReply(proposal.result), json: proposal };
 }
 
+export async function converse(exchange: Exchange): Promise<Reply> {
+  const { conversationId, input, hold, dryRun } = pick(fieldsOf(exchange), [
+    'conversationId',
+    'input',
+    'hold',
+    'dryRun',
+  ]);
+  if (flagIn(dryRun, 'dryRun'))
+    throw invalidInput('A conversation has no dry run. Use "hold", or /semantic.');
+  const caller = flagIn(hold, 'hold') ? { ...exchange.caller, hold: true } : exchange.caller;
+  const message = isRecord(input) ? input : textIn(input, 'input');
+  const reply = await exchange.dispatcher.converse(textIn(conversationId, 'conversationId'), message, caller);
+  return resultReply(reply);
+}
+
 export async function listActions({ dispatcher, caller }: Exchange): Promise<Reply> {
   // Sentences come by POST, so that is the mode whose offer is wanted.
   const actions = await dispatcher.actions({ ...caller, mode: 'HTTP_POST' });

@@ -18,6 +18,7 @@ const UP = { json: { status: 'UP' } };
 const COMMANDS: readonly Route[] = [
   { path: '/semantic', methods: ['POST'], handle: commands.dispatch },
   { path: '/semantic/propose', methods: ['POST'], handle: commands.propose },
+  { path: '/semantic/converse', methods: ['POST'], handle: commands.converse },
   { path: '/semantic/actions', methods: ['GET'], handle: commands.listActions },
   { path: '/semantic/confirm/*', methods: ['POST'], handle: commands.confirm },
   { path: '/semantic/reject/*', methods: ['POST'], handle: commands.reject },

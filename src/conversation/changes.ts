@@ -1,0 +1,210 @@
+/** What a message says about a call that is already known: an answer, a correction, or both. */
+import type { Parameter, Problem, Signature } from '../actions/signature';
+import type { Heard } from '../dispatch/pipeline';
+import { isReadable, takesConstants, takesSeveral, typeOf } from '../actions/types';
+import { parseValue, problemWith } from '../actions/values';
+import { placesOf } from '../dispatch/guards/stated-call';
+import { speltConstants } from '../engines/spelt-constants';
+import { overlaps, type Span } from '../text/span';
+import { words } from '../text/words';
+import { coreOf, saysNothing, withoutOpeners } from './cues';
+import { type Draft, has, type Reader, type Values, without } from './state';
+import {
+  type Fit,
+  fitsOf,
+  isFreeText,
+  isProse,
+  isSame,
+  keepingTheRest,
+  type Target,
+  valueIn,
+} from './values';
+
+export interface Changes {
+  readonly values: Values;
+  readonly problems: readonly Problem[];
+  readonly unhonoured: readonly string[];
+  /** The message was values and nothing else, so nothing of it can have been dropped. */
+  readonly isPlain?: boolean;
+  /** The message is one value, which these arguments could equally take. */
+  readonly tie?: readonly Fit[];
+}
+
+export const NO_CHANGES: Changes = { values: {}, problems: [], unhonoured: [] };
+const NEGATED =
+  /(?:\b(?:not|no|never|except|without|than|of|unless|if|until|before|after)|n['’]t)(?: \S+)? $/i;
+
+/** A fragment names few of an action's arguments. Engines index a signature by its identity, so each has one copy. */
+const relaxedCopies = new WeakMap<Signature, Map<string | undefined, Signature>>();
+
+export function relaxed(signature: Signature, asked?: string): Signature {
+  const copies = relaxedCopies.get(signature) ?? new Map<string | undefined, Signature>();
+  const parameters = signature.parameters
+    .filter(isReadable)
+    .map((one) => ({ ...one, optional: one.key !== asked }));
+  if (!copies.has(asked)) relaxedCopies.set(signature, copies.set(asked, { ...signature, parameters }));
+  return copies.get(asked) ?? signature;
+}
+
+export function isEmpty({ values, problems, tie }: Changes): boolean {
+  return Object.keys(values).length === 0 && problems.length === 0 && !tie;
+}
+
+/** Only a plain answer to a question leaves a call free to run unasked. */
+export function amended(draft: Draft, changes: Changes): Draft {
+  const keys = [...Object.keys(changes.values), ...changes.problems.map(({ key }) => key)];
+  const isAnswer = changes.isPlain && keys.every((key) => !has(draft.values, key));
+  return {
+    words: draft.words,
+    action: draft.action,
+    values: { ...without(draft.values, keys), ...changes.values },
+    problems: [...draft.problems.filter(({ key }) => !keys.includes(key)), ...changes.problems],
+    unhonoured: [...draft.unhonoured, ...changes.unhonoured],
+    certainty: isAnswer ? draft.certainty : undefined,
+  };
+}
+
+/** A message of one value, or of several with commas between them. No engine is asked. */
+export function plainChanges(message: string, target: Target, { context }: Reader): Changes {
+  const whole = fitsOf(message, target, context);
+  if (whole.length > 1) return { ...NO_CHANGES, tie: whole };
+  const parts = coreOf(message).split(/,? and |, /i);
+  const fits = whole.length > 0 ? [whole] : parts.map((part) => fitsOf(part, target, context));
+  const values = Object.fromEntries(fits.flat().map(({ parameter, value }) => [parameter.key, value]));
+  if (fits.some(({ length }) => length !== 1) || Object.keys(values).length < fits.length) return NO_CHANGES;
+  const isPlain = !/\?|\b(?:maybe|think|wait|hold on|hang on)\b/i.test(message);
+  return {
+    ...NO_CHANGES,
+    values,
+    isPlain: isPlain && !fits.flat().some(({ parameter }) => isFreeText(parameter)),
+  };
+}
+
+/** Any other message. The engine reads it for this action alone, and code adds what the engine passed over. */
+export async function readChanges(message: string, target: Target, reader: Reader): Promise<Changes> {
+  const { signature, key } = target;
+  if (saysNothing(message)) return NO_CHANGES;
+  const asked = signature.parameters.find((parameter) => parameter.key === key);
+  if (asked && isProse(asked)) return proseAnswer(message, asked, target, reader);
+
+  // A fragment alone is no request, so the action's own description leads it in.
+  const lead = `${signature.description.replace(/[.!?](?:\s.*)?$/s, '')}: `;
+  const text = lead + (withoutOpeners(message) || message);
+  const heard = await reader.read(text, relaxed(signature, key));
+  const found = foundBy(heard, lead.length, target, reader);
+  const claimed = spansOf(heard, Object.keys(found.values));
+
+  const values: Record<string, unknown> = { ...found.values };
+  const isOpen = ({ key }: Parameter): boolean =>
+    !has(values, key) && !found.problems.some((one) => one.key === key);
+  const isWanted = (one: Parameter): boolean =>
+    (key === undefined || !one.optional) && has(target.values, one.key) === !key;
+  for (const parameter of [asked ?? [], signature.parameters.filter(isWanted)].flat()) {
+    const [only, other] = isOpen(parameter)
+      ? mentionsOf(parameter, text, lead.length, claimed, target, reader)
+      : [];
+    if (!only || other) continue;
+    values[parameter.key] = only.value;
+    claimed.push(only.span);
+  }
+  const changes = { ...found, values };
+  if (!asked || !isOpen(asked) || !isEmpty(changes))
+    return { ...changes, isPlain: isWholly(heard, message, changes, reader) };
+  return lastResort(coreOf(message), asked, reader);
+}
+
+/** The words are taken as they stand: as the text that was asked for, or to say what is wrong with them. */
+function lastResort(words: string, asked: Parameter, { context }: Reader): Changes {
+  const value = valueIn(words, asked, undefined, context);
+  if (value !== undefined) return { ...NO_CHANGES, values: { [asked.key]: value } };
+  const parsed = parseValue(asked, words, context);
+  const checked = parsed.ok ? typeOf(asked).check(parsed.value, asked, context) : parsed;
+  return checked.ok
+    ? { ...NO_CHANGES, values: { [asked.key]: checked.value } }
+    : { ...NO_CHANGES, problems: [problemWith(asked.key, checked.problem)] };
+}
+
+/** A title or a reason is the whole answer, but for a last clause that is another argument's value. */
+function proseAnswer(message: string, asked: Parameter, target: Target, { context }: Reader): Changes {
+  const [, head = message, tail = ''] = /^(.+)(?:[,;.]| [-–—]) (?:and )?(.+)$/s.exec(message) ?? [];
+  const [other, rival] = fitsOf(tail, target, context).filter(
+    ({ parameter }) => !has(target.values, parameter.key),
+  );
+  const isApart = other && !rival && other.parameter !== asked;
+  const prose = (isApart ? head : message).replace(/^(?:(?:call|title|name) it|just say|say):? |\.$/gi, '');
+  const value = valueIn(prose, asked, undefined, context) ?? prose;
+  return {
+    ...NO_CHANGES,
+    values: { [asked.key]: value, ...(isApart && { [other.parameter.key]: other.value }) },
+  };
+}
+
+/** The engine's reading, without what it took from the lead or from words that name nothing. */
+function foundBy(
+  heard: Heard,
+  from: number,
+  { signature, values: old, key }: Target,
+  { context }: Reader,
+): Changes {
+  const isStray = (name: string): boolean =>
+    spansOf(heard, [name]).some(({ start, text }) => start < from || (saysNothing(text) && isText(name)));
+  const isText = (name: string): boolean =>
+    signature.parameters.some((one) => one.key === name && isFreeText(one));
+  const values = Object.entries(heard.draft.values).flatMap(([name, value]) => {
+    const [{ text = '' } = {}] = spansOf(heard, [name]);
+    const isDate = signature.parameters.some((one) => one.key === name && one.type === 'date');
+    if (value === undefined || isStray(name)) return [];
+    return [[name, isDate ? keepingTheRest(value, text, old[name], context) : value] as const];
+  });
+  return {
+    values: Object.fromEntries(values),
+    problems: heard.draft.problems.filter(
+      (one) => !isStray(one.key) && (one.key === key || !isText(one.key)),
+    ),
+    unhonoured: heard.unhonoured.flatMap(({ start, text }) =>
+      start < from || saysNothing(text) ? [] : text,
+    ),
+  };
+}
+
+export function spansOf({ judgements }: Pick<Heard, 'judgements'>, keys?: readonly string[]): Span[] {
+  return judgements.flatMap(({ kind, name, span }) =>
+    kind === 'argument' && span && (keys?.includes(name) ?? true) ? span : [],
+  );
+}
+
+/** Where the text has a new value of the argument's type, which nothing else has taken and no word rules out. */
+function mentionsOf(
+  parameter: Parameter,
+  text: string,
+  from: number,
+  claimed: readonly Span[],
+  { values }: Target,
+  { context }: Reader,
+): { span: Span; value: unknown }[] {
+  const type = typeOf(parameter);
+  if (isFreeText(parameter) || takesSeveral(parameter)) return [];
+  const spans = takesConstants(parameter)
+    ? speltConstants(parameter.constants, text).flatMap((constant) => placesOf(constant, text))
+    : (type.find?.(text, context).map((span) => type.widen?.(span, text, parameter, context) ?? span) ??
+      words(text));
+  return spans
+    .filter((span) => span.start >= from && !claimed.some((other) => overlaps(other, span)))
+    .filter(({ start }) => !NEGATED.test(text.slice(from, start)))
+    .map((span) => ({ span, value: valueIn(span.text, parameter, values[parameter.key], context) }))
+    .filter(({ value }) => value !== undefined && !isSame(value, values[parameter.key]));
+}
+
+/** The message is one text and no more, and the engine is sure where it begins and ends. */
+function isWholly(heard: Heard, message: string, { values, unhonoured }: Changes, reader: Reader): boolean {
+  const [[key, value] = [], other] = Object.entries(values);
+  const judgement = heard.judgements.find(({ kind, name }) => kind === 'argument' && name === key);
+  const isSure = (judgement?.probability ?? 0) >= reader.minimumFor(heard.signature?.name ?? '');
+  return (
+    !other &&
+    unhonoured.length === 0 &&
+    value === message &&
+    isSure &&
+    /^\p{Lu}\S*(?: \p{Lu}\S*)*$/u.test(message)
+  );
+}

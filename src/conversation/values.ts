@@ -1,0 +1,190 @@
+/** A message that is nothing but a value, such as "15 euros" or "no, make it Tuesday". Code alone reads it. */
+import type { Parameter, Signature } from '../actions/signature';
+import { takesConstants, takesSeveral, typeOf } from '../actions/types';
+import { parseValue } from '../actions/values';
+import type { ValueContext } from '../config/settings';
+import { isIdentifier, meaningOf, wordsOf } from '../dispatch/guards/stated-call';
+import { speltConstants } from '../engines/spelt-constants';
+import { DAY_MS, instantOf, startOfDay, wallTimeOf } from '../text/calendar';
+import { toDate } from '../text/dates';
+import { quotedSpans } from '../text/quotes';
+import { contentWordsOf, coreOf, isPlainNo, isPlainYes, saysNothing } from './cues';
+import { has, type Values } from './state';
+
+/** One argument that the words could be the value of. */
+export interface Fit {
+  readonly parameter: Parameter;
+  readonly value: unknown;
+}
+
+/** The call that the words are about. */
+export interface Target {
+  readonly signature: Signature;
+  readonly values: Values;
+  /** The argument that was asked for. */
+  readonly key?: string | undefined;
+}
+
+const LINK = /^(?:(?:for|to|on|in|at|as|with|by|from|the|an?) )+/i;
+/** "54, not 45" and "not 45 but 54". */
+const NEW_THEN_OLD = /^(?<next>.+?),? (?:not|instead of|rather than) (?<old>.+)$/i;
+const OLD_THEN_NEW = /^(?:not (?<old>.+?)(?:,? but|,| [-–—]) |change (?<was>.+?) to )(?<next>.+)$/i;
+/** "the amount should be 54". */
+const LABELLED =
+  /^(?:(?:change|set|make|update) )?(?:(?:the|its|his|her|their|my) )?(?<label>[\p{L} ]{2,30}?)(?: (?:is|was|should be|to|as) |['’]s |\s*[:=]\s*)(?<next>.+)$/iu;
+const PROSE =
+  /\b(?:title|subject|message|text|notes?|reason|comment|body|description|summary|query|content|question|details?|memo|problem)\b/;
+const CLOCK_TIME = /^(?:\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\.?|\d{1,2}:\d\d|noon|midday)$/i;
+const MAX_NAME_WORDS = 4;
+
+/** Any words at all would pass its check. */
+export function isFreeText(parameter: Parameter): boolean {
+  return parameter.type === 'string' && !parameter.pattern && !parameter.format;
+}
+
+/** Free text that is written in sentences, and is no name. */
+export function isProse(parameter: Parameter): boolean {
+  return isFreeText(parameter) && (parameter.multiline ?? PROSE.test(meaningOf(parameter)));
+}
+
+/** The arguments that the whole message is likeliest to be the value of: none, one, or several that tie. */
+export function fitsOf(message: string, target: Target, context: ValueContext): Fit[] {
+  const { signature, values, key } = target;
+  const asked = signature.parameters.find((parameter) => parameter.key === key);
+  if (asked?.type === 'boolean' && (isPlainYes(message) || isPlainNo(message)))
+    return [{ parameter: asked, value: isPlainYes(message) }];
+  const fit = (words: string, among: readonly Parameter[]): Fit[] =>
+    among.flatMap((parameter) => {
+      const value = valueIn(words, parameter, values[parameter.key], context);
+      return value === undefined ? [] : { parameter, value };
+    });
+
+  const core = coreOf(message) || message;
+  const swap = (NEW_THEN_OLD.exec(core) ?? OLD_THEN_NEW.exec(core))?.groups;
+  const holders = fit(swap?.old ?? swap?.was ?? '', signature.parameters).filter(({ parameter, value }) =>
+    isSame(value, values[parameter.key]),
+  );
+  if (swap?.next && holders.length > 0)
+    return fit(
+      coreOf(swap.next),
+      holders.map(({ parameter }) => parameter),
+    );
+  const { label = '', next = '' } = LABELLED.exec(core)?.groups ?? {};
+  const labelled = fit(next, namedBy(label, signature));
+  if (labelled.length > 0) return labelled;
+
+  const fits = fit(core, signature.parameters);
+  const scores = fits.map((one) => scoreOf(one, core, target));
+  const best = Math.max(1, ...scores);
+  return fits.filter((_, index) => scores[index] === best);
+}
+
+/** Zero or less rules an argument out. */
+function scoreOf({ parameter, value }: Fit, words: string, { values, key }: Target): number {
+  const isAsked = parameter.key === key;
+  const old = has(values, parameter.key) ? values[parameter.key] : undefined;
+  const isNamed = words.replace(LINK, '') !== withoutLabel(words, parameter);
+  if (isFreeText(parameter)) {
+    // Any words fit free text, so only their likeness to the old value speaks for it.
+    const isAlike = !isProse(parameter) && !key && isLookalike(String(value), String([old].flat()[0] ?? ''));
+    return isAlike ? (/\d/.test(String(value)) ? 5 : 1) + Number(isNamed) : 0;
+  }
+  const isUnsettled = old === undefined ? !parameter.optional : key === undefined;
+  // People correct an amount more often than an id, and an id by one of its own length.
+  const isLikely = isIdentifier(parameter)
+    ? JSON.stringify(value).length === JSON.stringify(old ?? '').length
+    : true;
+  return 2 + 8 * Number(isNamed) + 4 * Number(isAsked) + 2 * Number(isUnsettled) + Number(isLikely);
+}
+
+/** Both are addresses, codes, capitalised names, or a word or two in lower case. */
+export function isLookalike(text: string, old: string): boolean {
+  const shapeOf = (words: string): number =>
+    [/^\S+@\S+$/, /^\S*\d\S*$/, /^\p{Lu}\S*(?: \p{Lu}\S*){0,3}$/u, /^[\p{Ll}\p{Lo}]\S*(?: \S+)?$/u].findIndex(
+      (shape) => shape.test(words),
+    );
+  const isName = text.split(' ').length <= MAX_NAME_WORDS && !/[,;]/.test(text);
+  const hasOnlyContent = text.split(' ').every((word) => !saysNothing(word));
+  return isName && hasOnlyContent && shapeOf(text) >= 0 && shapeOf(text) === shapeOf(old);
+}
+
+/** The value that these words are as a whole. What they leave open, such as a currency, stays as in `old`. */
+export function valueIn(words: string, parameter: Parameter, old: unknown, context: ValueContext): unknown {
+  const type = typeOf(parameter);
+  if (words === '' || type.reading === 'flag' || type.reading === 'none') return undefined;
+  const [quoted] = quotedSpans(words).filter(({ text }) => text.length >= words.length - 2);
+  const bare = withoutLabel(words, parameter);
+  const attempts = isFreeText(parameter)
+    ? [isProse(parameter) ? words : bare]
+    : [words, bare, bare.replace(/^#/, '')];
+  const currency = parameter.type === 'money' && (old as { currency?: string } | undefined)?.currency;
+  for (const text of quoted ? [quoted.text] : attempts) {
+    const items = takesSeveral(parameter) ? text.replace(/,? (?:and|&) /gi, ', ') : text;
+    const parsed = takesConstants(parameter)
+      ? { ok: true, value: constantsIn(items, parameter) }
+      : parseValue(currency ? { ...parameter, currency } : parameter, items, context);
+    // A value that is out of range is still this argument's, and its check will say why.
+    const lenient = { ...parameter, min: undefined, max: undefined };
+    if (parsed.ok && type.check(parsed.value, lenient, context).ok)
+      return parameter.type === 'date' ? keepingTheRest(parsed.value, text, old, context) : parsed.value;
+  }
+  return undefined;
+}
+
+function constantsIn(text: string, parameter: Parameter): string | (string | undefined)[] | undefined {
+  const fold = (name: string): string => wordsOf(name).replaceAll(' ', '');
+  const nameOf = (words: string): string | undefined => {
+    const spelt = speltConstants(parameter.constants, words);
+    const [only, rival] = spelt.filter(({ name, synonyms }) =>
+      [name, ...synonyms].map(fold).includes(fold(words)),
+    );
+    return spelt.find(({ name }) => name === words)?.name ?? (rival ? undefined : only?.name);
+  };
+  return takesSeveral(parameter) ? text.split(/, */).map(nameOf) : nameOf(text);
+}
+
+/** A new day keeps the old time of day, and a new time keeps the old day. */
+export function keepingTheRest(
+  date: unknown,
+  words: string,
+  old: unknown,
+  { timeZone }: ValueContext,
+): unknown {
+  const wallTime = (json: unknown): number | undefined => {
+    const moment = typeof json === 'string' ? toDate(json, timeZone) : undefined;
+    return moment && wallTimeOf(moment, timeZone);
+  };
+  const [next, previous] = [wallTime(date), wallTime(old)];
+  if (next === undefined || previous === undefined) return date;
+  const join = (day: number, time: number): string =>
+    instantOf(startOfDay(day) + (time % DAY_MS), timeZone).toISOString();
+  if (CLOCK_TIME.test(words.replace(LINK, ''))) return join(previous, next);
+  return !String(date).includes('T') && String(old).includes('T') ? join(next, previous) : date;
+}
+
+/** The "42" of "for ticket 42", and the "high" of "high priority". */
+function withoutLabel(words: string, parameter: Parameter): string {
+  const own = contentWordsOf(isFreeText(parameter) ? parameter.key : meaningOf(parameter));
+  const spelt = speltConstants(parameter.constants, words).flatMap(({ name }) => contentWordsOf(name));
+  const isLabel = (word = ''): boolean =>
+    /^\p{L}+$/u.test(word) && contentWordsOf(word).some((one) => own.includes(one) && !spelt.includes(one));
+  const parts = words.replace(LINK, '').split(' ');
+  while (parts.length > 1 && isLabel(parts[0])) parts.shift();
+  while (parts.length > 1 && isLabel(parts.at(-1)) && !isFreeText(parameter)) parts.pop();
+  return parts.join(' ');
+}
+
+/** The arguments whose key, or else whose description, has every word of the label. */
+function namedBy(label: string, { parameters }: Signature): Parameter[] {
+  const words = contentWordsOf(label);
+  const having = (textOf: (parameter: Parameter) => string): Parameter[] =>
+    parameters.filter(
+      (one) => words.length > 0 && words.every((word) => contentWordsOf(textOf(one)).includes(word)),
+    );
+  const byKey = having(({ key }) => key);
+  return byKey.length > 0 ? byKey : having(meaningOf);
+}
+
+export function isSame(a: unknown, b: unknown): boolean {
+  return b !== undefined && JSON.stringify(a).toLowerCase() === JSON.stringify(b).toLowerCase();
+}
