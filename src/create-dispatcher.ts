@@ -4,6 +4,7 @@ import type { ActionRegistry } from './actions/registry';
 import { loadApplication } from './modules/application';
 import { loadModule } from './modules/load-module';
 import { invalidSettings, loadSettings, type Settings, type SettingsSources } from './config/settings';
+import { CallStore, type Change } from './confirmation/call-store';
 import { type HeldCall, HeldCalls } from './confirmation/held-calls';
 import { Conversations } from './conversation/conversations';
 import { Access } from './dispatch/access';
@@ -13,6 +14,7 @@ import { Idempotency } from './dispatch/idempotency';
 import { Pipeline } from './dispatch/pipeline';
 import { Policy } from './dispatch/policy';
 import { warmUp } from './dispatch/warm-up';
+import { eventsOf, hasHappened } from './dispatch/write-ahead';
 import type { Engine } from './engines/engine';
 import { createJevEngine } from './engines/jev/jev-engine';
 import type { SystemOneClient } from './engines/jev/system-one';
@@ -22,9 +24,13 @@ import { chooseRuntime } from './engines/local/encoder/runtime';
 import { ThreadedEngine } from './engines/local/threads/threaded-engine';
 import { watchVersion } from './engines/pinned-model';
 import { DispatcherError, isDispatcherError } from './errors';
+import { auditIsOff, auditOf, type ReadAudit } from './events/audit';
 import { Events } from './events/events';
+import { Journal } from './events/journal';
 import { logOutcomes } from './events/log';
 import { Metrics } from './events/metrics';
+import { openRecords } from './events/records';
+import { Webhook } from './events/webhook';
 import { transportFromSettings } from './extract/transports/from-settings';
 import { createLogger, type Logger } from './logger';
 import type { Cache } from './stores/cache';
@@ -76,22 +82,16 @@ interface Context {
   readonly sealer: Sealer | undefined;
   /** Marks a part as the dispatcher's own, to be closed with it. */
   readonly own: <Part extends { close?(): Promise<void> }>(part: Part) => Part;
+  /** Closes those parts, the latest first. */
+  readonly release: () => Promise<void>;
 }
 
 export async function createDispatcher(options: DispatcherOptions = {}): Promise<Dispatcher> {
   checkOptions(options);
   const settings = options.settings ?? loadSettings(options);
   const logger = options.logger ?? createLogger(settings.logLevel);
-  const { encryptionKeys } = settings.storage;
-  const sealer = encryptionKeys.length > 0 ? createSealer(encryptionKeys) : undefined;
-
-  const owned: { close?(): Promise<void> }[] = [];
-  const context: Context = { settings, logger, sealer, own: (part) => (owned.unshift(part), part) };
-  const release = async (): Promise<void> => {
-    const failures: unknown[] = [];
-    for (const part of owned.splice(0)) await part.close?.().catch((error: unknown) => failures.push(error));
-    if (failures.length > 0) throw failures[0];
-  };
+  const context = contextOf(settings, logger);
+  const { sealer, release } = context;
 
   try {
     const { registry, authorizers } = options.registry
@@ -103,7 +103,8 @@ export async function createDispatcher(options: DispatcherOptions = {}): Promise
 
     const store = options.store ?? context.own(await openStore(context));
     const metrics = context.own(new Metrics({ store, logger }));
-    const events = new Events(logger);
+    const { events, audit } = openEvents(store, context);
+    if (!options.store) warnOfMemory(context);
     events.subscribe((event) => metrics.count(event));
     events.subscribe(logOutcomes(logger, settings.logArguments));
     const heldCalls =
@@ -145,6 +146,7 @@ export async function createDispatcher(options: DispatcherOptions = {}): Promise
       converse: (...turn) => conversations.converse(...turn),
       idempotency,
       events,
+      audit,
       metrics,
       secret,
       ping,
@@ -154,6 +156,38 @@ export async function createDispatcher(options: DispatcherOptions = {}): Promise
     await release().catch(() => undefined);
     throw error;
   }
+}
+
+/** What the operator's direct call needs. It opens the store only where events are kept in it. */
+export async function openOperatorEvents(
+  settings: Settings,
+  logger: Logger,
+): Promise<{ events: Events; close(): Promise<void> }> {
+  const context = contextOf(settings, logger);
+  if (!settings.audit && !settings.webhook) return { events: new Events(logger), close: context.release };
+  try {
+    return { ...openEvents(context.own(await openStore(context)), context), close: context.release };
+  } catch (error) {
+    await context.release().catch(() => undefined);
+    throw error;
+  }
+}
+
+function contextOf(settings: Settings, logger: Logger): Context {
+  const { encryptionKeys } = settings.storage;
+  const owned: { close?(): Promise<void> }[] = [];
+  return {
+    settings,
+    logger,
+    sealer: encryptionKeys.length > 0 ? createSealer(encryptionKeys) : undefined,
+    own: (part) => (owned.unshift(part), part),
+    async release() {
+      const failures: unknown[] = [];
+      for (const part of owned.splice(0))
+        await part.close?.().catch((error: unknown) => failures.push(error));
+      if (failures.length > 0) throw failures[0];
+    },
+  };
 }
 
 /** A misspelt `authorize` would let everyone in. */
@@ -193,9 +227,38 @@ async function openStore({ settings }: Context): Promise<Store> {
   }
 }
 
+function openEvents(
+  store: Store,
+  { settings, sealer, logger, own }: Context,
+): { events: Events; audit: ReadAudit } {
+  if (!settings.audit && !settings.webhook) return { events: new Events(logger), audit: auditIsOff };
+  if (!store.documents)
+    throw invalidSettings(['The audit and the webhook need a store with `documents`. See docs/stores.md.']);
+  const records = openRecords({ store, sealer, logger });
+  const calls = new CallStore({ ...settings.confirmation, store, sealer, logger });
+  const webhook = settings.webhook && own(new Webhook(records, settings.webhook, logger));
+  const journal = own(
+    new Journal({
+      records,
+      settings,
+      logger,
+      hasHappened: (event) => hasHappened(calls, event),
+      onClosed: () => webhook?.wake(),
+    }),
+  );
+  const audit = settings.audit ? auditOf(records, journal, settings.audit) : auditIsOff;
+  return { events: new Events(logger, journal), audit };
+}
+
+function warnOfMemory({ settings: { audit, webhook, storage, confirmation }, logger }: Context): void {
+  if ((audit ?? webhook) && storage.repository === 'memory' && !confirmation.storeModule)
+    logger.warn('Events are kept in memory, and lost with the process. Set typesafe.workflow.repository.');
+}
+
 function openHeldCalls(store: Store, events: Events, { settings, sealer, logger, own }: Context): HeldCalls {
-  const onExpired = (call: HeldCall): void => events.emit({ ...factsOf(call), type: 'expired' });
-  return own(new HeldCalls({ ...settings.confirmation, store, sealer, logger, onExpired }));
+  const beforeChange = (change: Change): Promise<void> => events.beforeChange(eventsOf(change));
+  const onExpired = (call: HeldCall): Promise<void> => events.emit({ ...factsOf(call), type: 'expired' });
+  return own(new HeldCalls({ ...settings.confirmation, store, sealer, logger, beforeChange, onExpired }));
 }
 
 /** A start that fails is tried again on the next use, since its cause, such as a download, may pass. */

@@ -40,6 +40,7 @@ export type ErrorCode =
   // Storage.
   | 'STORE_UNAVAILABLE'
   | 'RECORD_UNREADABLE'
+  | 'AUDIT_UNAVAILABLE'
   // Anything else.
   | 'LIMIT_EXCEEDED'
   | 'OVERLOADED'

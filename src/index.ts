@@ -45,8 +45,10 @@ export type { ArgumentReading, Engine, Gates, RankedAction, Reading, ReadRequest
 export type { SystemOneClient, SystemOneReply, SystemOneRequest } from './engines/jev/system-one';
 export { TypesafeClient, type TypesafeClientOptions } from './engines/jev/typesafe-client';
 export { DispatcherError, type ErrorCode, isDispatcherError } from './errors';
+export type { AuditPage, AuditQuery } from './events/audit';
 export type { MetricsSnapshot } from './events/counters';
 export type { CallEvent, EventType } from './events/events';
+export type { AuditEvent } from './events/records';
 export type { Logger } from './logger';
 export { createMemoryStore } from './stores/memory-store';
 export type { DocumentRange, Documents, StoredDocument } from './stores/documents';

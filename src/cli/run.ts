@@ -1,6 +1,7 @@
 import { DispatcherError, type ErrorCode, isDispatcherError, messageOf } from '../errors';
 import { type Command, parseOptions } from './command';
 import { callAction } from './commands/action';
+import { audit } from './commands/audit';
 import { check } from './commands/check';
 import { evaluateCases } from './commands/eval';
 import { extract } from './commands/extract';
@@ -23,6 +24,7 @@ const COMMANDS: readonly Command[] = [
   amend,
   pending,
   history,
+  audit,
   metrics,
   init,
   check,
@@ -39,6 +41,7 @@ const USAGE_ERRORS: readonly ErrorCode[] = [
   'INVALID_SCHEMA',
   'INVALID_SETTINGS',
   'INVALID_DECLARATION',
+  'AUDIT_UNAVAILABLE',
   'MISSING_API_KEY',
   'MISSING_DEPENDENCY',
   'MODULE_LOAD_FAILED',

@@ -5,9 +5,10 @@ import type { Caller } from '../actions/caller';
 import { locateModule } from '../config/sections/modules';
 import { REPOSITORY } from '../config/sections/storage';
 import { loadSettings, type Settings } from '../config/settings';
-import { createDispatcher, type DispatcherOptions } from '../create-dispatcher';
+import { createDispatcher, type DispatcherOptions, openOperatorEvents } from '../create-dispatcher';
 import type { Dispatcher } from '../dispatch/dispatcher';
 import { DispatcherError } from '../errors';
+import type { Events } from '../events/events';
 import { createLogger, type Logger } from '../logger';
 import { type Application, loadApplication } from '../modules/application';
 import type { Terminal } from './terminal';
@@ -67,6 +68,11 @@ export class Workspace {
     const { settings, logger } = this;
     const actions = { registry: application?.registry, authorize: application?.authorizers };
     return this.#keep(await createDispatcher({ ...actions, settings, logger, preload: false, ...overrides }));
+  }
+
+  /** For a direct call, which has no dispatcher. */
+  async openEvents(): Promise<Events> {
+    return this.#keep(await openOperatorEvents(this.settings, this.logger)).events;
   }
 
   async close(): Promise<void> {

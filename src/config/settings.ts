@@ -3,6 +3,7 @@ import { LOG_LEVELS, type LogLevel } from '../logger';
 import type { Conventions } from '../text/conventions';
 import { type Properties, readProperties, readPropertiesFile } from './properties';
 import { type ConfirmationSettings, readConfirmation } from './sections/confirmation';
+import { type AuditSettings, readAudit, readWebhook, type WebhookSettings } from './sections/events';
 import { type HttpSettings, readHttp } from './sections/http';
 import {
   type JevSettings,
@@ -36,6 +37,9 @@ export interface Settings {
   readonly routing: RoutingSettings;
   readonly confirmation: ConfirmationSettings;
   readonly storage: StorageSettings;
+  /** Each is undefined where it is off. */
+  readonly audit: AuditSettings | undefined;
+  readonly webhook: WebhookSettings | undefined;
   readonly jev: JevSettings;
   readonly local: LocalSettings;
   readonly llm: LlmSettings;
@@ -79,6 +83,8 @@ export function loadSettings({ configFile = [], properties = {} }: SettingsSourc
     routing: readRouting(read),
     confirmation: readConfirmation(read),
     storage: readStorage(read),
+    audit: readAudit(read),
+    webhook: readWebhook(read),
     jev: readJev(read),
     local: readLocal(read),
     llm: readLlm(read),

@@ -9,6 +9,7 @@ import {
   type HeldCall,
   type Outcome,
   type Progress,
+  type Stage,
   stageOf,
   type Step,
   TRANSITIONS,
@@ -25,7 +26,15 @@ export interface CallStoreOptions extends Storage {
   /** Keep finished calls as an audit trail, instead of deleting them. */
   readonly keepCompleted: boolean;
   /** Called once for each call that expires, on the instance whose sweep or late request ended it. */
-  readonly onExpired?: (call: HeldCall) => void;
+  readonly onExpired?: (call: HeldCall) => unknown;
+  /** Awaited before a call is held or moved, which a rival may yet prevent. If it throws, nothing changes. */
+  readonly beforeChange?: (change: Change) => Promise<void>;
+}
+
+export interface Change extends Pick<StepDetails, 'decision' | 'successor'> {
+  readonly call: HeldCall;
+  /** The one that it is about to reach. */
+  readonly stage: Stage;
 }
 
 /** What is known of a step besides its name. */
@@ -63,6 +72,7 @@ export class CallStore {
 
   async open(call: HeldCall, maxWaiting: number): Promise<boolean> {
     const epoch = (await this.options.store.epoch?.())?.id;
+    await this.options.beforeChange?.({ call, stage: 'waiting' });
     return this.#insert({ ...call, epoch }, maxWaiting);
   }
 
@@ -71,6 +81,7 @@ export class CallStore {
     const stage = TRANSITIONS[stageOf(entry)][step];
     if (!stage) return undefined;
     const { call = entry.call, decision = entry.decision, successor, at = Date.now() } = details;
+    await this.options.beforeChange?.({ call, stage, decision, successor });
     const lease = at + LEASE_MS;
     if (stage === 'waiting') return this.#write(entry, { state: 'waiting', call }, call.expiresAt);
     if (stage === 'amending')
@@ -88,7 +99,7 @@ export class CallStore {
       explanation,
       finishedAt,
     });
-    if (finished && stage === 'EXPIRED') this.options.onExpired?.(call);
+    if (finished && stage === 'EXPIRED') await this.options.onExpired?.(call);
     return finished;
   }
 

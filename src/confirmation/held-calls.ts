@@ -40,10 +40,14 @@ export interface HeldCallsOptions extends CallStoreOptions {
   readonly maxPendingPerPrincipal: number;
 }
 
+type Move = [Step, StepDetails];
+
 /** A call that has passed its checks again. */
 export interface Checked<T> {
   /** Whom the rules ask for now. They can add to the call's own, and take none away. */
   readonly approvers: readonly Approvers[] | undefined;
+  /** Called once everyone has agreed. If it throws, nothing has changed. */
+  readonly beforeClaim?: (call: HeldCall) => Promise<void>;
   /** Called only by the one request that wins the claim. */
   readonly run: (call: HeldCall) => Promise<T>;
   /** Called after an approval that was not the last. */
@@ -118,12 +122,14 @@ export class HeldCalls {
     if (approvers?.length !== entry.call.approvers?.length)
       await this.#calls.inbox.add({ ...entry.call, approvers });
 
-    const moved = await this.#decide(entry, (latest) => {
+    const moved = await this.#decide(entry, async (latest) => {
       requireStanding(latest, person);
       const call = approvers
         ? withApproval({ ...latest, approvers: combine(latest.approvers, approvers) }, person)
         : latest;
-      return [stillNeeded(call).length > 0 ? 'approve' : 'confirm', { call, decision: decisionBy(person) }];
+      const isAgreed = stillNeeded(call).length === 0;
+      if (isAgreed) await checked.beforeClaim?.(call);
+      return [isAgreed ? 'confirm' : 'approve', { call, decision: decisionBy(person) }];
     });
     if (moved.state === 'waiting') return checked.wait(moved.call);
     return this.#supervisor.run(moved, () => checked.run(moved.call));
@@ -199,6 +205,11 @@ export class HeldCalls {
     });
   }
 
+  /** Ends the calls that are overdue, as far as one batch goes. */
+  sweep(): Promise<void> {
+    return this.#sweeper.sweepNow();
+  }
+
   /** Stops the background work. The store stays open: it belongs to whoever made it. */
   async close(): Promise<void> {
     await Promise.all([this.#sweeper.stop(), this.#supervisor.close()]);
@@ -225,8 +236,8 @@ export class HeldCalls {
   }
 
   /** A rival's approval leaves the call waiting, so after one the step is chosen again. */
-  async #decide(entry: Entry, choose: (call: HeldCall) => [Step, StepDetails]): Promise<Entry> {
-    const moved = await this.#calls.move(entry, ...choose(entry.call));
+  async #decide(entry: Entry, choose: (call: HeldCall) => Move | Promise<Move>): Promise<Entry> {
+    const moved = await this.#calls.move(entry, ...(await choose(entry.call)));
     if (!moved) {
       const latest = entry.call.approvers && (await this.#calls.find(entry.call.id));
       const hasMoved = latest && stageOf(latest) === 'waiting' && latest.record.body !== entry.record.body;

@@ -34,6 +34,11 @@ export class Sweeper {
     if (!this.#hasSwept) this.#start();
   }
 
+  /** One batch of calls, with no grace where their outcomes are kept. */
+  async sweepNow(): Promise<void> {
+    if (!this.#isStopped && this.options.store.documents) await this.#sweepBatch(Date.now() + 1);
+  }
+
   /** Lets a sweep finish its batch. */
   async stop(): Promise<void> {
     this.#isStopped = true;
@@ -52,17 +57,22 @@ export class Sweeper {
   }
 
   async #sweep(): Promise<void> {
-    const before = Date.now() - Math.min(this.#intervalMs / 2, MAX_GRACE_MS);
+    const graceMs = Math.min(this.#intervalMs / 2, MAX_GRACE_MS);
     const { documents } = this.options.store;
     let swept: number;
     do {
-      swept = 0;
-      for (const entry of await this.calls.expiredBefore(before, BATCH_SIZE)) {
-        // A forgotten call may have run, so it stays listed for a person to look into.
-        const step = entry.isForgotten ? 'doubt' : 'expire';
-        if ((await this.calls.rescue(entry)) || (await this.calls.move(entry, step))) swept++;
-      }
+      swept = await this.#sweepBatch(Date.now() - graceMs);
       if (documents && (await removeExpired(documents, DOCUMENT_BATCH_SIZE))) swept++;
     } while (swept > 0 && !this.#isStopped);
+  }
+
+  async #sweepBatch(before: number): Promise<number> {
+    let swept = 0;
+    for (const entry of await this.calls.expiredBefore(before, BATCH_SIZE)) {
+      // A forgotten call may have run, so it stays listed for a person to look into.
+      const step = entry.isForgotten ? 'doubt' : 'expire';
+      if ((await this.calls.rescue(entry)) || (await this.calls.move(entry, step))) swept++;
+    }
+    return swept;
   }
 }

@@ -30,6 +30,7 @@ import { heldStep, shownStep } from './plans';
 import type { Policy } from './policy';
 import { type Runnable, valuesOf } from './prepare';
 import * as refusals from './refusals';
+import type { BeforeRun } from './report';
 import type { Cancelled, Executed, NeedsConfirmation, PartlyApproved, Refusal, Rejected } from './results';
 import { run } from './run';
 
@@ -98,7 +99,12 @@ export class Approvals {
     return { status: 'NEEDS_CONFIRMATION', ...shown, pendingId: held.id, expiresAt: held.expiresAt };
   }
 
-  async confirm(pendingId: string, caller: Caller, note: Note): Promise<Executed | PartlyApproved> {
+  async confirm(
+    pendingId: string,
+    caller: Caller,
+    note: Note,
+    beforeRun: BeforeRun,
+  ): Promise<Executed | PartlyApproved> {
     if (caller.agent)
       throw new DispatcherError('FORBIDDEN', 'An agent cannot confirm a held call. A person has to.');
     const [heldCalls, person, entry] = await this.#find(pendingId, caller, note);
@@ -107,8 +113,11 @@ export class Approvals {
       throwIfAborted(caller.signal);
       return {
         approvers: again.approvers,
-        run(agreed) {
+        beforeClaim(agreed) {
           note(factsOf(agreed));
+          return beforeRun();
+        },
+        run() {
           const call = { ...caller, action: held.action, pendingId: held.id, requestedBy: held.principal };
           return run(again.call, call, held);
         },
@@ -140,7 +149,7 @@ export class Approvals {
     changes: unknown,
     caller: Caller,
     note: Note,
-    onReplaced: (old: HeldCall, replacedBy: string) => void,
+    onReplaced: (old: HeldCall, replacedBy: string) => Promise<void>,
   ): Promise<NeedsConfirmation | Rejected> {
     const given = recordOf(changes);
     const assess = async (old: HeldCall): Promise<Assessment> => ({
@@ -156,7 +165,7 @@ export class Approvals {
     assess: (old: HeldCall) => Promise<Assessment>,
     caller: Caller,
     note: Note,
-    onReplaced: (old: HeldCall, replacedBy: string) => void,
+    onReplaced: (old: HeldCall, replacedBy: string) => Promise<void>,
   ): Promise<NeedsConfirmation | Rejected> {
     const [heldCalls, person, entry] = await this.#find(pendingId, caller, note);
     await heldCalls.requireWaiting(entry);
@@ -167,7 +176,7 @@ export class Approvals {
     throwIfAborted(caller.signal);
     const { request, shown } = holdOf(amended, { ...old, agent: old.agent ?? caller.agent });
     const held = await heldCalls.amend(entry, person, request);
-    onReplaced(old, held.id);
+    await onReplaced(old, held.id);
     note({
       ...factsOf(held),
       stage: 'request',
@@ -333,6 +342,7 @@ export function factsOf(held: HeldCall): CallFacts {
     action,
     arguments: held.arguments,
     principal,
+    agent: held.agent,
     ...provenanceOf(held),
     ...{ tenant, input, approvers, approvals, replaces, amendedBy },
   };

@@ -1,21 +1,15 @@
 /**
- *     sentence, or call by name → pipeline → run │ hold │ refuse → event
+ *     sentence, or call by name → pipeline → run │ hold │ refuse → report
  *     a decision → approvals → run │ wait │ cancel │ refuse ───────┘
  */
 import type { Caller } from '../actions/caller';
 import type { Signature } from '../actions/signature';
 import type { Settings } from '../config/settings';
 import type { CallStatus, HeldCalls } from '../confirmation/held-calls';
-import { DispatcherError, type ErrorCode, isDispatcherError, messageOf, throwIfAborted } from '../errors';
+import { DispatcherError, throwIfAborted } from '../errors';
+import type { AuditPage, AuditQuery, ReadAudit } from '../events/audit';
 import type { MetricsSnapshot } from '../events/counters';
-import {
-  type CallFacts,
-  type Events,
-  type EventType,
-  type Listener,
-  type Note,
-  type Outcome,
-} from '../events/events';
+import type { Events, EventType, Listener, Note } from '../events/events';
 import type { Metrics } from '../events/metrics';
 import type { Logger } from '../logger';
 import type { Access } from './access';
@@ -33,6 +27,7 @@ import type { Attempt, Idempotency } from './idempotency';
 import { type Assessment, type Pipeline, provenanceOf, toRejected } from './pipeline';
 import type { Policy } from './policy';
 import type { Converse, Exits, Message, Reply } from './replies';
+import { type BeforeRun, report } from './report';
 import type {
   Cancelled,
   Executed,
@@ -68,6 +63,8 @@ export interface Dispatcher {
    * its argument's type. It also reaches an action that is declared for the caller's HTTP mode.
    */
   callPath(path: string, fields?: object, caller?: Caller): Promise<Result>;
+  /** Says what `callPath` would do, so that a form can be checked without a refusal on record. */
+  interpretPath(path: string, fields?: object, caller?: Caller): Promise<Interpretation>;
   /** The actions that this caller would be offered. */
   actions(caller?: Caller): Promise<readonly Signature[]>;
   /** The actions that `callPath` can reach for this caller. */
@@ -90,6 +87,8 @@ export interface Dispatcher {
 
   /** Calls the listener after each outcome of that type, in this process. Returns the function that unsubscribes. */
   on<Type extends EventType>(type: Type, listener: Listener<Type>): () => void;
+  /** Every caller's events, newest first. A `reader` must be of `typesafe.audit.group`, and sees only their tenant's. */
+  audit(query?: AuditQuery, reader?: Caller): Promise<AuditPage>;
   metrics(): Promise<MetricsSnapshot>;
   /** A random key for that purpose, such as signing cookies. It is made once, and lasts as long as the store does. */
   secret(purpose: string): Promise<string>;
@@ -111,6 +110,7 @@ export interface DispatcherParts extends Pick<
   readonly converse: Converse;
   readonly idempotency: Idempotency;
   readonly events: Events;
+  readonly audit: ReadAudit;
   readonly metrics: Metrics;
   readonly release: () => Promise<void>;
 }
@@ -145,7 +145,8 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
 
   /** Runs, holds or refuses a new call, as the pipeline has assessed it. */
   function settle(caller: Caller, attempt: Attempt, assess: () => Promise<Assessment>): Promise<Result> {
-    return report({ stage: 'request', principal: caller.principal, tenant: caller.tenant }, async (note) => {
+    const { principal, tenant, agent } = caller;
+    return report(events, { stage: 'request', principal, tenant, agent }, async (note, beforeRun) => {
       const { earlierHold } = attempt;
       if (earlierHold) {
         const { action, arguments: args, input, approvers } = earlierHold.request;
@@ -169,6 +170,7 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
 
       throwIfAborted(caller.signal);
       if (decision === 'EXECUTE') {
+        await beforeRun();
         await attempt.beforeRun();
         return run(call, { ...caller, action: call.signature.name }, reading);
       }
@@ -189,7 +191,7 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
         decide(caller, (note) =>
           approvals.replace(id, () => Promise.resolve(accepted), caller, note, onReplacedBy(caller)),
         ),
-      confirm: (id) => decide(caller, (note) => approvals.confirm(id, caller, note)),
+      confirm: (id) => decide(caller, (note, beforeRun) => approvals.confirm(id, caller, note, beforeRun)),
       reject: (id) => decide(caller, (note) => approvals.reject(id, caller, undefined, note)),
     };
   }
@@ -197,27 +199,13 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
   /** Confirms, rejects or amends a held call. */
   function decide<R extends Result | Cancelled>(
     caller: Caller,
-    carryOut: (note: Note) => Promise<R>,
+    carryOut: (note: Note, beforeRun: BeforeRun) => Promise<R>,
   ): Promise<R> {
-    return report({ stage: 'decision', decidedBy: caller.principal, tenant: caller.tenant }, carryOut);
-  }
-
-  /** The one exit: however the work ends, that is one event. */
-  async function report<R extends Result | Cancelled>(
-    facts: CallFacts,
-    work: (note: Note) => Promise<R>,
-  ): Promise<R> {
-    const started = performance.now();
-    const emit = (outcome: Outcome): void =>
-      events.emit({ ...facts, ...outcome, durationMs: performance.now() - started });
-    try {
-      const result = await work((more) => (facts = { ...facts, ...more }));
-      emit(outcomeOfResult(result));
-      return result;
-    } catch (error) {
-      emit(outcomeOfError(error));
-      throw error;
-    }
+    return report(
+      events,
+      { stage: 'decision', decidedBy: caller.principal, tenant: caller.tenant },
+      carryOut,
+    );
   }
 
   return {
@@ -251,12 +239,14 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
       serveOnce(given, ['path', path, fields], (caller, attempt) =>
         settle(caller, attempt, () => pipeline.callByPath(path, fields, caller)),
       ),
+    interpretPath: (path, fields, given) =>
+      serve(given, async (caller) => pipeline.explain(await pipeline.callByPath(path, fields, caller))),
     actions: (given) => serve(given, async (caller) => (await access.offer(caller)).signatures),
     routes: (given) => serve(given, (caller) => access.signaturesOf(access.routes(caller), caller)),
 
     confirm: (id, given) =>
       serveOnce(given, ['confirm', id], (caller) =>
-        decide(caller, (note) => approvals.confirm(id, caller, note)),
+        decide(caller, (note, beforeRun) => approvals.confirm(id, caller, note, beforeRun)),
       ),
     reject: (id, given, options) =>
       serveOnce(given, ['reject', id, options], (caller) =>
@@ -272,7 +262,13 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
     history: (given) => serve(given, (caller) => approvals.history(caller)),
 
     on: (type, listener) => events.on(type, listener),
-    metrics: () => serve(undefined, () => parts.metrics.snapshot()),
+    audit: (query, reader) => serve(reader, (caller) => parts.audit(query, reader && caller)),
+    metrics: () =>
+      serve(undefined, async () => {
+        // Or a call that has expired would count as waiting until the next sweep.
+        await parts.heldCalls?.sweep();
+        return parts.metrics.snapshot();
+      }),
     secret: (purpose) => serve(undefined, () => parts.secret(purpose)),
     ping: () => serve(undefined, parts.ping),
     close: () => (closing ??= Promise.allSettled(underWay).then(parts.release)),
@@ -281,36 +277,4 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
 
 function alwaysHeld(assessment: Assessment): Assessment {
   return assessment.decision === 'EXECUTE' ? { ...assessment, decision: 'CONFIRM' } : assessment;
-}
-
-function outcomeOfResult(result: Result | Cancelled): Outcome {
-  switch (result.status) {
-    case 'EXECUTED':
-      return { type: 'executed' };
-    case 'NEEDS_CONFIRMATION':
-      return { type: 'approvals' in result ? 'approved' : 'held', expiresAt: result.expiresAt };
-    case 'REJECTED':
-      return { type: 'refused', code: result.code, reason: result.reason };
-    case 'CANCELLED':
-      return { type: 'cancelled', reason: result.reason };
-  }
-}
-
-/** A confirm or a reject has no result for a refusal, so it throws one of these. */
-const REFUSING_ERRORS: readonly ErrorCode[] = [
-  'CONFIRMATION_UNAVAILABLE',
-  'PENDING_NOT_FOUND',
-  'PENDING_EXPIRED',
-  'PENDING_CONFLICT',
-  'WRONG_PRINCIPAL',
-  'NO_LONGER_ALLOWED',
-  'FORBIDDEN',
-];
-
-function outcomeOfError(error: unknown): Outcome {
-  const code = isDispatcherError(error) ? error.code : 'INTERNAL';
-  const reason = messageOf(error);
-  return REFUSING_ERRORS.includes(code)
-    ? { type: 'refused', code, reason }
-    : { type: 'failed', code, reason };
 }

@@ -14,6 +14,7 @@ import { parseValues, type Unchecked } from '../actions/values';
 import { type Settings, valueContext } from '../config/settings';
 import type { Engine } from '../engines/engine';
 import { DispatcherError, throwIfAborted } from '../errors';
+import { traced } from '../events/tracing';
 import type { Access, Offer } from './access';
 import { type CheckedReading, checkReading } from './check';
 import type { Certainty, Policy } from './policy';
@@ -96,7 +97,9 @@ export class Pipeline {
     const conventions = valueContext(this.settings, caller.now);
     const { setThreshold } = this.settings.routing;
     const { signal, queueKey = caller.principal } = caller;
-    const answer: unknown = await engine.read({ input, actions, conventions, queueKey, signal });
+    const answer: unknown = await traced('typesafe.engine', { 'typesafe.engine': engine.name }, () =>
+      engine.read({ input, actions, conventions, queueKey, signal }),
+    );
     throwIfAborted(caller.signal);
     requireWellFormed(answer, engine.name);
 

@@ -7,6 +7,9 @@ const COUNTERS = [
   'wrongPrincipal',
   'conflicts',
   'actionFailures',
+  'failed',
+  'failedAfterConfirm',
+  'amended',
   'upstreamCalls',
   'upstreamFailures',
   'cacheHits',
@@ -22,9 +25,15 @@ type ConfidenceBand = (typeof CONFIDENCE_BANDS)[number];
 /** Stored counters are named after these bounds, so one may be added but none changed. */
 const LATENCY_BOUNDS_MS = [1, 2.5, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000];
 
+type Parts<Name extends string> = Readonly<Record<Name | 'total', number>>;
+
 /** The totals of every instance that shares the store. */
 export interface MetricsSnapshot extends Readonly<Record<Counter, number>> {
   readonly totalRoutings: number;
+  /** What became of each request. The parts add up to `total`. */
+  readonly requests: Parts<'executed' | 'held' | 'ambiguous' | 'rejected' | 'failed'>;
+  /** What became of each held request. `other` are waiting, running or interrupted. */
+  readonly heldCalls: Parts<'confirmed' | 'failed' | 'rejected' | 'expired' | 'other'>;
   readonly avgLatencyMs: number;
   readonly confidence: Readonly<Record<ConfidenceBand, number>>;
   /** How often each action was chosen, whether it ran or not. */
@@ -70,12 +79,27 @@ export function snapshotOf(counts: ReadonlyMap<string, number>): MetricsSnapshot
     count: (cumulative += count(latencyCounter(upToMs))),
   }));
 
+  const held = count('needsConfirmation');
+  const ended = {
+    confirmed: count('confirmed'),
+    failed: count('failedAfterConfirm'),
+    rejected: count('userRejections'),
+    expired: count('expired'),
+  };
+
   return {
     totalRoutings,
     ...pick(COUNTERS),
+    requests: withTotal({ held, ...pick(['executed', 'ambiguous', 'rejected', 'failed']) }),
+    // One instance may store a decision's count before another stores its hold's.
+    heldCalls: withTotal({ ...ended, other: Math.max(0, held - withTotal(ended).total) }),
     avgLatencyMs: totalRoutings === 0 ? 0 : Math.trunc(sumMs / totalRoutings),
     confidence: pick(CONFIDENCE_BANDS, 'confidence:'),
     actions: pick(actions.sort(), ACTION_PREFIX),
     latency: { count: totalRoutings, sumMs, buckets },
   };
+}
+
+function withTotal<Name extends string>(parts: Record<Name, number>): Parts<Name> {
+  return { total: Object.values<number>(parts).reduce((sum, part) => sum + part, 0), ...parts };
 }

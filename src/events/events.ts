@@ -14,6 +14,10 @@ export interface CallFacts {
   /** Who asked. */
   readonly principal?: string;
   readonly tenant?: string;
+  /** An agent wrote the values. */
+  readonly agent?: boolean;
+  /** A direct call from the command line, which no allowlist or rule has judged. */
+  readonly operator?: true;
   /** The sentence that the call was read from. */
   readonly input?: string;
   readonly pendingId?: string;
@@ -42,8 +46,8 @@ export type Outcome =
   | { readonly type: 'held' | 'approved'; readonly expiresAt: number }
   /** `code` is a rejection's, or that of the error with which a confirm or a reject was turned down. */
   | { readonly type: 'refused'; readonly code: string; readonly reason: string }
-  /** Only with `ACTION_FAILED` did the action start. */
-  | { readonly type: 'failed'; readonly code: ErrorCode; readonly reason: string };
+  /** With `ACTION_FAILED` the action started, and with `INTERRUPTED` it may have. */
+  | { readonly type: 'failed'; readonly code: ErrorCode | 'INTERRUPTED'; readonly reason: string };
 
 const EVENT_TYPES = ['held', 'approved', 'executed', 'failed', 'refused', 'cancelled', 'expired'] as const;
 export type EventType = (typeof EVENT_TYPES)[number];
@@ -54,11 +58,23 @@ export type CallEvent<Type extends EventType = EventType> = CallFacts &
 
 export type Listener<Type extends EventType = EventType> = (event: CallEvent<Type>) => unknown;
 
+/** Keeps events in the store. The first two reject if they cannot, and the step must then not be taken. */
+export interface EventKeeper {
+  beforeRun(runId: string, facts: CallFacts): Promise<void>;
+  /** Before a held call is stored or changed. */
+  beforeChange(expected: CallFacts & Outcome): Promise<void>;
+  /** Never rejects, since it has happened whether or not the store takes it. */
+  record(event: CallEvent, runId?: string): Promise<void>;
+}
+
 /** Tells listeners of each outcome. None is waited for, and none can change the outcome or what another sees. */
 export class Events {
   readonly #listeners = new Set<{ readonly listener: Listener }>();
 
-  constructor(private readonly logger: Logger) {}
+  constructor(
+    private readonly logger: Logger,
+    private readonly keeper?: EventKeeper,
+  ) {}
 
   /** To every outcome. Returns the function that unsubscribes. */
   subscribe(listener: Listener): () => void {
@@ -77,10 +93,21 @@ export class Events {
     return this.subscribe((event) => event.type === type && listener(event as CallEvent<Type>));
   }
 
-  emit(outcome: CallFacts & Outcome): void {
+  async beforeRun(runId: string, facts: CallFacts): Promise<void> {
+    await this.keeper?.beforeRun(runId, facts);
+  }
+
+  async beforeChange(expected: readonly (CallFacts & Outcome)[]): Promise<void> {
+    for (const outcome of expected) await this.keeper?.beforeChange(outcome);
+  }
+
+  /** Resolves once the event is stored, where events are. */
+  async emit(outcome: CallFacts & Outcome, runId?: string): Promise<void> {
     const known = Object.entries<unknown>({ ...outcome }).filter(([, value]) => value !== undefined);
     const event = { ...Object.fromEntries(known), at: Date.now() } as CallEvent;
+    const storing = this.keeper?.record(event, runId);
     for (const { listener } of [...this.#listeners]) void this.#tell(listener, event);
+    await storing;
   }
 
   async #tell(listener: Listener, event: CallEvent): Promise<void> {

@@ -22,7 +22,7 @@ const COUNTERS: Record<CallEvent['stage'], Partial<Record<string, Counter>>> = {
     held: 'needsConfirmation',
     refused: 'rejected',
     AMBIGUOUS_INTENT: 'ambiguous',
-    ACTION_FAILED: 'actionFailures',
+    failed: 'failed',
   },
   decision: {
     executed: 'confirmed',
@@ -30,7 +30,7 @@ const COUNTERS: Record<CallEvent['stage'], Partial<Record<string, Counter>>> = {
     expired: 'expired',
     WRONG_PRINCIPAL: 'wrongPrincipal',
     PENDING_CONFLICT: 'conflicts',
-    ACTION_FAILED: 'actionFailures',
+    ACTION_FAILED: 'failedAfterConfirm',
   },
 };
 
@@ -49,7 +49,12 @@ export class Metrics {
 
   count(event: CallEvent): void {
     const { stage, type, action, confidence, durationMs = 0 } = event;
+    // An amendment is the same request with other values: no rejection, and no second hold.
+    if (event.type === 'cancelled' && event.replacedBy) return;
+    if (type === 'held' && event.replaces) return this.#buffer.add('amended');
+
     const code = 'code' in event ? event.code : undefined;
+    if (code === 'ACTION_FAILED') this.#buffer.add('actionFailures');
     const counter = COUNTERS[stage][code ?? type] ?? COUNTERS[stage][type];
     if (counter) this.#buffer.add(counter);
     if (stage === 'decision' || type === 'failed') return;

@@ -21,6 +21,8 @@ export function toPrometheus(metrics: MetricsSnapshot): string {
       labelled('result', {
         confirmed: metrics.confirmed,
         rejected: metrics.userRejections,
+        amended: metrics.amended,
+        failed: metrics.failedAfterConfirm,
         expired: metrics.expired,
         wrong_principal: metrics.wrongPrincipal,
         conflict: metrics.conflicts,
@@ -31,6 +33,9 @@ export function toPrometheus(metrics: MetricsSnapshot): string {
       'Times an action was chosen, run or not.',
       labelled('action', metrics.actions),
     ),
+    ...counter('request_failures', 'Requests that failed, in the action or before it.', [
+      ['', metrics.failed],
+    ]),
     ...counter('action_failures', 'Actions that threw.', [['', metrics.actionFailures]]),
     ...counter('readings', 'Valid readings, by confidence.', labelled('confidence', metrics.confidence)),
     ...counter('upstream_calls', 'Requests that a model answered.', [['', metrics.upstreamCalls]]),

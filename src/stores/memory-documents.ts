@@ -1,6 +1,9 @@
 import { type Documents, EXPIRY_INDEX, idAt, placesOnlyIn, type StoredDocument } from './documents';
 
-/** Beyond this many, those nearest to their expiry leave early, so that a long-lived process stays flat. */
+/**
+ * Beyond this many, the oldest that expire leave early, so that a long-lived process stays flat. By age and not
+ * by expiry, or a full audit would push out each new idempotency key.
+ */
 const MAX_DOCUMENTS = 100_000;
 
 export function createMemoryDocuments(): Documents {
@@ -24,13 +27,16 @@ export function createMemoryDocuments(): Documents {
     else byId.delete(id);
   }
 
+  function dropOldest(): void {
+    for (const { id, positions } of byId.values()) if (positions[EXPIRY_INDEX]) return write(id, undefined);
+  }
+
   return {
     read: (id) => Promise.resolve(byId.get(id)),
     replace(id, previous, next) {
       if (byId.get(id)?.body !== previous?.body) return Promise.resolve(false);
       write(id, next);
-      const nearest = indexes.get(EXPIRY_INDEX)?.[0];
-      if (nearest && byId.size > MAX_DOCUMENTS) write(idAt(nearest), undefined);
+      if (byId.size > MAX_DOCUMENTS) dropOldest();
       return Promise.resolve(true);
     },
     list(index, { above, below, isDescending, limit }) {

@@ -50,7 +50,7 @@ describe('a direct call', () => {
     ['/?q=create-user/%E9/ADMIN', undefined, /UTF-8/],
     ['/?q=create-user/Ada/ADMIN&q=wipe', undefined, /one text/],
     ['/actions/create-user/Ada/ADMIN', { name: 'Eve' }, /Give it once/],
-    ['/semantic/call', { action: 'create-user/Ada/ADMIN', dryRun: true }, /Send only/],
+    ['/semantic/call', { action: 'create-user/Ada/ADMIN', dryRn: true }, /Send only/],
     ['/', undefined, /"q" is missing/],
   ])('that is unclear is refused: %s %j', async (path, body, message) => {
     const { post, ran } = await serve();

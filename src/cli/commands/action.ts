@@ -43,7 +43,8 @@ export async function callAction(
     throw usage(`${declared.name} is declared for ${declared.mode}. Add --mode ${declared.mode} to call it.`);
   }
   const texts = mergeTexts(match.texts, Object.fromEntries(fields));
-  return printResult(terminal, await callAsOperator(match.action, texts, { ...CLI_CALLER, mode }, settings));
+  const parts = { settings, events: await workspace.openEvents() };
+  return printResult(terminal, await callAsOperator(match.action, texts, { ...CLI_CALLER, mode }, parts));
 }
 
 function toFields(

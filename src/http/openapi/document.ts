@@ -1,6 +1,7 @@
 import { placeholdersOf } from '../../actions/paths';
 import type { Signature } from '../../actions/signature';
 import { isReadable, lacksChoices } from '../../actions/types';
+import { QUERY_FIELDS } from '../../events/audit';
 import { describedSchema, inputSchema } from '../../tools/input-schema';
 import { SESSION_COOKIE } from '../identity/sessions';
 import { type Exchange, type Method, METHODS, type Reply } from '../route';
@@ -35,6 +36,10 @@ const RESULTS = {
   202: reply('The call is held for confirmation.', 'NeedsConfirmation'),
   422: reply('The request was refused, and nothing ran.', 'Rejected'),
 };
+const RESULTS_OR_DRY_RUN = {
+  ...RESULTS,
+  200: reply('The action ran, or this is a dry run.', 'Executed', 'Interpretation'),
+};
 const ID = { name: 'id', in: 'path', required: true, schema: { type: 'string' } };
 const BY_ID = { parameters: [ID, IDEMPOTENCY_KEY] };
 const PUBLIC = { security: [] };
@@ -44,7 +49,7 @@ const PATHS = {
     post: operation(
       'dispatch',
       'Run, hold or refuse what a sentence asks for',
-      { ...RESULTS, 200: reply('The action ran, or this is a dry run.', 'Executed', 'Interpretation') },
+      RESULTS_OR_DRY_RUN,
       taking('Sentence'),
     ),
   },
@@ -73,7 +78,7 @@ const PATHS = {
       taking('Turn'),
     ),
   },
-  '/semantic/call': { post: operation('call', 'Call an action by name', RESULTS, taking('Call')) },
+  '/semantic/call': { post: operation('call', 'Call an action by name', RESULTS_OR_DRY_RUN, taking('Call')) },
   '/semantic/actions': {
     get: operation('actions', 'List what this caller is offered', { 200: reply('The actions.', 'Actions') }),
   },
@@ -133,6 +138,20 @@ const PATHS = {
     get: operation('history', "List the caller's finished calls", {
       200: reply('Those that are kept.', 'History'),
     }),
+  },
+  '/semantic/audit': {
+    get: operation(
+      'audit',
+      "List the events of the caller's tenant",
+      { 200: { description: 'Newest first.', content: { ...json('Audit'), 'text/csv': {} } } },
+      {
+        parameters: [...QUERY_FIELDS, 'format'].map((name) => ({
+          name,
+          in: 'query',
+          schema: { type: 'string' },
+        })),
+      },
+    ),
   },
   '/typesafe/metrics': {
     get: operation('metrics', 'Read the counters', { 200: reply('The totals of all instances.', 'Metrics') }),

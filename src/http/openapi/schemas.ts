@@ -23,6 +23,7 @@ function oneOf(...names: string[]): Schema {
   return { ...text, enum: names };
 }
 
+const dryRun = { ...flag, description: 'Only say what would happen.' };
 const call = { action: text, arguments: ref('Arguments') };
 const reading = { confidence: probability, model: text };
 const ranking = listOf(object({ action: text, probability }));
@@ -99,10 +100,7 @@ const argument = object(
 );
 
 export const SCHEMAS = {
-  Sentence: object(
-    { input: text },
-    { dryRun: { ...flag, description: 'Only say what would happen.' }, hold },
-  ),
+  Sentence: object({ input: text }, { dryRun, hold }),
   Turn: object({ conversationId: text, input: { oneOf: [text, ref('Message')] } }, { hold }),
   Message: {
     ...object(
@@ -137,7 +135,10 @@ export const SCHEMAS = {
     ...object({ status: oneOf('NEEDS_CONFIRMATION'), pendingId: text, expiresAt: epochMs, steps }, turn),
     not: { required: ['action'] },
   },
-  Call: { ...object({ action: text }, { arguments: ref('Arguments'), hold }), additionalProperties: false },
+  Call: {
+    ...object({ action: text }, { arguments: ref('Arguments'), hold, dryRun }),
+    additionalProperties: false,
+  },
   Rejection: object({}, { reason: { ...text, maxLength: 1000 } }),
   Amendment: object({ arguments: ref('Arguments') }),
   Arguments: {
@@ -218,12 +219,44 @@ export const SCHEMAS = {
       ),
     ),
   }),
+  Audit: object(
+    {
+      events: listOf(
+        object(
+          {
+            id: text,
+            at: epochMs,
+            type: oneOf(
+              'started',
+              'held',
+              'approved',
+              'executed',
+              'failed',
+              'refused',
+              'cancelled',
+              'expired',
+            ),
+            stage: oneOf('request', 'decision'),
+          },
+          {
+            ...{ ...call, ...reading, ...refusal, ...approval },
+            ...{ principal: text, tenant: text, input: text, agent: flag, operator: flag, recovered: flag },
+            ...{ pendingId: text, expiresAt: epochMs, decidedBy: text, replacedBy: text },
+            ...{ amendedBy: listOf(text), durationMs: { type: 'number' } },
+          },
+        ),
+      ),
+    },
+    { cursor: text },
+  ),
   Metrics: {
     ...object({
       totalRoutings: integer,
       confidence: { type: 'object' },
       actions: { type: 'object' },
       latency: { type: 'object' },
+      requests: { type: 'object' },
+      heldCalls: { type: 'object' },
     }),
     additionalProperties: integer,
   },

@@ -6,12 +6,15 @@ import { HttpError, invalidInput } from '../failures';
 import { fieldsOf, flagIn, isRecord, textIn } from '../input';
 import { type Exchange, type Fields, type Reply, resultReply } from '../route';
 
-export function callByName(exchange: Exchange): Promise<Reply> {
-  const { action, arguments: fields = {}, hold, ...others } = fieldsOf(exchange);
+export async function callByName(exchange: Exchange): Promise<Reply> {
+  const { action, arguments: fields = {}, hold, dryRun, ...others } = fieldsOf(exchange);
   if (!isRecord(fields) || Object.keys(others).length > 0)
-    throw invalidInput('Send only "action", "arguments" (an object) and "hold".');
+    throw invalidInput('Send only "action", "arguments" (an object), "hold" and "dryRun".');
   const caller = { ...exchange.caller, hold: flagIn(hold, 'hold') };
-  return call(exchange.dispatcher, textIn(action, 'action'), fields, caller);
+  const path = textIn(action, 'action');
+  if (flagIn(dryRun, 'dryRun'))
+    return { json: await exchange.dispatcher.interpretPath(path, fields, caller) };
+  return call(exchange.dispatcher, path, fields, caller);
 }
 
 export async function callByPath(exchange: Exchange): Promise<Reply> {

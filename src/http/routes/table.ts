@@ -6,6 +6,7 @@ import { METADATA_PATH, resourceMetadata } from '../identity/oauth';
 import { isRecord, textIn } from '../input';
 import { openApiDocument } from '../openapi/document';
 import { type Exchange, type Fields, findRoute, METHODS, type Reply, type Route } from '../route';
+import { readAudit } from './audit';
 import * as commands from './commands';
 import { callByName, callByPath, mayChangeState, needsPost } from './direct-calls';
 import { mcpHandler } from './mcp';
@@ -36,6 +37,7 @@ export function createRoutes(closing: AbortSignal): Route[] {
     ...COMMANDS,
     { path: QUERY_FORM_PATH, methods: METHODS, handle: queryForm },
     { path: '/semantic/me', methods: ['GET'], handle: commands.identity },
+    { path: '/semantic/audit', methods: ['GET'], handle: readAudit },
     { path: '/semantic/call', methods: ['POST'], handle: callByName },
     { path: '/actions/*', methods: METHODS, handle: callByPath },
     { path: '/mcp', methods: ['POST', 'GET', 'DELETE'], access: 'agent', handle: mcpHandler(closing) },
