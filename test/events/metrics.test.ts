@@ -1,6 +1,8 @@
 import { Metrics } from '../../src/events/metrics';
 import { toPrometheus } from '../../src/events/prometheus';
 import { createMemoryStore } from '../../src/stores/memory-store';
+import { alice, failureOf, usePayments } from '../confirmation/payments';
+import { serve } from '../http/service';
 import { describeEach, SERVERS } from '../stores/repositories';
 
 const REQUEST = { stage: 'request', at: 0 } as const;
@@ -48,6 +50,51 @@ test('routings are counted by outcome, action, confidence and time', async () =>
       'typesafe_routing_duration_seconds_count 4',
     ]),
   );
+});
+
+describe('the breakdowns', () => {
+  const store = createMemoryStore();
+  const open = usePayments(() => ({ store }));
+
+  test('add up to their totals, with an expiry that no sweep has found', async () => {
+    const { dispatcher, hold, behaviour } = await open();
+    await dispatcher.call('pay', { to: 'Ada' });
+    await dispatcher.call('pay', {});
+    await dispatcher.confirm(await hold(), alice);
+    await dispatcher.reject(await hold(), alice);
+    await hold();
+    behaviour.during = () => Promise.reject(new Error('No.'));
+    await failureOf(dispatcher.call('pay', { to: 'Ada' }));
+    await failureOf(dispatcher.confirm(await hold(), alice));
+    const hasty = await open({ 'typesafe.routing.confirmation-timeout-seconds': 0 });
+    await hasty.hold();
+    await hasty.dispatcher.close();
+
+    expect(await dispatcher.metrics()).toMatchObject({
+      requests: { total: 8, executed: 1, held: 5, ambiguous: 0, rejected: 1, failed: 1 },
+      heldCalls: { total: 5, confirmed: 1, failed: 1, rejected: 1, expired: 1, other: 1 },
+      actionFailures: 2,
+    });
+  });
+
+  test('count a form that was corrected as one request and no refusal', async () => {
+    const { post, get, ran } = await serve();
+    const form = (role: string, more: object) =>
+      post('/semantic/call', { action: 'create-user', arguments: { name: 'Ada', role }, ...more });
+    expect((await form('KING', { dryRun: true })).json).toMatchObject({ problems: [{ key: 'role' }] });
+    expect((await form('ADMIN', { dryRun: true })).json).toMatchObject({ decision: 'EXECUTE' });
+    const { pendingId } = (await form('ADMIN', { hold: true })).json;
+    const amend = (role: string) => post(`/semantic/amend/${pendingId}`, { arguments: { role } });
+    expect((await amend('KING')).status).toBe(422);
+    await post(`/semantic/confirm/${(await amend('VIEWER')).json.pendingId}`);
+
+    expect(ran).toEqual(['create-user Ada VIEWER']);
+    expect((await get('/typesafe/metrics')).json).toMatchObject({
+      requests: { total: 1, held: 1 },
+      heldCalls: { total: 1, confirmed: 1 },
+      amended: 1,
+    });
+  });
 });
 
 test("an action's name cannot break out of a Prometheus label", async () => {

@@ -1,3 +1,4 @@
+import { EXPIRY_INDEX, positionOf } from '../../src/stores/documents';
 import { createMemoryCache } from '../../src/stores/memory-cache';
 import { createMemoryStore } from '../../src/stores/memory-store';
 import { until } from '../confirmation/payments';
@@ -14,6 +15,19 @@ test('the memory store forgets its oldest finished calls, and never a waiting on
   expect(await store.read(records[0].id)).toBeUndefined();
   expect(await store.list(ALICE, 'finished', 20_000)).toHaveLength(10_000);
   expect(await store.read(kept.id)).toEqual(kept);
+});
+
+test('a full memory store forgets its oldest document, however soon a new one expires', async () => {
+  const documents = createMemoryStore().documents!;
+  const add = (id: string, expiresAt: number) =>
+    documents.replace(id, undefined, {
+      id,
+      body: '',
+      positions: { [EXPIRY_INDEX]: positionOf(expiresAt, id) },
+    });
+  for (let count = 0; count < 100_000; count++) await add(`event-${count}`, 10 + count);
+  await add('key', 1);
+  expect([await documents.read('event-0'), (await documents.read('key'))?.id]).toEqual([undefined, 'key']);
 });
 
 test('the memory cache drops the answer that was used least recently', async () => {
