@@ -96,7 +96,7 @@ export class Pipeline {
     const engine = await this.engine();
     const conventions = valueContext(this.settings, caller.now);
     const { setThreshold } = this.settings.routing;
-    const { signal, queueKey = caller.principal } = caller;
+    const { signal, queueKey = JSON.stringify([caller.tenant, caller.principal]) } = caller;
     const answer: unknown = await traced('typesafe.engine', { 'typesafe.engine': engine.name }, () =>
       engine.read({ input, actions, conventions, queueKey, signal }),
     );

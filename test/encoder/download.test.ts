@@ -75,7 +75,7 @@ test('HF_TOKEN goes to the hub, and not to the host that it redirects to', async
   hub.deliver = (response, _content, path) =>
     response.writeHead(302, { location: `${other.url}/acme/tiny/resolve/main/${path}` }).end();
   await obtain().finally(other.close);
-  expect(hub.tokens).toEqual(Array(3).fill('Bearer hf_secret'));
+  expect(hub.tokens).toEqual(Array(4).fill('Bearer hf_secret'));
   expect(other.tokens).toEqual([undefined, undefined]);
 });
 

@@ -22,7 +22,11 @@ export async function startHub(files: Record<string, Buffer>) {
     hub.requests.push(url);
     const path = url.split('/resolve/main/')[1];
     if (path) hub.deliver(response, files[path], path);
-    else if (url.startsWith('/api/models/acme/tiny/tree/main')) response.end(JSON.stringify(listing));
+    else if (url === '/second-page') response.end(JSON.stringify(listing.slice(1)));
+    else if (url.startsWith('/api/models/acme/tiny/tree/main'))
+      response
+        .setHeader('link', `<${hub.url}/second-page>; rel="next"`)
+        .end(JSON.stringify(listing.slice(0, 1)));
     else response.writeHead(404).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

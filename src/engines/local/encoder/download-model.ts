@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import type * as Hub from '@huggingface/hub';
 import type * as Progress from 'cli-progress';
 import { codeOf, messageOf } from '../../../errors';
 import { lazy } from '../../../lazy';
@@ -8,7 +7,6 @@ import { outboundFetch } from '../../../net/agent';
 import { withRetries } from '../../../net/retry';
 import { findGraph, type ModelFiles, modelFiles, TOKENIZER_PATH } from './model-files';
 
-const hub = lazy<typeof Hub>(() => require('@huggingface/hub'));
 const progress = lazy<typeof Progress>(() => require('cli-progress'));
 
 /** A slow download goes on; a silent one ends. */
@@ -23,12 +21,23 @@ export interface HubModel {
   readonly revision: string;
 }
 
-type HubRequest = HubModel & { readonly fetch: typeof fetch };
+type Get = (address: string) => Promise<Response>;
+type HubRequest = HubModel & { readonly get: Get };
 
-/** Fetches a model into memory, and checks each file against the hash that the hub lists for it. */
+interface ListedFile {
+  readonly path: string;
+  readonly size: number;
+  readonly oid: string;
+  readonly lfs?: { readonly oid: string };
+}
+
+/**
+ * Fetches a model into memory, and checks each file against the hash that the hub lists for it. That takes two kinds
+ * of request, and the hub's own client would add 12 MB to every installation.
+ */
 export async function downloadModel(model: HubModel, logger: Logger): Promise<ModelFiles> {
   const silence = new SilenceTimer();
-  const request = { ...model, fetch: hubFetch(model.hubUrl, silence) };
+  const request = { ...model, get: hubGet(model.hubUrl, silence) };
   const bar = new (progress().SingleBar)({
     format: '{bar} {percentage}%, {eta_formatted} left',
     clearOnComplete: true,
@@ -74,18 +83,17 @@ class SilenceTimer {
   }
 }
 
-/** The client's streams never end after an error status, so here such a status is a failure. */
-function hubFetch(hubUrl: string, silence: SilenceTimer): typeof fetch {
+function hubGet(hubUrl: string, silence: SilenceTimer): Get {
   const { signal } = silence.controller;
   const token = hubToken();
-  return async (address, init) => {
+  return async (address) => {
     const url = new URL(address);
-    const headers = new Headers(init?.headers);
+    const headers = new Headers();
     // For the hub alone. A redirect to another origin drops it.
     if (token && url.origin === new URL(hubUrl).origin) headers.set('authorization', `Bearer ${token}`);
     const { response, ...head } = await withRetries({ policy: RETRIES, signal }, async () => {
       silence.restart();
-      const response = await outboundFetch(url, { ...init, headers, signal }).catch((error: unknown) => {
+      const response = await outboundFetch(url, { headers, signal }).catch((error: unknown) => {
         // An unreachable hub is not retried, so that a machine without a network falls back at once.
         const cause = (error as Error).cause ?? error;
         throw new Error(signal.aborted ? messageOf(cause) : `the hub cannot be reached (${describe(cause)})`);
@@ -114,11 +122,19 @@ function describe(cause: unknown): string {
   return typeof code === 'string' && !code.startsWith('UND_') ? code : messageOf(cause);
 }
 
-async function listModel(
-  request: HubRequest,
-): Promise<[tokenizer: Hub.ListFileEntry, graph: Hub.ListFileEntry]> {
-  const entries = new Map<string, Hub.ListFileEntry>();
-  for await (const entry of hub().listFiles({ ...request, recursive: true })) entries.set(entry.path, entry);
+async function listModel({
+  hubUrl,
+  repo,
+  revision,
+  get,
+}: HubRequest): Promise<[tokenizer: ListedFile, graph: ListedFile]> {
+  const entries = new Map<string, ListedFile>();
+  let page: string | undefined = `${hubUrl}/api/models/${repo}/tree/${revision}?recursive=true`;
+  while (page) {
+    const response: Response = await get(page);
+    for (const entry of (await response.json()) as ListedFile[]) entries.set(entry.path, entry);
+    page = /<([^>]+)>;\s*rel="next"/.exec(response.headers.get('link') ?? '')?.[1];
+  }
   const tokenizer = entries.get(TOKENIZER_PATH);
   if (!tokenizer) throw new Error(`it has no ${TOKENIZER_PATH}`);
   return [tokenizer, findGraph((path) => entries.get(path))];
@@ -126,20 +142,15 @@ async function listModel(
 
 async function download(
   request: HubRequest,
-  file: Hub.ListFileEntry,
+  file: ListedFile,
   onBytes: (count: number) => void,
 ): Promise<Buffer> {
   const { path, size } = file;
   const url = `${request.hubUrl}/${request.repo}/resolve/${request.revision}/${path}`;
-  // Given what the listing said, the client skips a range request that some mirrors answer without an ETag.
-  const blob = await hub().downloadFile({
-    ...request,
-    path,
-    downloadInfo: { url, size, etag: file.oid ?? '' },
-  });
+  const { body } = await request.get(url);
   const content = Buffer.alloc(size);
   let received = 0;
-  for await (const chunk of blob!.stream() as AsyncIterable<Uint8Array>) {
+  for await (const chunk of body as AsyncIterable<Uint8Array>) {
     if (received + chunk.length > size) throw new Error(`${path} is longer than the hub's listing says`);
     content.set(chunk, received);
     received += chunk.length;
@@ -150,7 +161,7 @@ async function download(
 }
 
 /** The hub lists a large file by its SHA-256, and a small one by its git object id. */
-function isIntact({ lfs, oid }: Hub.ListFileEntry, content: Buffer): boolean {
+function isIntact({ lfs, oid }: ListedFile, content: Buffer): boolean {
   const hash = lfs ? createHash('sha256') : createHash('sha1').update(`blob ${content.length}\0`);
   return hash.update(content).digest('hex') === (lfs?.oid ?? oid);
 }
