@@ -46,6 +46,15 @@ describeEach(SHARED, 'what format 1 wrote', (repository, kind) => {
       await until(async () => (await dispatcher.pending(caller)).count === 1);
     });
 
+    test('does not pass an approval rule that was added since', async () => {
+      const { dispatcher, runs } = await open({ ...sealing, 'typesafe.routing.approvers.pay': 'managers' });
+      const [{ pendingId }] = (await dispatcher.pending(caller)).pending;
+      await expect(dispatcher.confirm(pendingId, caller)).rejects.toThrow(
+        /now needs other people's approval/,
+      );
+      expect(runs).toEqual([]);
+    });
+
     test('still reads as history', async () => {
       const { dispatcher } = await open({ ...sealing, 'typesafe.workflow.sweep-interval-seconds': 0 });
       expect((await dispatcher.history(caller)).history).toMatchObject([

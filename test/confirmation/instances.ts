@@ -4,14 +4,14 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-/** The parent's end of instance-process.js. */
+/** The parent's end of a process such as instance-process.js. */
 export class Instance extends EventEmitter {
   readonly #child: ChildProcess;
   readonly exited: Promise<unknown[]>;
 
-  constructor(properties: object, runLog: string) {
+  constructor(program: string, properties: object, runLog: string) {
     super();
-    this.#child = fork(join(__dirname, 'instance-process.js'), [JSON.stringify({ properties, runLog })], {
+    this.#child = fork(join(__dirname, program), [JSON.stringify({ properties, runLog })], {
       execArgv: [],
     });
     this.exited = once(this.#child, 'exit');
@@ -42,7 +42,7 @@ export class Instance extends EventEmitter {
 }
 
 /** Starts instances for a suite's tests, and reads which held calls they really ran. */
-export function useInstances() {
+export function useInstances(program = 'instance-process.js') {
   const started: Instance[] = [];
   let folder: string;
   const runLog = () => join(folder, 'runs');
@@ -56,7 +56,7 @@ export function useInstances() {
   });
   return {
     async start(properties: object) {
-      const instance = new Instance(properties, runLog());
+      const instance = new Instance(program, properties, runLog());
       started.push(instance);
       await instance.ask('ready');
       return instance;

@@ -56,21 +56,26 @@ describeEach(SHARED, 'anonymous callers over HTTP', (repository, kind) => {
       const { post, behaviour, runs } = await serve();
       behaviour.during = () =>
         Promise.reject(Object.assign(new Error('No such payee.'), { status: 404, expose: true }));
+      const key = randomUUID();
       for (let attempt = 0; attempt < 2; attempt++)
-        expect(await post('/semantic/call', PAY, { 'idempotency-key': 'k' })).toMatchObject({
+        expect(await post('/semantic/call', PAY, { 'idempotency-key': key })).toMatchObject({
           status: 404,
           json: { message: 'No such payee.' },
         });
       expect(runs).toHaveLength(1);
     });
 
-    test('a key that can be guessed opens no session for a remote caller', async () => {
-      const { post } = await serve();
-      const reply = await post('/semantic/call', PAY, {
-        'idempotency-key': '1',
-        'x-forwarded-for': '192.0.2.1',
-      });
-      expect(reply).toMatchObject({ status: 400, cookie: undefined });
+    test('a key that can be guessed opens no session, and serves within one', async () => {
+      const { post, runs } = await serve();
+      for (const key of ['1', '1'.padStart(40, '0'), '00000000-0000-0000-0000-000000000001'])
+        expect(await post('/semantic/call', PAY, { 'idempotency-key': key })).toMatchObject({
+          status: 400,
+          cookie: undefined,
+        });
+      const { cookie } = await post('/semantic/call', PAY);
+      for (let attempt = 0; attempt < 2; attempt++)
+        await post('/semantic/call', PAY, { 'idempotency-key': '1', cookie });
+      expect(runs).toHaveLength(2);
     });
     return;
   }

@@ -50,9 +50,9 @@ test('real replies fit their description, and every fixed path is real', async (
     '/semantic/call',
     await post('/semantic/call', { action: 'create-user', arguments: { role: 'KING' } }),
   );
-  for (const verb of ['confirm', 'reject']) {
+  for (const verb of ['confirm', 'reject', 'amend']) {
     const { pendingId } = check('post', '/semantic', await say('delete Bob'));
-    check('post', `/semantic/${verb}/{id}`, await post(`/semantic/${verb}/${pendingId}`));
+    check('post', `/semantic/${verb}/{id}`, await post(`/semantic/${verb}/${pendingId}`, { arguments: {} }));
     check('get', '/semantic/status/{id}', await get(`/semantic/status/${pendingId}`));
   }
   const fixed = Object.keys(paths).filter((path) => !path.startsWith('/actions/'));

@@ -111,7 +111,10 @@ function bearerIn({ headers }: IncomingMessage): RegExpExecArray | null {
 /** Unless it is asked for, anonymous access is for development. Gives the start of a sentence where this is not that. */
 export function signOfDeployment({ settings, sharesStore }: Dispatcher): string | undefined {
   if (process.env.NODE_ENV === 'production') return 'Under NODE_ENV=production';
-  if (sharesStore) return 'With a shared store';
+  const { storage, confirmation } = settings;
+  const namesOne =
+    ['redis', 'database'].includes(storage.repository) || confirmation.storeModule !== undefined;
+  if (sharesStore || namesOne) return 'With a shared store';
   return settings.http.trustedProxies > 0 ? 'Behind a proxy' : undefined;
 }
 
