@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 
 import { messageOf } from '../src/errors';
+import { inbox } from './speed/inbox';
 import { local } from './speed/local';
 import { jevMemory, localMemory } from './speed/memory';
 import { scaling } from './speed/scaling';
@@ -17,6 +18,7 @@ async function main(): Promise<void> {
     'start-up': startUp,
     local,
     scaling,
+    inbox,
     'jev-memory': jevMemory,
     'local-memory': () => localMemory(flags.full),
   };

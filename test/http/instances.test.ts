@@ -5,7 +5,8 @@ import { setTimeout } from 'node:timers/promises';
 
 import { folderWith } from '../support/cli';
 import { startJevServer } from '../support/jev-server';
-import { describeWithRedis, type RedisServer, startRedis } from '../support/servers';
+import { describeWithRedis } from '../support/describe-with';
+import { type RedisServer, startRedis } from '../support/servers';
 import { launch } from './programs';
 import { afterTest, bearer, error, SECRET, visitor } from './service';
 

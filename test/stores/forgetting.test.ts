@@ -1,9 +1,8 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { alice, AUDITED, failureOf, until, usePayments } from '../confirmation/payments';
+import { describeWithPostgres, describeWithRedis } from '../support/describe-with';
 import {
-  describeWithPostgres,
-  describeWithRedis,
   type RedisServer,
   startPostgres,
   startRedis,

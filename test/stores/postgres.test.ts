@@ -1,7 +1,8 @@
 import { createPostgresStore, type PostgresStoreOptions } from '../../src/stores/postgres-store';
 import type { Store } from '../../src/stores/store';
 import { alice, failureOf, usePayments } from '../confirmation/payments';
-import { describeWithPgBouncer, type PostgresServer, startPgBouncer } from '../support/servers';
+import { describeWithPgBouncer } from '../support/describe-with';
+import { type PostgresServer, startPgBouncer } from '../support/servers';
 import { batchOf, times, waiting } from './records';
 import { describeEach } from './repositories';
 

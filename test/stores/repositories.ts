@@ -6,13 +6,8 @@ import { createMemoryStore } from '../../src/stores/memory-store';
 import { createPostgresStore } from '../../src/stores/postgres-store';
 import { createRedisStore } from '../../src/stores/redis-store';
 import type { Store } from '../../src/stores/store';
-import {
-  describeWithPostgres,
-  describeWithRedis,
-  startPostgres,
-  startRedis,
-  type TestServer,
-} from '../support/servers';
+import { describeWithPostgres, describeWithRedis } from '../support/describe-with';
+import { startPostgres, startRedis, type TestServer } from '../support/servers';
 
 /** Somewhere to keep records. Every store that `open` returns sees the same ones. */
 export interface Repository {

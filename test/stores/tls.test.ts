@@ -5,9 +5,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { createPostgresStore } from '../../src/stores/postgres-store';
 import { describeWhen } from '../support/describe-when';
+import { describeWithPostgres, describeWithRedis } from '../support/describe-with';
 import {
-  describeWithPostgres,
-  describeWithRedis,
   freePort,
   type PostgresServer,
   startPostgres,

@@ -6,7 +6,6 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { Redis } from 'ioredis';
 import { Client } from 'pg';
-import { describeWhen } from './describe-when';
 
 const HOST = '127.0.0.1';
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
@@ -25,20 +24,6 @@ const redisServer = findProgram('redis-server');
 const initdb = findProgram('initdb');
 const postgres = findProgram('postgres');
 const pgbouncer = findProgram('pgbouncer');
-
-export const describeWithRedis = describeWhen(
-  redisServer !== undefined,
-  'It needs redis-server: apt-get install redis-server',
-);
-export const describeWithPostgres = describeWhen(
-  initdb !== undefined && postgres !== undefined,
-  "It needs PostgreSQL's initdb and postgres: apt-get install postgresql",
-);
-
-export const describeWithPgBouncer = describeWhen(
-  initdb !== undefined && pgbouncer !== undefined,
-  'It needs PgBouncer: apt-get install pgbouncer',
-);
 
 export async function freePort() {
   const listener = createServer().listen(0, HOST);
@@ -111,7 +96,7 @@ export abstract class TestServer {
     process.kill(pid, 'SIGSTOP');
     const table = execFileSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' }).trim().split('\n');
     const rows = table.map((row) => row.trim().split(/\s+/).map(Number));
-    this.#frozen = [pid, ...rows.filter(([, parent]) => parent === pid).map(([child]) => child)];
+    this.#frozen = [pid, ...rows.filter(([, parent]) => parent === pid).map(([child]) => child!)];
     for (const frozen of this.#frozen) process.kill(frozen, 'SIGSTOP');
   }
 
