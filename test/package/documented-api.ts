@@ -382,3 +382,28 @@ new ActionRegistry().define(
   },
   ({ most, period }): [Money, DateRange] => [most, period],
 );
+
+export async function approvals(dispatcher: Dispatcher) {
+  new ActionRegistry().define(
+    {
+      name: 'refund',
+      description: 'Refund money.',
+      arguments: [{ key: 'amount', type: 'number', description: 'How much.' }],
+      approval: ({ args, caller }) =>
+        args.amount > 100 && !caller.groups?.includes('board') && { by: 'managers', count: 2 },
+    },
+    ({ amount }, { requestedBy, tenant }): [number, string?, string?] => [amount, requestedBy, tenant],
+  );
+  const maria = { principal: 'maria', groups: ['managers'], tenant: 'acme' };
+  const { pending, cursor } = await dispatcher.inbox(maria, { limit: 10 });
+  const { pendingId, approvers, amendedBy } = pending[0];
+  has<unknown[]>([
+    cursor,
+    approvers?.[0].count,
+    amendedBy,
+    await dispatcher.amend(pendingId, { amount: 5 }, maria),
+  ]);
+  const decided = await dispatcher.confirm(pendingId, maria);
+  has<unknown>(decided.status === 'EXECUTED' ? decided.result : decided.approvals[0].principal);
+  has<string | undefined>((await dispatcher.reject(pendingId, maria, { reason: 'No.' })).reason);
+}
