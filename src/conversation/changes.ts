@@ -13,6 +13,7 @@ import {
   type Fit,
   fitsOf,
   isFreeText,
+  isName,
   isProse,
   isSame,
   keepingTheRest,
@@ -31,6 +32,7 @@ export interface Changes {
 }
 
 export const NO_CHANGES: Changes = { values: {}, problems: [], unhonoured: [] };
+const WISH = /^i(?:['’]d| would)? (?:like|want) to\b/i;
 const NEGATED =
   /(?:\b(?:not|no|never|except|without|than|of|unless|if|until|before|after)|n['’]t)(?: \S+)? $/i;
 
@@ -82,39 +84,50 @@ export function plainChanges(message: string, target: Target, { context }: Reade
 
 /** Any other message. The engine reads it for this action alone, and code adds what the engine passed over. */
 export async function readChanges(message: string, target: Target, reader: Reader): Promise<Changes> {
-  const { signature, key } = target;
+  const asked = target.signature.parameters.find(({ key }) => key === target.key);
   if (saysNothing(message)) return NO_CHANGES;
-  const asked = signature.parameters.find((parameter) => parameter.key === key);
-  if (asked && isProse(asked)) return proseAnswer(message, asked, target, reader);
+  if (asked && isProse(asked) && !WISH.test(withoutOpeners(message)))
+    return proseAnswer(message, asked, target, reader);
 
+  const changes = await engineChanges(message, target, reader);
+  return asked && isEmpty(changes) ? lastResort(coreOf(message), asked, reader) : changes;
+}
+
+async function engineChanges(message: string, target: Target, reader: Reader): Promise<Changes> {
+  const { signature, key } = target;
   // A fragment alone is no request, so the action's own description leads it in.
   const lead = `${signature.description.replace(/[.!?](?:\s.*)?$/s, '')}: `;
   const text = lead + (withoutOpeners(message) || message);
   const heard = await reader.read(text, relaxed(signature, key));
   const found = foundBy(heard, lead.length, target, reader);
-  const claimed = spansOf(heard, Object.keys(found.values));
-
   const values: Record<string, unknown> = { ...found.values };
-  const isOpen = ({ key }: Parameter): boolean =>
-    !has(values, key) && !found.problems.some((one) => one.key === key);
-  const isWanted = (one: Parameter): boolean =>
-    (key === undefined || !one.optional) && has(target.values, one.key) === !key;
-  for (const parameter of [asked ?? [], signature.parameters.filter(isWanted)].flat()) {
-    const [only, other] = isOpen(parameter)
-      ? mentionsOf(parameter, text, lead.length, claimed, target, reader)
-      : [];
+  const claimed = spansOf(heard, Object.keys(values));
+
+  // An answer may give any value that is missing, and a correction any that is there.
+  const wanted = signature.parameters
+    .filter(
+      (one) =>
+        one.key === key ||
+        (key ? !one.optional && !has(target.values, one.key) : has(target.values, one.key)),
+    )
+    .filter((one) => !has(values, one.key) && !found.problems.some((problem) => problem.key === one.key))
+    .toSorted((a, b) => Number(b.key === key) - Number(a.key === key));
+  for (const parameter of wanted) {
+    const [only, other] = mentionsOf(parameter, text, lead.length, claimed, target, reader);
     if (!only || other) continue;
     values[parameter.key] = only.value;
     claimed.push(only.span);
   }
-  const changes = { ...found, values };
-  if (!asked || !isOpen(asked) || !isEmpty(changes))
-    return { ...changes, isPlain: isWholly(heard, message, changes, reader) };
-  return lastResort(coreOf(message), asked, reader);
+  return { ...found, values, isPlain: isWholly(heard, message, { ...found, values }, reader) };
 }
 
 /** The words are taken as they stand: as the text that was asked for, or to say what is wrong with them. */
 function lastResort(words: string, asked: Parameter, { context }: Reader): Changes {
+  // A sentence is no name, though one may stand in it.
+  const [name, other] =
+    words.match(/(?<= )(?!I\b)\p{Lu}[\p{L}\p{N}'’-]*(?: \p{Lu}[\p{L}\p{N}'’-]*)*/gu) ?? [];
+  const isSentence = isFreeText(asked) && !isProse(asked) && words.split(' ').length > 3 && !isName(words);
+  if (isSentence) return name && !other ? { ...NO_CHANGES, values: { [asked.key]: name } } : NO_CHANGES;
   const value = valueIn(words, asked, undefined, context);
   if (value !== undefined) return { ...NO_CHANGES, values: { [asked.key]: value } };
   const parsed = parseValue(asked, words, context);

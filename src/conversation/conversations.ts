@@ -21,7 +21,7 @@ import type { Exits, Message, NeedsInput, Reply } from '../dispatch/replies';
 import type { Executed, Result } from '../dispatch/results';
 import { DispatcherError, isDispatcherError, throwIfAborted } from '../errors';
 import { Collection, type Storage } from '../stores/collection';
-import { isPlainYes } from './cues';
+import { corrects, isPlainNo, isPlainYes } from './cues';
 import { awaitingOthers } from './questions';
 import { fieldsOf } from './references';
 import type { Draft, Earlier, Move, Reader, State, Table } from './state';
@@ -83,7 +83,11 @@ export class Conversations {
         await sleep(POLL_MS);
         continue;
       }
-      const state = found ?? { key, owner, turn: '', expiresAt: 0, earlier: [] };
+      const state = await caughtUp(
+        found ?? { key, owner, turn: '', expiresAt: 0, earlier: [] },
+        message,
+        exits,
+      );
       if (message.replyTo !== undefined && message.replyTo !== state.table?.id) throw movedOn();
       const isUnseen = state.table !== undefined && state.table.id !== onArrival?.table?.id;
       const isBlind = isUnseen && (message.text === undefined || isPlainYes(message.text.trim()));
@@ -110,7 +114,11 @@ export class Conversations {
         'INVALID_INPUT',
         'The values are too large for a conversation. Call the action by name.',
       );
-    const claimed = await this.#advance(state, { table: undefined, busyUntil: Date.now() + HOLDING_MS });
+    const claimed = await this.#advance(state, {
+      table: undefined,
+      ...(!old && { earlier: state.earlier }),
+      busyUntil: Date.now() + HOLDING_MS,
+    });
     if (!claimed) return undefined;
     // An action may take long, and the conversation need not wait for it.
     const isRun = move.kind === 'settle' && move.assessment.decision === 'EXECUTE';
@@ -244,6 +252,17 @@ function offerOf(signature: Signature): Offer {
 
 function questionOn({ question, id, isHeld }: Table & { id: string; isHeld: boolean }): NeedsInput {
   return { ...(unpack(question) as NeedsInput), questionId: id, ...(isHeld && { pendingId: id }) };
+}
+
+/** A held call may have been confirmed by another door. A yes, a no or a correction is told so, by its conflict. */
+async function caughtUp(state: Stored, { text = '', replyTo }: Message, exits: Exits): Promise<Stored> {
+  const { table } = state;
+  if (!table?.isHeld || replyTo || !text || isPlainYes(text) || isPlainNo(text) || corrects(text))
+    return state;
+  const status = await exits.status(table.id).catch(() => undefined);
+  return status?.state === 'COMPLETED'
+    ? { ...state, table: undefined, earlier: after(state, table.drafts) }
+    : state;
 }
 
 interface TakenOff {

@@ -27,7 +27,7 @@ const OPENERS = leading(`${YES}|${NO}|${PAUSE}|${COURTESY}|${NEXT}|but|instead|r
 const COURTESIES = leading(`${PAUSE}|${COURTESY}|${NEXT}|ok|okay|instead|(?:can|could|would|will) you`);
 const CHANGE = String.raw`(?:make|change|set|move|switch|push|put|bump|raise|lower|correct) (?:it|that|this)(?: back| up| down)?(?: to| into| at| on)?|(?:change|switch) to|i meant?|i said|(?:(?:it|that) )?should (?:be|have been)|correction|typo|(?:how|what) about|let's (?:do|say|make it|go with|try)|go with`;
 const INTRODUCES = leading(
-  String.raw`${CHANGE}|(?:can|could|would) (?:you|we)|(?:it|that|this|he|she)(?:'s|'d be| is| was| would be| will be)|call (?:it|him|her)|called|named|use|try|say|maybe`,
+  String.raw`${CHANGE}|(?:can|could|would) (?:you|we)|(?:it|that|this|he|she)(?:'s|'d be| is| was| would be| will be)|call (?:it|him|her)|called|named|spel(?:t|led)|use|try|say|maybe`,
 );
 const CLOSERS = pattern(
   String.raw`(?:[\s,]+(?:please|thanks|thank you|instead|actually|then|sorry|rather|i mean|i think|after all|too|as well|also|(?:is|would be|will be) (?:fine|good|great|ok|okay|better))|\s*[.!?,;])+$`,
@@ -49,7 +49,7 @@ const EMPTY_WORDS = new Set(
   i'll i'm idea if in instead is it it's its just know later let let's like look looks maybe me mean minute moment my
   need no nope not now of oh ok okay on one or our perhaps please probably really right sec second see she should so
   sorry sounds still suppose sure than thank thanks that that's the their them then there these they think this those
-  though to too um unsure us wait want was we well what when which who why will with would yeah yep yes yet you
+  though to too only wrong um unsure us wait want was we well what when which who why will with would yeah yep yes yet you
   your`.split(/\s+/),
 );
 

@@ -1,6 +1,7 @@
 /** A sentence as several calls: "close 41 and escalate 42", "deactivate Bob and Alice". */
 import type { Heard } from '../dispatch/pipeline';
 import { takesSeveral } from '../actions/types';
+import { isLookup } from '../dispatch/guards/stated-call';
 import { MAX_STEPS } from '../dispatch/plans';
 import { MULTIPLE_REQUESTS } from '../dispatch/refusals';
 import { findDateRanges } from '../text/date-ranges';
@@ -8,12 +9,12 @@ import { findDates } from '../text/dates';
 import { findNumbers } from '../text/numbers';
 import { quotedSpans } from '../text/quotes';
 import { matchesOf, overlaps, type Span, spanOf } from '../text/span';
-import { relaxed, spansOf } from './changes';
+import { amended, relaxed, spansOf } from './changes';
 import { contentWordsOf, saysNothing, withoutCourtesies } from './cues';
 import { draftOf, unread } from './drafts';
 import { withReferences } from './references';
-import { type Draft, type Earlier, has, type Reader, type Values } from './state';
-import { fitsOf, isProse } from './values';
+import { type Draft, type Earlier, has, type Reader, signatureOf, type Values } from './state';
+import { fitsOf, isProse, isSame } from './values';
 
 /** Each part costs a reading. */
 const MAX_PARTS = 3 * MAX_STEPS;
@@ -53,14 +54,38 @@ export async function stepsIn(
     return undefined;
 
   const steps: Draft[] = [];
+  let count = 0;
   for (const clause of await clausesOf(parts, whole, reader)) {
-    for (const step of await stepsOf(text, clause, whole, reader)) {
+    for (const [index, step] of (await stepsOf(text, clause, whole, reader)).entries()) {
+      const last = steps.at(-1);
       const before = steps.flatMap(({ action, values }) => (action ? { action, values, result: {} } : []));
-      steps.push(withReferences(step, [...before.slice(-1), ...(before.length > 0 ? [] : earlier)], reader));
+      if (last && index === 0 && restates(step, last, clause, reader))
+        steps.push(joined(steps.pop() ?? last, step));
+      else steps.push(withReferences(step, before.length > 0 ? before.slice(-1) : earlier, reader));
+      count++;
     }
   }
+  if (steps.length === 1) return count > 1 && !isSingle && steps[0]?.action ? steps : undefined;
   const read = steps.filter(({ action, rivals }) => action ?? rivals);
-  return steps.length > 1 && read.length > (isSingle ? 1 : 0) ? steps : undefined;
+  const hasUnreadLink =
+    read.length === 1 && parts.some(({ isLinked }) => isLinked) && whole.veto === undefined;
+  return read.length > (isSingle && !hasUnreadLink ? 1 : 0) ? steps : undefined;
+}
+
+/** "Find me a hotel. I want one in Paris" says one thing twice. "Close 41 and close the other" does not. */
+function restates(step: Draft, last: Draft, { parts }: Clause, reader: Reader): boolean {
+  const signature = signatureOf(last, reader);
+  if (!signature || step.action !== last.action) return false;
+  const differs = Object.entries(step.values).some(
+    ([key, value]) => value !== undefined && has(last.values, key) && !isSame(value, last.values[key]),
+  );
+  const isComplete = signature.parameters.every(({ key, optional }) => optional || has(last.values, key));
+  return !differs && (isLookup(signature) || !isComplete || !parts[0]?.isLinked);
+}
+
+function joined(first: Draft, second: Draft): Draft {
+  const values = Object.fromEntries(Object.entries(second.values).filter(([, value]) => value !== undefined));
+  return { ...amended(first, { ...second, values }), words: `${first.words} ${second.words}` };
 }
 
 function isSeveral({ judgements }: Heard): boolean {
@@ -108,7 +133,7 @@ async function clausesOf(parts: readonly Part[], whole: Heard, reader: Reader): 
       previous = heard;
     } else if (
       heard?.veto &&
-      (part.isLinked || (index === 0 && parts[1]?.isLinked)) &&
+      (part.isLinked || (index === 0 && parts[1]?.isLinked && !/^(?:i|we)\b/i.test(words))) &&
       isCommand(words, heard, reader) &&
       !finishes
     ) {
@@ -164,7 +189,17 @@ async function stepsOf(
     ? await parallelSteps(text, parts, heard, reader)
     : [];
   if (alike.length > 1) return alike;
-  return [heard.veto && parts.length > 1 ? unread(words) : draftOf(words, heard, reader)];
+  if (heard.veto && parts.length > 1) return [unread(words)];
+  const draft = draftOf(words, heard, reader);
+  const stated = spansOf(heard).map((span) => span.text);
+  const idle = parts.filter(
+    (part, index) =>
+      index > 0 &&
+      part.isLinked &&
+      !saysNothing(part.text) &&
+      !stated.some((one) => part.text.includes(one) || one.includes(part.text)),
+  );
+  return [{ ...draft, unhonoured: [...draft.unhonoured, ...idle.map((part) => part.text)] }];
 }
 
 /** A part's values, and where each stands in it. */

@@ -70,7 +70,10 @@ export function fitsOf(message: string, target: Target, context: ValueContext): 
       holders.map(({ parameter }) => parameter),
     );
   const { label = '', next = '' } = LABELLED.exec(core)?.groups ?? {};
-  const labelled = fit(next, namedBy(label, signature));
+  const name = next.replace(/^(?:called|named|spel(?:t|led)) /i, '');
+  const labelled = fit(name, namedBy(label, signature)).filter(
+    ({ parameter }) => !isFreeText(parameter) || isProse(parameter) || isName(name),
+  );
   if (labelled.length > 0) return labelled;
 
   const fits = fit(core, signature.parameters);
@@ -103,9 +106,13 @@ export function isLookalike(text: string, old: string): boolean {
     [/^\S+@\S+$/, /^\S*\d\S*$/, /^\p{Lu}\S*(?: \p{Lu}\S*){0,3}$/u, /^[\p{Ll}\p{Lo}]\S*(?: \S+)?$/u].findIndex(
       (shape) => shape.test(words),
     );
-  const isName = text.split(' ').length <= MAX_NAME_WORDS && !/[,;]/.test(text);
-  const hasOnlyContent = text.split(' ').every((word) => !saysNothing(word));
-  return isName && hasOnlyContent && shapeOf(text) >= 0 && shapeOf(text) === shapeOf(old);
+  return isName(text) && shapeOf(text) >= 0 && shapeOf(text) === shapeOf(old);
+}
+
+/** A few words, each of which names something. */
+export function isName(text: string): boolean {
+  const words = text.split(' ');
+  return words.length <= MAX_NAME_WORDS && !/[,;]|\w{3}[.!?] /.test(text) && !words.some(saysNothing);
 }
 
 /** The value that these words are as a whole. What they leave open, such as a currency, stays as in `old`. */

@@ -192,6 +192,7 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
           approvals.replace(id, () => Promise.resolve(accepted), caller, note, onReplacedBy(caller)),
         ),
       confirm: (id) => decide(caller, (note, beforeRun) => approvals.confirm(id, caller, note, beforeRun)),
+      status: (id) => approvals.status(id, caller),
       reject: (id) => decide(caller, (note) => approvals.reject(id, caller, undefined, note)),
     };
   }

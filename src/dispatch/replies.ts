@@ -2,6 +2,7 @@
 import type { Approvers } from '../actions/approval';
 import type { Caller } from '../actions/caller';
 import type { Effect, Problem } from '../actions/signature';
+import type { CallStatus } from '../confirmation/held-call';
 import type { Accepted, Assessment } from './pipeline';
 import type { Cancelled, Executed, Interpretation, PartlyApproved, PlanStep, Result } from './results';
 
@@ -69,11 +70,12 @@ export type Reply = (Result | HeldPlan | NeedsInput | Cancelled) & {
   readonly interpretation?: Interpretation;
 };
 
-/** The only ways in which a conversation has an effect. Each is one event. */
+/** The only ways in which a conversation reaches held calls or has an effect. Each effect is one event. */
 export interface Exits {
   settle(assessment: Assessment): Promise<Result>;
   /** Ends one held call and holds another in its place: both, or neither. */
   replace(pendingId: string, accepted: Accepted): Promise<Result>;
+  status(pendingId: string): Promise<CallStatus>;
   confirm(pendingId: string): Promise<Executed | PartlyApproved>;
   reject(pendingId: string): Promise<Cancelled>;
 }
