@@ -56,20 +56,28 @@ export type KnownOutcome =
 /** How far a step of a plan has come. An `INTERRUPTED` one may have taken effect, in whole or in part. */
 export type StepStatus = 'NOT_RUN' | 'RUNNING' | 'COMPLETED' | 'FAILED' | 'INTERRUPTED';
 
+export interface StepOutcome {
+  readonly action: string;
+  readonly status: StepStatus;
+}
+
 const BRAND = Symbol.for('tinystruct-typesafe.error');
 
 /** A failure with a stable `code`, and a message that names the cause and the next step. */
 export class DispatcherError extends Error {
   override readonly name: string = 'DispatcherError';
   declare readonly outcome?: KnownOutcome;
+  /** For a plan: which steps ran. */
+  declare readonly steps?: readonly StepOutcome[];
 
   constructor(
     readonly code: ErrorCode,
     message: string,
-    options?: ErrorOptions & { readonly outcome?: KnownOutcome },
+    options?: ErrorOptions & { readonly outcome?: KnownOutcome; readonly steps?: readonly StepOutcome[] },
   ) {
     super(message, options);
     if (options?.outcome) this.outcome = options.outcome;
+    if (options?.steps) this.steps = options.steps;
     Object.defineProperty(this, BRAND, { value: true });
   }
 }

@@ -96,7 +96,7 @@ function rowOf(parameter: Parameter): [string, string] {
   return [optional ? `[${flag}]` : flag, description + choicesOf(parameter)];
 }
 
-export function choicesOf({ constants }: Parameter): string {
+function choicesOf({ constants }: Parameter): string {
   const names = constants.slice(0, LISTED_CONSTANTS).map(({ name }) => name);
   return names.length > 0 ? ` (${names.join(', ')}${constants.length > names.length ? ', …' : ''})` : '';
 }

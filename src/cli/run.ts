@@ -63,7 +63,7 @@ export async function run(argv: readonly string[], terminal: Terminal): Promise<
       status: 'ERROR',
       code,
       message: messageOf(error),
-      outcome: isDispatcherError(error) ? error.outcome : undefined,
+      ...(isDispatcherError(error) && { outcome: error.outcome, steps: error.steps }),
     });
     return USAGE_ERRORS.includes(code) ? EXIT.usage : EXIT.failure;
   } finally {

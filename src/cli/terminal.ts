@@ -25,7 +25,7 @@ export function printLines(stream: Writable, lines: readonly string[]): void {
 export function printResult(terminal: Terminal, result: { readonly status?: unknown }): ExitStatus {
   printJson(terminal, result);
   if (result.status === 'REJECTED') return EXIT.rejected;
-  return result.status === 'NEEDS_CONFIRMATION' ? EXIT.waiting : EXIT.done;
+  return result.status === 'NEEDS_CONFIRMATION' || result.status === 'NEEDS_INPUT' ? EXIT.waiting : EXIT.done;
 }
 
 /** Two columns, the first as wide as its longest cell allows. */

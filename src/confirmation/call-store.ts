@@ -1,8 +1,9 @@
-import { messageOf } from '../errors';
+import { messageOf, type StepOutcome } from '../errors';
 import { Collection, type Page, type Storage } from '../stores/collection';
 import { decodeReadable, digestOf } from '../stores/envelope';
 import type { Epoch, RecordState, StoredRecord } from '../stores/store';
 import {
+  abandoned,
   type Decision,
   type Ending,
   type Entry,
@@ -12,6 +13,7 @@ import {
   type Stage,
   stageOf,
   type Step,
+  stepOutcomesOf,
   TRANSITIONS,
 } from './held-call';
 import { Inbox, isOrphaned } from './inbox';
@@ -40,7 +42,7 @@ export interface Change extends Pick<StepDetails, 'decision' | 'successor'> {
 /** What is known of a step besides its name. */
 export interface StepDetails {
   readonly decision?: Decision;
-  /** The call with one more approval. */
+  /** The call with one more approval, or a plan that has come further. */
   readonly call?: HeldCall;
   readonly successor?: HeldCall;
   readonly error?: string;
@@ -55,6 +57,7 @@ export interface KeptOutcome
     Pick<HeldCall, 'id' | 'principal' | 'tenant' | 'approvers' | 'expiresAt'>,
     Pick<Ending, 'decidedBy' | 'reason' | 'replacedBy'> {
   readonly outcome: Outcome;
+  readonly steps?: readonly StepOutcome[];
   readonly keptUntil: number;
 }
 
@@ -88,11 +91,12 @@ export class CallStore {
       return this.#write(entry, { state: 'waiting', call, decision, successor, runner: thisRunner() }, lease);
     if (stage === 'running')
       return this.#write(entry, { state: 'running', call, decision, runner: thisRunner() }, lease);
-    if (stage === 'interrupted') return this.#write(entry, { state: 'running', call, decision }, at);
+    if (stage === 'interrupted')
+      return this.#write(entry, { state: 'running', call: abandoned(call, true), decision }, at);
 
     const finishedAt = stage === 'EXPIRED' ? call.expiresAt : at;
     const { error, explanation } = details;
-    const finished = await this.#finish(entry, {
+    const finished = await this.#finish(entry, call, {
       ...decision,
       outcome: stage,
       error,
@@ -175,12 +179,12 @@ export class CallStore {
     return false;
   }
 
-  async #finish(entry: Entry, ending: Ending): Promise<Entry | undefined> {
+  async #finish(entry: Entry, call: HeldCall, ending: Ending): Promise<Entry | undefined> {
     const { keepCompleted, logger } = this.options;
-    const progress = { state: 'finished', call: entry.call, ending } as const;
+    const progress = { state: 'finished', call, ending } as const;
     if (keepCompleted) return this.#write(entry, progress, ending.finishedAt);
 
-    const { id, principal, tenant, approvers, expiresAt } = entry.call;
+    const { id, principal, tenant, approvers, expiresAt } = call;
     const { outcome, decidedBy, reason, replacedBy } = ending;
     const keptUntil = Date.now() + REPEAT_WINDOW_MS;
     const kept = {
@@ -193,6 +197,7 @@ export class CallStore {
       decidedBy,
       reason,
       replacedBy,
+      steps: stepOutcomesOf(call),
       keptUntil,
     };
     // A run is a fact whoever holds the record, so it is noted first. The rest is true only if the delete wins.
@@ -224,7 +229,9 @@ export class CallStore {
 
   #decode(record: StoredRecord, epoch: Epoch | undefined): Entry {
     const progress = fromRecord(record, this.options.sealer);
-    return { ...progress, record, isForgotten: isForgotten(progress.call, epoch) };
+    const entry = { ...progress, record, isForgotten: isForgotten(progress.call, epoch) };
+    const isAbandoned = stageOf(entry) === 'forgotten' || stageOf(entry) === 'interrupted';
+    return isAbandoned ? { ...entry, call: abandoned(entry.call, entry.isForgotten) } : entry;
   }
 
   async #readable(records: readonly StoredRecord[]): Promise<Entry[]> {

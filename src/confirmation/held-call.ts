@@ -1,7 +1,7 @@
 import type { Approvers } from '../actions/approval';
 import type { Mode } from '../actions/caller';
 import type { JsonArguments } from '../actions/signature';
-import type { KnownOutcome, StepStatus } from '../errors';
+import type { KnownOutcome, StepOutcome, StepStatus } from '../errors';
 import type { StoredRecord } from '../stores/store';
 import { isGone, type Runner } from './runner';
 
@@ -14,10 +14,10 @@ export const TRANSITIONS: Record<Stage, Partial<Record<Step, Exclude<Stage, 'ove
   waiting: { approve: 'waiting', confirm: 'running', reject: 'CANCELLED', amend: 'amending' },
   amending: { 'hand-over': 'AMENDED', doubt: 'interrupted' },
   overdue: { expire: 'EXPIRED' },
-  running: { return: 'COMPLETED', throw: 'FAILED', doubt: 'interrupted' },
+  running: { proceed: 'running', return: 'COMPLETED', throw: 'FAILED', doubt: 'interrupted' },
   // In these three, nobody is known to be running the call. A process that turns out to have run it knows better.
   forgotten: { dismiss: 'INTERRUPTED', return: 'COMPLETED', throw: 'FAILED', doubt: 'interrupted' },
-  interrupted: { dismiss: 'INTERRUPTED', return: 'COMPLETED', throw: 'FAILED' },
+  interrupted: { proceed: 'running', dismiss: 'INTERRUPTED', return: 'COMPLETED', throw: 'FAILED' },
   INTERRUPTED: { return: 'COMPLETED', throw: 'FAILED' },
   COMPLETED: {},
   FAILED: {},
@@ -33,6 +33,7 @@ export type Step =
   | 'amend'
   | 'hand-over'
   | 'expire'
+  | 'proceed'
   | 'return'
   | 'throw'
   | 'doubt'
@@ -84,6 +85,25 @@ export interface HoldRequest {
 /** One call of a plan. */
 export interface HeldStep extends Pick<HoldRequest, 'action' | 'arguments' | 'stated' | 'meaning'> {
   readonly status: StepStatus;
+}
+
+/** A plan that nobody is running. A store that may have lost writes cannot even vouch that a step has not begun. */
+export function abandoned(call: HeldCall, isForgotten: boolean): HeldCall {
+  const isUnknown = (status: StepStatus): boolean =>
+    status === 'RUNNING' || (isForgotten && status === 'NOT_RUN');
+  const steps = call.steps?.map((step) =>
+    isUnknown(step.status) ? { ...step, status: 'INTERRUPTED' as const } : step,
+  );
+  return steps ? { ...call, steps } : call;
+}
+
+/** Without their values. */
+export function stepOutcomesOf({
+  steps,
+}: {
+  readonly steps?: readonly StepOutcome[];
+}): StepOutcome[] | undefined {
+  return steps?.map(({ action, status }) => ({ action, status }));
 }
 
 export interface HeldCall extends HoldRequest {
@@ -138,8 +158,9 @@ export type Progress = { readonly call: HeldCall; readonly decision?: Decision }
 /** A call as it was read, with the record to compare against when changing it. */
 export type Entry = Progress & { readonly record: StoredRecord; readonly isForgotten?: boolean };
 
-interface ListedCall extends Omit<HeldCall, 'id' | 'meaning' | 'epoch' | 'groups'> {
+export interface ListedCall extends Omit<HeldCall, 'id' | 'meaning' | 'epoch' | 'groups' | 'steps'> {
   readonly pendingId: string;
+  readonly steps?: readonly Omit<HeldStep, 'meaning'>[];
 }
 
 export interface PendingCall extends ListedCall {
@@ -155,6 +176,7 @@ export interface CallStatus
     Pick<HeldCall, 'approvers' | 'approvals'>,
     Pick<Ending, 'decidedBy' | 'reason' | 'replacedBy' | 'explanation'> {
   readonly state: 'WAITING' | KnownOutcome;
+  readonly steps?: readonly StepOutcome[];
 }
 
 export interface FinishedCall extends ListedCall, Ending {}

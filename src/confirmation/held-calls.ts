@@ -4,6 +4,7 @@ import { type Approvers, combine } from '../actions/approval';
 import type { Page } from '../stores/collection';
 import { CallStore, type CallStoreOptions, type KeptOutcome, type StepDetails } from './call-store';
 import {
+  abandoned,
   type CallStatus,
   type Decision,
   type Ending,
@@ -11,13 +12,15 @@ import {
   type FinishedCall,
   type HeldCall,
   type HoldRequest,
+  type ListedCall,
   type PendingCall,
   stageOf,
   type Step,
+  stepOutcomesOf,
 } from './held-call';
 import * as refusals from './refusals';
 import { barTo, isConcerned, type Person, stillNeeded, withApproval } from './standing';
-import { Supervisor } from './supervisor';
+import { type Proceed, Supervisor } from './supervisor';
 import { Sweeper } from './sweeper';
 
 export type { CallStatus, FinishedCall, HeldCall, HoldRequest, PendingCall } from './held-call';
@@ -49,7 +52,7 @@ export interface Checked<T> {
   /** Called once everyone has agreed. If it throws, nothing has changed. */
   readonly beforeClaim?: (call: HeldCall) => Promise<void>;
   /** Called only by the one request that wins the claim. */
-  readonly run: (call: HeldCall) => Promise<T>;
+  readonly run: (call: HeldCall, proceed: Proceed) => Promise<T>;
   /** Called after an approval that was not the last. */
   readonly wait: (call: HeldCall) => T;
 }
@@ -94,7 +97,8 @@ export class HeldCalls {
 
   async status(typedId: unknown, person: Person): Promise<CallStatus> {
     const found = await this.#locate(typedId, person);
-    if ('outcome' in found) return { state: found.outcome, approvers: found.approvers, ...whoAndWhy(found) };
+    if ('outcome' in found)
+      return { state: found.outcome, approvers: found.approvers, steps: found.steps, ...whoAndWhy(found) };
     // Only the write settles it: a confirm that came just in time may win.
     if (stageOf(found) === 'overdue' && !(await this.#calls.move(found, 'expire')))
       return this.status(typedId, person);
@@ -104,6 +108,7 @@ export class HeldCalls {
       state,
       approvers,
       approvals,
+      steps: stepOutcomesOf(found.call),
       ...whoAndWhy(found.state === 'finished' ? found.ending : found.decision),
     };
   }
@@ -132,7 +137,7 @@ export class HeldCalls {
       return [isAgreed ? 'confirm' : 'approve', { call, decision: decisionBy(person) }];
     });
     if (moved.state === 'waiting') return checked.wait(moved.call);
-    return this.#supervisor.run(moved, () => checked.run(moved.call));
+    return this.#supervisor.run(moved, (proceed) => checked.run(moved.call, proceed));
   }
 
   /**
@@ -199,10 +204,9 @@ export class HeldCalls {
   async history(person: Person): Promise<FinishedCall[]> {
     const entries = await this.#calls.list(person, 'finished', MAX_LISTED_HISTORY);
     this.#sweeper.sweepOnce();
-    return entries.flatMap((entry) => {
-      const { id, meaning, epoch, groups, ...call } = entry.call;
-      return entry.state === 'finished' ? { pendingId: id, ...call, ...entry.ending } : [];
-    });
+    return entries.flatMap((entry) =>
+      entry.state === 'finished' ? { ...listed(entry), ...entry.ending } : [],
+    );
   }
 
   /** Ends the calls that are overdue, as far as one batch goes. */
@@ -246,7 +250,7 @@ export class HeldCalls {
     if (stageOf(moved) === 'waiting' || stageOf(moved) === 'overdue') return moved;
     if (!(await this.#calls.mayHaveEndedBefore(moved))) return moved;
     await this.#calls.move(moved, 'doubt');
-    throw refusals.tooLate(entry.call, 'forgotten');
+    throw refusals.tooLate(abandoned(entry.call, true), 'forgotten');
   }
 
   async #refuse(entry: Entry): Promise<never> {
@@ -277,10 +281,15 @@ function decisionBy({ principal, agent }: Person): Decision {
   return { decidedBy: principal, decidedAt: Date.now(), ...(agent && { decidedByAgent: true }) };
 }
 
+function listed(entry: Entry): ListedCall {
+  const { id, meaning, epoch, groups, steps, ...call } = entry.call;
+  const shown = steps?.map(({ meaning: _, ...step }) => step);
+  return { pendingId: id, ...call, ...(shown && { steps: shown }) };
+}
+
 function toPendingCall(entry: Entry): PendingCall {
-  const { id, meaning, epoch, groups, ...call } = entry.call;
   const stage = stageOf(entry);
   const isWaiting = stage === 'waiting' || stage === 'overdue';
   const state = isWaiting ? 'waiting' : stage === 'running' ? stage : 'interrupted';
-  return { pendingId: id, actionPath: call.action, ...call, expired: stage === 'overdue', state };
+  return { ...listed(entry), actionPath: entry.call.action, expired: stage === 'overdue', state };
 }

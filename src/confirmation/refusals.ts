@@ -1,9 +1,9 @@
 import { describeApprovers } from '../actions/approval';
-import { DispatcherError, type KnownOutcome } from '../errors';
-import type { Decision, HeldCall, Stage } from './held-call';
+import { DispatcherError, type KnownOutcome, type StepOutcome } from '../errors';
+import { type Decision, type HeldCall, type Stage, stepOutcomesOf } from './held-call';
 import { type Bar, stillNeeded } from './standing';
 
-type Named = Pick<HeldCall, 'id' | 'expiresAt'>;
+type Named = Pick<HeldCall, 'id' | 'expiresAt'> & { readonly steps?: readonly StepOutcome[] };
 
 const MAY_HAVE_RUN = 'was interrupted, and may have taken effect in whole or in part';
 const CHECK_IT = 'It will not run again: check its effect, then reject it to dismiss it.';
@@ -83,6 +83,9 @@ export function tooManyWaiting(limit: number): DispatcherError {
   );
 }
 
-function conflict({ id }: Named, problem: string, outcome?: KnownOutcome): DispatcherError {
-  return new DispatcherError('PENDING_CONFLICT', `Held call ${id} ${problem}`, { outcome });
+function conflict(call: Named, problem: string, outcome?: KnownOutcome): DispatcherError {
+  return new DispatcherError('PENDING_CONFLICT', `Held call ${call.id} ${problem}`, {
+    outcome,
+    steps: stepOutcomesOf(call),
+  });
 }

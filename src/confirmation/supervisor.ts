@@ -1,13 +1,17 @@
-import { explanationOf, messageOf } from '../errors';
+import { explanationOf, messageOf, type StepStatus } from '../errors';
 import type { Logger } from '../logger';
 import type { CallStore, StepDetails } from './call-store';
 import type { Entry } from './held-call';
+import { tooLate } from './refusals';
 import { LEASE_MS } from './runner';
 
 const HEARTBEAT_MS = LEASE_MS / 6;
 const MAX_ERROR_LENGTH = 500;
 
 type Report = StepDetails & { readonly step: 'return' | 'throw' };
+
+/** Stores how far a plan has come. If it throws, no further step may begin. */
+export type Proceed = (statuses: readonly StepStatus[]) => Promise<void>;
 
 /** Runs claimed calls: keeps their leases alive, and gets their outcomes into the store, across an outage too. */
 export class Supervisor {
@@ -21,7 +25,17 @@ export class Supervisor {
   ) {}
 
   /** Settles as `action` does, whatever happens to the store meanwhile. */
-  async run<T>(claimed: Entry, action: () => Promise<T>): Promise<T> {
+  async run<T>(claimed: Entry, action: (proceed: Proceed) => Promise<T>): Promise<T> {
+    let { call } = claimed;
+    const proceed: Proceed = async (statuses) => {
+      call = {
+        ...call,
+        steps: call.steps?.map((step, index) => ({ ...step, status: statuses[index] ?? 'NOT_RUN' })),
+      };
+      const moved = await this.calls.move(claimed, 'proceed', { call });
+      if (!moved) throw tooLate(call, 'INTERRUPTED');
+      claimed = moved;
+    };
     const heartbeat = setInterval(() => {
       this.calls.renewLease(claimed).catch((error: unknown) => {
         this.logger.warn(
@@ -32,14 +46,14 @@ export class Supervisor {
 
     let report: Report = { step: 'return' };
     try {
-      return await action();
+      return await action(proceed);
     } catch (error) {
       const explanation = explanationOf(error)?.message.slice(0, MAX_ERROR_LENGTH);
       report = { step: 'throw', error: messageOf(error).slice(0, MAX_ERROR_LENGTH), explanation };
       throw error;
     } finally {
       clearInterval(heartbeat);
-      await this.#record(claimed, { ...report, decision: claimed.decision, at: Date.now() });
+      await this.#record(claimed, { ...report, call, decision: claimed.decision, at: Date.now() });
     }
   }
 

@@ -289,7 +289,11 @@ async function takeOff(table: State['table'], move: Move, exits: Exits): Promise
 }
 
 function after({ earlier }: State, drafts: readonly Draft[], ran?: Executed): Earlier[] {
-  const latest = drafts.map(({ action = '', values }) => ({ action, values, result: fieldsOf(ran?.result) }));
+  const latest = drafts.map(({ action = '', values }, index) => ({
+    action,
+    values,
+    result: fieldsOf((ran?.steps?.[index] ?? ran)?.result),
+  }));
   return [...latest.toReversed(), ...earlier].slice(0, REMEMBERED_CALLS);
 }
 

@@ -15,7 +15,7 @@ import type {
 } from '../confirmation/held-calls';
 import type { Person } from '../confirmation/standing';
 import { DispatcherError, throwIfAborted } from '../errors';
-import type { CallFacts, Note } from '../events/events';
+import type { CallFacts, Events, Note } from '../events/events';
 import type { Access } from './access';
 import type { Attempt } from './idempotency';
 import {
@@ -26,7 +26,7 @@ import {
   recordOf,
   toRejected,
 } from './pipeline';
-import { heldStep, shownStep } from './plans';
+import { heldStep, planOf, runPlan, shownStep } from './plans';
 import type { Policy } from './policy';
 import { type Runnable, valuesOf } from './prepare';
 import * as refusals from './refusals';
@@ -79,6 +79,7 @@ interface ApprovalsParts {
   readonly heldCalls: HeldCalls | undefined;
   readonly pipeline: Pipeline;
   readonly access: Access;
+  readonly events: Events;
 }
 
 /** Holds calls for people, and carries out what they decide. */
@@ -117,14 +118,22 @@ export class Approvals {
           note(factsOf(agreed));
           return beforeRun();
         },
-        run() {
+        run: (agreed, proceed) => {
           const call = { ...caller, action: held.action, pendingId: held.id, requestedBy: held.principal };
-          return run(again.call, call, held);
+          const facts = { ...factsOf(agreed), decidedBy: caller.principal };
+          return again.steps
+            ? runPlan(again, call, { facts, proceed, events: this.parts.events })
+            : run(again.call, call, held);
         },
         wait(waiting) {
           note(factsOf(waiting));
           const { id: pendingId, expiresAt, approvers = [], approvals = [] } = waiting;
-          const shown = { action: held.action, ...valuesOf(again.call), ...provenanceOf(held) };
+          const shown = {
+            action: held.action,
+            ...valuesOf(again.call),
+            ...provenanceOf(held),
+            ...(again.steps && { steps: again.steps.map(shownStep) }),
+          };
           return { status: 'NEEDS_CONFIRMATION', ...shown, pendingId, expiresAt, approvers, approvals };
         },
       };
@@ -231,7 +240,13 @@ export class Approvals {
 
   /** The settings, the code and the person's rights may all have changed since the call was held. */
   async #checkAgain(held: HeldCall, caller: Caller): Promise<Accepted> {
-    const { confidence } = held;
+    const { confidence, steps, ...plan } = held;
+    if (steps) {
+      // With an `input`, each step has to be on the allowlist, and cannot pass as an HTTP route.
+      const checked: Accepted[] = [];
+      for (const step of steps) checked.push(await this.#checkAgain({ input: '', ...plan, ...step }, caller));
+      return planOf(checked);
+    }
     const again = await this.parts.pipeline.call(
       this.#actionOf(held, caller),
       () => ({ values: held.stated ?? held.arguments, problems: [] }),
@@ -249,6 +264,8 @@ export class Approvals {
 
   /** Whoever writes a value asks for it, so an amendment is judged as the amender's request and the requester's. */
   async #assessChanges(held: HeldCall, changes: object, caller: Caller): Promise<Assessment> {
+    if (held.steps)
+      throw new DispatcherError('INVALID_INPUT', 'A plan cannot be amended. Reject it, and ask again.');
     const { settings, pipeline, policy } = this.parts;
     const action = this.#actionOf(held, caller);
     const amended = await pipeline.call(

@@ -54,6 +54,7 @@ interface KeyRecord {
 
 interface Failure {
   readonly message: string;
+  readonly steps?: DispatcherError['steps'];
   readonly cause: { readonly message: string; readonly status?: number; readonly expose: boolean };
 }
 
@@ -178,10 +179,11 @@ function isAbandoned({ runner, seenAt, hasRun, answer, failure }: KeyRecord): bo
 
 /** With as much of the cause as decides an HTTP status, so that a repeat gets the same one. */
 function failureOf(error: unknown): Failure {
-  const { cause } = Object(error) as Error;
+  const { cause, steps } = Object(error) as DispatcherError;
   const { status, expose, getStatus } = Object(cause) as Record<string, unknown>;
   return {
     message: messageOf(error),
+    steps,
     cause: {
       message: messageOf(cause),
       status: typeof status === 'number' ? status : undefined,

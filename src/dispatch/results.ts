@@ -44,6 +44,8 @@ export interface Executed extends CallFields {
   readonly result?: unknown;
   /** The action ran, but its return value cannot be written as JSON. */
   readonly resultError?: string;
+  /** Set where the call was a plan. */
+  readonly steps?: readonly (Omit<Executed, 'status' | 'steps'> & { readonly status: 'COMPLETED' })[];
 }
 
 export interface NeedsConfirmation extends CallFields, Restatable {

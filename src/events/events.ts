@@ -21,6 +21,8 @@ export interface CallFacts {
   /** The sentence that the call was read from. */
   readonly input?: string;
   readonly pendingId?: string;
+  /** Its place, from 0, where the call is a step of the plan `pendingId`. The plan has events of its own. */
+  readonly step?: number;
   /** Who has to agree, if not the requester, and who has so far. */
   readonly approvers?: readonly Approvers[];
   readonly approvals?: readonly Approval[];

@@ -49,6 +49,8 @@ export class Metrics {
 
   count(event: CallEvent): void {
     const { stage, type, action, confidence, durationMs = 0 } = event;
+    // A plan counts once, and not for each step.
+    if (event.step !== undefined) return;
     // An amendment is the same request with other values: no rejection, and no second hold.
     if (event.type === 'cancelled' && event.replacedBy) return;
     if (type === 'held' && event.replaces) return this.#buffer.add('amended');

@@ -114,8 +114,8 @@ export function explainFailure(error: unknown, { settings, logger }: Dispatcher)
 export function failureReply(error: unknown, dispatcher: Dispatcher): Reply {
   const { status, code, message } = explainFailure(error, dispatcher);
   const headers = error instanceof HttpError ? error.headers : HEADERS[code];
-  const outcome = isDispatcherError(error) ? error.outcome : undefined;
-  return { status, headers, json: { status: 'ERROR', code, message, outcome } };
+  const { outcome, steps } = isDispatcherError(error) ? error : {};
+  return { status, headers, json: { status: 'ERROR', code, message, outcome, steps } };
 }
 
 function withoutMessage({ message, cause: thrown }: Error): string {

@@ -15,16 +15,23 @@ export const semantic: Command = {
   description: 'Run, hold or refuse what a sentence asks for',
   options: [
     ['--input <text>', 'the sentence; without it, piped text is read, or a prompt opens'],
+    ['--conversation <id>', 'take the sentence as the next turn of this conversation'],
     ['--dry-run', 'say what would happen, and do nothing'],
   ],
   async run({ options, workspace }) {
     const { terminal, settings, logger } = workspace;
     const given = options.input as string | undefined;
+    const conversation = options.conversation as string | undefined;
+    if (conversation !== undefined && options.dryRun)
+      throw new DispatcherError(
+        'INVALID_USAGE',
+        'A conversation has no dry run. Leave out --dry-run or --conversation.',
+      );
     const isPiped = given === undefined || given === PIPED;
     if (isPiped && terminal.stdin.isTTY) {
       if (options.dryRun)
         throw new DispatcherError('INVALID_USAGE', '--dry-run needs the sentence in --input.');
-      await prompt(await workspace.openDispatcher({ preload: true }), terminal);
+      await prompt(await workspace.openDispatcher({ preload: true }), terminal, conversation);
       return EXIT.done;
     }
     const input = isPiped ? (await readText(terminal.stdin, MAX_PIPED_BYTES)).trim() : given;
@@ -39,9 +46,13 @@ export const semantic: Command = {
       printJson(terminal, await dispatcher.interpret(input, CLI_CALLER));
       return EXIT.done;
     }
-    const result = await dispatcher.dispatch(input, CLI_CALLER);
+    const result = await (conversation === undefined
+      ? dispatcher.dispatch(input, CLI_CALLER)
+      : dispatcher.converse(conversation, input, CLI_CALLER));
+    const isLost = settings.storage.repository === 'memory' && !settings.confirmation.storeModule;
+    if (result.status === 'NEEDS_INPUT' && isLost)
+      logger.warn('The memory repository forgets this question now. Set typesafe.workflow.repository=file.');
     if (result.status === 'NEEDS_CONFIRMATION') {
-      const isLost = settings.storage.repository === 'memory' && !settings.confirmation.storeModule;
       if (isLost)
         logger.warn('The memory repository forgets this call now. Set typesafe.workflow.repository=file.');
       else if (result.approvers)

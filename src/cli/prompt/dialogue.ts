@@ -32,10 +32,6 @@ export class Dialogue {
     });
   }
 
-  async agrees(question: string): Promise<boolean> {
-    return /^y(?:es)?$/i.test((await this.ask(`${question} [y/N] `)) ?? '');
-  }
-
   close(): void {
     this.#lines.close();
   }

@@ -47,7 +47,11 @@ const approvers = {
   description: 'How many people of each group have to agree. Without it, the requester confirms.',
 };
 const approvals = listOf(object({ principal: text, groups: listOf(text), at: epochMs }));
+const stepStatus = oneOf('NOT_RUN', 'RUNNING', 'COMPLETED', 'FAILED', 'INTERRUPTED');
+const steps = listOf(object(call, { stated, status: stepStatus, result: {} }));
+const stepOutcomes = listOf(object({ action: text, status: stepStatus }));
 const approval = {
+  steps,
   approvers,
   approvals,
   replaces: { ...text, description: 'The call that this one amends.' },
@@ -73,13 +77,6 @@ const OUTCOMES = ['COMPLETED', 'FAILED', 'CANCELLED', 'AMENDED', 'EXPIRED', 'INT
 const ending = { decidedBy: text, reason: text, replacedBy: text, explanation: text };
 const hold = { ...flag, description: 'Hold the call for confirmation even where it could run at once.' };
 
-const steps = listOf(
-  object(call, {
-    stated,
-    status: oneOf('NOT_RUN', 'RUNNING', 'COMPLETED', 'FAILED', 'INTERRUPTED'),
-    result: {},
-  }),
-);
 const turn = {
   replaced: { ...text, description: 'The held call that this turn of a conversation withdrew.' },
   interpretation: ref('Interpretation'),
@@ -132,7 +129,10 @@ export const SCHEMAS = {
     },
   ),
   HeldPlan: {
-    ...object({ status: oneOf('NEEDS_CONFIRMATION'), pendingId: text, expiresAt: epochMs, steps }, turn),
+    ...object(
+      { status: oneOf('NEEDS_CONFIRMATION'), pendingId: text, expiresAt: epochMs, steps },
+      { ...approval, ...turn },
+    ),
     not: { required: ['action'] },
   },
   Call: {
@@ -147,20 +147,20 @@ export const SCHEMAS = {
   },
   Executed: object(
     { status: oneOf('EXECUTED'), ...call },
-    { ...reading, result: { description: "The action's return value." }, resultError: text },
+    { ...reading, result: { description: "The action's return value." }, resultError: text, steps, ...turn },
   ),
   NeedsConfirmation: object(
     { status: oneOf('NEEDS_CONFIRMATION'), ...call, pendingId: text, expiresAt: epochMs },
-    { ...reading, stated, ...approval },
+    { ...reading, stated, ...approval, ...turn },
   ),
   Rejected: object(
     { status: oneOf('REJECTED'), ...refusal },
-    { ...call, ...reading, ...badArguments, ranking },
+    { ...call, ...reading, ...badArguments, ranking, ...turn },
   ),
-  Cancelled: object({ status: oneOf('CANCELLED') }, { reason: text }),
+  Cancelled: object({ status: oneOf('CANCELLED') }, { reason: text, ...turn }),
   Error: object(
     { status: oneOf('ERROR'), code: text, message: text },
-    { outcome: oneOf('RUNNING', ...OUTCOMES) },
+    { outcome: oneOf('RUNNING', ...OUTCOMES), steps: stepOutcomes },
   ),
   Interpretation: object(
     {
@@ -197,7 +197,7 @@ export const SCHEMAS = {
   ),
   CallStatus: object(
     { state: oneOf('WAITING', 'RUNNING', ...OUTCOMES) },
-    { approvers, approvals, ...ending },
+    { approvers, approvals, ...ending, steps: stepOutcomes },
   ),
   Identity: object({ principal: text, groups: listOf(text) }, { name: text, tenant: text, agent: flag }),
   History: object({
