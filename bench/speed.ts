@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 
 import { messageOf } from '../src/errors';
+import { audit } from './speed/audit';
 import { inbox } from './speed/inbox';
 import { local } from './speed/local';
 import { jevMemory, localMemory } from './speed/memory';
@@ -19,6 +20,7 @@ async function main(): Promise<void> {
     local,
     scaling,
     inbox,
+    audit,
     'jev-memory': jevMemory,
     'local-memory': () => localMemory(flags.full),
   };
