@@ -11,6 +11,7 @@ import type { AuditPage, AuditQuery, ReadAudit } from '../events/audit';
 import type { MetricsSnapshot } from '../events/counters';
 import type { Events, EventType, Listener, Note } from '../events/events';
 import type { Metrics } from '../events/metrics';
+import { traced } from '../events/tracing';
 import type { Logger } from '../logger';
 import type { Access } from './access';
 import {
@@ -229,7 +230,7 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
       }),
     converse: (id, input, given) =>
       serveOnce(given, ['converse', id, input], (caller, attempt) =>
-        parts.converse(id, input, caller, exitsFor(caller, attempt)),
+        traced('typesafe.converse', {}, () => parts.converse(id, input, caller, exitsFor(caller, attempt))),
       ),
 
     call: (name, args, given) =>

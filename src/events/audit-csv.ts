@@ -21,7 +21,18 @@ const COLUMNS = [
     'reason',
     'input',
   ],
-  ...['pendingId', 'replaces', 'replacedBy', 'stage', 'agent', 'operator', 'confidence', 'model', 'id'],
+  ...[
+    'pendingId',
+    'step',
+    'replaces',
+    'replacedBy',
+    'stage',
+    'agent',
+    'operator',
+    'confidence',
+    'model',
+    'id',
+  ],
 ];
 
 /** Tabs, line breaks and spaces in front of a sign do not stop every spreadsheet from seeing a formula. */

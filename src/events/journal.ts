@@ -164,7 +164,17 @@ export class Journal implements EventKeeper {
 /** Names what is kept, so that a field which is added later stays out until someone has thought about it. */
 const WORDLESS = new Set([
   ...['id', 'type', 'at', 'stage', 'code', 'action', 'principal', 'tenant', 'agent', 'operator'],
-  ...['pendingId', 'expiresAt', 'decidedBy', 'replaces', 'replacedBy', 'approvers', 'approvals', 'amendedBy'],
+  ...[
+    'pendingId',
+    'step',
+    'expiresAt',
+    'decidedBy',
+    'replaces',
+    'replacedBy',
+    'approvers',
+    'approvals',
+    'amendedBy',
+  ],
   ...['confidence', 'model', 'durationMs', 'recovered'],
 ]);
 

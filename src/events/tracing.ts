@@ -15,11 +15,11 @@ let api: typeof OpenTelemetry | null | undefined;
 export type SpanAttributes = Readonly<Record<`typesafe.${string}`, string | number | undefined>>;
 
 /** Does the work as a span, under whichever span is active. */
-export function traced<T>(
+export async function traced<T>(
   name: string,
   attributes: SpanAttributes,
   work: (annotate: (more: SpanAttributes) => void) => T | Promise<T>,
-): T | Promise<T> {
+): Promise<T> {
   if (api === undefined) api = loadApi();
   if (!api) return work(() => undefined);
   const { trace, SpanStatusCode } = api;

@@ -210,7 +210,12 @@ export async function calls(dispatcher: Dispatcher, signal: AbortSignal) {
     has<unknown[]>([call.decidedBy, call.decidedByAgent, call.decidedAt, call.error]);
   }
 
+  const audit = await dispatcher.audit({ since: new Date(), action: 'a', principal: 'p', limit: 1 }, ann);
+  has<{ events: readonly { id: string; type: string; at: number }[]; cursor?: string }>(audit);
+  has<{ decision: string }>(await dispatcher.interpretPath('close-ticket', { id: '42' }, ann));
+
   const metrics = await dispatcher.metrics();
+  has<Record<'requests' | 'heldCalls', { total: number; failed: number }>>(metrics);
   type Outcomes =
     'executed' | 'needsConfirmation' | 'rejected' | 'ambiguous' | 'totalRoutings' | 'actionFailures';
   type Decisions = 'confirmed' | 'userRejections' | 'expired' | 'wrongPrincipal' | 'conflicts';
