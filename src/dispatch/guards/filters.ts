@@ -1,15 +1,18 @@
 /** An optional record that is left out widens the call: `orders for zed@example.com` is not `orders`. */
-import type { Parameter } from '../../actions/signature';
-import { matchesOf } from '../../text/span';
-import { type Finding, meaningOf, type StatedCall, wordsOf } from './stated-call';
+import type { Parameter, Signature } from '../../actions/signature';
+import { matchesOf, type Span } from '../../text/span';
+import { type Finding, isLookup, meaningOf, type StatedCall, wordsOf } from './stated-call';
 
 const ADDRESS = /[^\s@]+@[^\s@]*[\p{L}\d]/gu;
 const NOBODY = String.raw`(?:me|us|my|our|the|an?|all|any|each|every\w*|this|that|these|those|now|today|last|next|it|let|what|there|who)\b`;
-/** Words in the place of someone's name: `for li wei`, `Zed's`. */
+/** Words in the place of someone's name: `for li wei`, `Zed's`, `has zed ordered`. */
 const NAME = new RegExp(
-  String.raw`(?<=\b(?:for|of|from|by|belonging to|assigned to) (?:the )?)(?!${NOBODY})[\p{L}\d#"“]\S*|(?<!\S)(?!${NOBODY})\p{L}+(?='s\b)`,
+  String.raw`(?<=\b(?:for|of|from|by|belonging to|assigned to|named|called) (?:the )?)(?!${NOBODY})[\p{L}\d#"“]\S*|(?<!\S)(?!${NOBODY})\p{L}+(?='s\b)|(?<=\b(?:has|did|does) )(?!${NOBODY}|been\b|not\b|no\b)\p{L}+(?= \p{L})`,
   'giu',
 );
+const CAPITALISED = /(?<=[\p{L}\d_,:] )(?!I\b|Please\b|Thanks\b)\p{Lu}\p{Ll}[\p{L}-]*/gu;
+const SOMEONE =
+  /\b(?:customer|client|user|owner|assignee|author|buyer|member|employee|person|patient|supplier|vendor|requester|reporter|sender|recipient|agent|email|e mail)\b/;
 
 export function droppedFilters(call: StatedCall): Finding[] {
   const { signature, values, frame } = call;
@@ -19,7 +22,7 @@ export function droppedFilters(call: StatedCall): Finding[] {
   );
   const isDeclared = (word: string): boolean =>
     declared.split(/\P{L}+/u).some((known) => singular(known) === singular(word));
-  const unused = (pattern: RegExp): Finding['span'][] =>
+  const unused = (pattern: RegExp): Span[] =>
     matchesOf(pattern, frame).filter(
       ({ start }) => !places.some((place) => place.start <= start && start < place.end),
     );
@@ -27,20 +30,28 @@ export function droppedFilters(call: StatedCall): Finding[] {
   return signature.parameters
     .filter((parameter) => parameter.optional && !values.some((value) => value.parameter === parameter))
     .flatMap((parameter) => {
-      const addresses = parameter.lookup || hasAddresses(parameter) ? unused(ADDRESS) : [];
-      const names = parameter.lookup ? unused(NAME) : [];
+      const takesNames = namesRecord(parameter, signature);
+      const addresses = takesNames || hasAddresses(parameter) ? unused(ADDRESS) : [];
       // In `for customer Zed`, the name follows the word for its kind.
-      const isLabelOnly = ({ text, end }: Finding['span']): boolean =>
-        isDeclared(text) &&
-        !(wordsOf(parameter.key).includes(text.toLowerCase()) && /^ [\p{L}\d#]/u.test(frame.slice(end)));
-      const [span] = [...addresses, ...names.filter((name) => !isLabelOnly(name))];
+      const [kind = ''] = /^\p{L}+/u.exec(wordsOf(parameter.key.replace(/.*\./, ''))) ?? [];
+      const afterKind = new RegExp(String.raw`(?<=\b${kind}(?: |: ?))(?!${NOBODY})[\p{L}\d#]\S*`, 'giu');
+      const names = takesNames ? [NAME, afterKind, CAPITALISED].flatMap(unused) : [];
+      const [span] = [...addresses, ...names.filter(({ text }) => !isDeclared(text))];
       const problem = 'is left out, although the input seems to name one';
       return span ? { kind: 'doubt', key: parameter.key, span, problem } : [];
     });
 }
 
-function hasAddresses({ constants }: Parameter): boolean {
-  return constants.some(({ name, synonyms }) => [name, ...synonyms].some((text) => text.includes('@')));
+/** It is looked up, or it narrows a search to somebody. */
+function namesRecord({ lookup, type, key }: Parameter, signature: Signature): boolean {
+  return !!lookup || (/^(?:string|enum)/.test(type) && isLookup(signature) && SOMEONE.test(wordsOf(key)));
+}
+
+function hasAddresses({ constants, format }: Parameter): boolean {
+  return (
+    format === 'email' ||
+    constants.some(({ name, synonyms }) => [name, ...synonyms].some((text) => text.includes('@')))
+  );
 }
 
 function singular(word: string): string {

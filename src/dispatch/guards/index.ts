@@ -9,8 +9,11 @@ import type { Span } from '../../text/span';
 import { checkArguments, type Source } from '../check-arguments';
 import type { Judgement } from '../results';
 import { bounds } from './bounds';
+import { estimates } from './estimates';
 import { exclusions } from './exclusions';
 import { droppedFilters } from './filters';
+import { cutTexts } from './long-texts';
+import { nearMisses } from './near-misses';
 import { replacedValues, retractions } from './replacements';
 import { StatedCall } from './stated-call';
 import { steps } from './steps';
@@ -26,7 +29,18 @@ export interface GuardedArguments extends Unchecked {
   readonly unhonoured: readonly Span[];
 }
 
-const GUARDS = [retractions, exclusions, replacedValues, steps, bounds, units, droppedFilters];
+const GUARDS = [
+  retractions,
+  exclusions,
+  replacedValues,
+  steps,
+  bounds,
+  units,
+  estimates,
+  nearMisses,
+  cutTexts,
+  droppedFilters,
+];
 
 /** The checked arguments, with each date read in its sentence's tense, and what the call fails to honour. */
 export function guardArguments(

@@ -115,3 +115,67 @@ describe('a bound on a number', () => {
     ['spread it over 12 months', number('split', { unit: 'months' }), { n: '12' }],
   );
 });
+
+describe('a rate or a multiplier', () => {
+  const money = (name: string, description: string, ...others: object[]) =>
+    action(name, { key: 'n', type: 'money', currency: 'USD', description }, ...others);
+  const total = money('refund', 'The total.');
+  const amount = money('refund', 'The amount.');
+  const price = money('quote', 'The price per seat.');
+  const line = money('add-line', 'The unit price.', { key: 'quantity', type: 'integer' });
+  const reship = action('reship', { key: 'item' });
+  runs(
+    ['refund $20', total, { n: '20' }],
+    ['refund $20 in total', total, { n: '20' }],
+    ['refund $20 as per the policy', total, { n: '20' }],
+    ['refund $20, she was charged twice', total, { n: '20' }],
+    ['refund $20 and tell each of them', total, { n: '20' }],
+    ['quote $20 per seat', price, { n: '20' }],
+    ['quote $20 each', price, { n: '20' }],
+    ['add 3 x $20', line, { n: '20', quantity: '3' }, { quantity: 3 }],
+    ['order mugs x2', number('order', { description: 'How many.' }), { n: '2' }, { n: 2 }],
+    ['reship the 4x4 kit', reship, { item: '4x4 kit' }],
+  );
+  refuses(
+    ['refund $20 each', total, { n: '20' }, '$20 each'],
+    ['refund $20 per seat', total, { n: '20' }, '$20 per seat'],
+    ['refund $20/seat', total, { n: '20' }, '$20/seat'],
+    ['refund 20 dollars a head', total, { n: '20' }, '20 dollars a head'],
+    ['refund $20 for each ticket', total, { n: '20' }, '$20 for each'],
+    ['refund $20 x2', amount, { n: '20' }, '$20 x2'],
+    ['refund 3 x $20', amount, { n: '20' }, '3 x $20'],
+    ['refund $20 twice', amount, { n: '20' }, '$20 twice'],
+    ['refund the mug x2', amount, { n: '2' }, 'x2'],
+    ['quote $60 in total', price, { n: '60' }, '$60 in total'],
+  );
+  doubts(
+    ['refund $20 each', amount, { n: '20' }, '$20 each'],
+    ['quote $20 per table', price, { n: '20' }, '$20 per table'],
+    ['reship the mug x2', reship, { item: 'mug' }, 'x2'],
+  );
+});
+
+describe('an estimate', () => {
+  const refund = number('refund', { unit: 'USD' });
+  const book = action('book', { key: 'day', type: 'date' });
+  const search = action('list-orders', { key: 'placed', type: 'date-range', prefer: 'past' });
+  runs(
+    ['book it for 20 March', book, { day: '20 March' }],
+    ['refund $20, it is about the mug', refund, { n: '20' }, { n: 20 }],
+    ['turn it around tomorrow', book, { day: 'tomorrow' }],
+    ['remind Ann about 20 March', book, { day: '20 March' }],
+    ['ask about 42', number('ask', { description: "The ticket's number." }), { n: '42' }, { n: 42 }],
+    ['log about 5', number('log', { description: 'The estimated hours.' }), { n: '5' }, { n: 5 }],
+  );
+  doubts(
+    ['book it around 20 March', book, { day: '20 March' }, 'around 20 March'],
+    ['book it on or about 20 March', book, { day: '20 March' }, 'about 20 March'],
+    ['book it for 20 March or so', book, { day: '20 March' }, '20 March or so'],
+    ['refund about $20', refund, { n: '20' }, 'about $20'],
+    ['refund roughly 20 dollars', refund, { n: '20' }, 'roughly 20 dollars'],
+    ['refund ~$20', refund, { n: '20' }, '~$20'],
+    ['refund $20-ish', refund, { n: '20' }, '$20-ish'],
+    ['refund $20, give or take', refund, { n: '20' }, '$20, give or take'],
+    ['list orders around 2 February', search, { placed: '2 February' }, 'around 2 February'],
+  );
+});
