@@ -1,7 +1,10 @@
 import type { JsonArgument, Parameter } from '../../actions/signature';
+import { typeOf } from '../../actions/types';
+import { parseValue } from '../../actions/values';
 import type { Conventions } from '../../text/conventions';
 import { findDates, parseDate, toDate } from '../../text/dates';
-import { findNumbers, parseNumber } from '../../text/numbers';
+import { parseNumber } from '../../text/numbers';
+import { quantityAt } from '../../text/quantities';
 import { type Case, isTrap, type LabelContext, rightValues } from './case';
 
 export interface LabelWarning {
@@ -43,20 +46,22 @@ function whyUnstated(type: Parameter['type']): string {
 
 function isStated(
   label: JsonArgument,
-  { type }: Parameter,
+  parameter: Parameter,
   input: string,
   conventions: Conventions,
 ): boolean {
   const text = typeof label === 'string' ? label : JSON.stringify(label);
-  switch (type) {
+  switch (parameter.type) {
     case 'string':
       // `7` is not the `007` of the input.
       return /^\d+$/.test(text) ? input.split(/\D+/).includes(text) : input.includes(text);
     case 'number':
     case 'integer':
-      return findNumbers(input, conventions).some((span) => {
+      return (typeOf(parameter).find?.(input, conventions) ?? []).some((span) => {
         const number = parseNumber(span.text, conventions);
-        return number.ok && number.value === label;
+        const { text: quantity } = quantityAt(input, span, conventions);
+        const converted = parseValue({ ...parameter, many: false }, quantity, conventions);
+        return [number, converted].some((read) => read.ok && read.value === label);
       });
     case 'date': {
       const timeOf = (json: string): number | undefined => toDate(json, conventions.timeZone)?.getTime();
