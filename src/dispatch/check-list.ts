@@ -16,7 +16,7 @@ export interface ListReading {
   readonly claims: readonly Span[];
 }
 
-const AND = /^(?:and|&|\+|plus|or|also|和|与|及)$/i;
+const AND = /^(?:and|n|&|\+|plus|or|also|和|与|及)$/i;
 const LONG_AND = /\b(?:(?:along|together) with|as well as)\b/gi;
 const COMMA = /^[,;，；、/]$/;
 /** Marks that stand around an item. */
@@ -121,7 +121,9 @@ class Leftovers {
     if (!this.#isFree(next)) return false;
     // In `these 2 tickets, 41 and 52`, the label is the count's, and not an item's.
     const isCounted = direction === -1 && at > 0 && this.#isLabel(beside[at - 1] as Word);
-    if (isCounted) return false;
+    // In `she has left, remove Ann`, the comma ends a clause.
+    const isClauseEnd = direction === -1 && /^\p{Ll}+$/u.test(next.text) && this.#isVerb(beside[0] as Word);
+    if (isCounted || (isClauseEnd && !beside.slice(at).some((word) => this.#isVerb(word)))) return false;
     if (this.#mentions) return this.#mentions.some((mention) => overlaps(mention, next));
     const gap = this.input.slice(Math.min(item.end, next.end), Math.max(item.start, next.start));
     if (joiners.length === 0 && !gap.includes('\n')) return false;
@@ -178,6 +180,10 @@ class Leftovers {
     return (
       !!word?.wordLike && !SMALL.test(word.text) && !this.list.claims.some((claim) => overlaps(claim, word))
     );
+  }
+
+  #isVerb({ text }: Word): boolean {
+    return text.toLowerCase() === /^\p{L}\p{Ll}*/u.exec(this.list.signature.name)?.[0].toLowerCase();
   }
 
   #isLabel({ text }: Word): boolean {

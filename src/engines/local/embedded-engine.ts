@@ -12,6 +12,7 @@ import { Network } from './network/network';
 import { decodeWeights, type Weights } from './network/weights-file';
 import { judge, toReading } from './reading';
 import { rankActions } from './scorers/action-scorer';
+import { withLongValues } from './shortening';
 
 export interface EmbeddedEngineOptions {
   /** With one the engine is `local`, and without one `lexical`. The engine closes it. */
@@ -48,12 +49,12 @@ export function createEmbeddedEngine({ encoder }: EmbeddedEngineOptions = {}): E
   return {
     name: encoder ? 'local' : 'lexical',
     prepare: async (actions) => void (await offerOf(actions)),
-    async read({ input, actions, conventions }: ReadRequest): Promise<Reading> {
+    read: withLongValues(async ({ input, actions, conventions }: ReadRequest): Promise<Reading> => {
       const [encoded, offered] = await Promise.all([encoder?.encode(input), offerOf(actions)]);
       const matches = matchActions(new Sentence(input, conventions, encoded), offered);
       const call = proposeCall(network, rankActions(network, matches, closenessWeight));
       return toReading(model, call, judge(network, call));
-    },
+    }),
     close: async () => encoder?.close(),
   };
 }

@@ -1,4 +1,5 @@
 import { isClipping, isTypo } from '../language/spelling';
+import { constantsToCompare } from './large-enums';
 import { type ConstantProfile, namesAction, type ParameterProfile } from './parameter-profile';
 import { meet, type Place, type Sentence } from './sentence';
 import type { Token } from './tokens';
@@ -33,7 +34,7 @@ export function findMentions(sentence: Sentence, parameter: ParameterProfile): r
   if (!mentions) {
     const isOwnWord = ({ manner, first, last }: ConstantMention): boolean =>
       manner !== 'exact' && first === last && namesAction(sentence.tokens[first]!, parameter);
-    const all = parameter.constants
+    const all = constantsToCompare(parameter, sentence.tokens)
       .flatMap((constant) => mentionsOf(constant, sentence.tokens))
       .filter((mention) => !isOwnWord(mention));
     mentions = all.sort((a, b) => b.strength - a.strength).slice(0, MAX_MENTIONS);
