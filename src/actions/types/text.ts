@@ -36,11 +36,11 @@ export interface TextSpec extends BaseSpec, ListSpec, Omit<TextRules, 'pattern' 
 
 export type Lookup = (text: string, call: Call) => readonly LookupChoice[] | Promise<readonly LookupChoice[]>;
 
-export interface LookupChoice {
+export interface LookupChoice<Value extends string | number = string | number> {
   /** What people are shown. */
   readonly name: string;
   /** What the method gets. */
-  readonly value: string | number;
+  readonly value: Value;
   /** What tells it from a namesake. */
   readonly description?: string;
 }
