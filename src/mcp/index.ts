@@ -1,4 +1,4 @@
 import '../unbundled';
 
-export type { McpOptions } from './server';
+export type { McpOptions } from './options';
 export { type McpStdioOptions, serveMcpStdio } from './stdio';

@@ -3,17 +3,13 @@ import type * as Mcp from '@modelcontextprotocol/server';
 
 import type { Caller } from '../actions/caller';
 import type { Dispatcher } from '../dispatch/dispatcher';
-import { type Failure, failureOf, isError, type ToolOutcome } from '../tools/outcome';
+import { failureOf, isError, type ToolOutcome } from '../tools/outcome';
 import { type Tool, Toolbox } from '../tools/toolbox';
 import { MCP_NAMES } from '../tools/wire-name';
+import type { McpOptions } from './options';
 import { showsForms } from './question';
 import { serverSdk } from './sdk';
-import { type ApprovalOptions, ToolCalls } from './tool-calls';
-
-export interface McpOptions extends ApprovalOptions {
-  /** What the client is told about a failure. Default: the error's own code and message. */
-  readonly explainFailure?: (error: unknown) => Failure;
-}
+import { ToolCalls } from './tool-calls';
 
 export type ServerFactory = (serving: Pick<Mcp.McpRequestContext, 'era'>) => Mcp.McpServer;
 

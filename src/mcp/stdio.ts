@@ -3,7 +3,8 @@ import type { Readable, Writable } from 'node:stream';
 import type { Caller } from '../actions/caller';
 import type { Dispatcher } from '../dispatch/dispatcher';
 import { stdioSdk } from './sdk';
-import { createServerFactory, type McpOptions } from './server';
+import type { McpOptions } from './options';
+import { createServerFactory } from './server';
 
 export interface McpStdioOptions extends McpOptions {
   /** Whom the agent acts for. Without a principal no call can be held. */

@@ -7,8 +7,9 @@ import { LRUCache } from 'lru-cache';
 import type { Caller } from '../actions/caller';
 import type { Dispatcher } from '../dispatch/dispatcher';
 import { showsForms } from './question';
+import type { McpOptions } from './options';
 import { nodeSdk, serverSdk } from './sdk';
-import { createServerFactory, type McpOptions, type ServerFactory } from './server';
+import { createServerFactory, type ServerFactory } from './server';
 
 /** A request whose host, origin and credentials have been checked, and whose body has been parsed. */
 interface McpExchange {

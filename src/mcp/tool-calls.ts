@@ -10,6 +10,7 @@ import type { NeedsConfirmation } from '../dispatch/results';
 import { held as stillHeld, outcomeOf, type ToolOutcome } from '../tools/outcome';
 import { Toolbox } from '../tools/toolbox';
 import { MCP_NAMES } from '../tools/wire-name';
+import type { ApprovalOptions } from './options';
 import { type Answer, decisionIn, type Question, questionAbout, Tickets, type ToolCall } from './question';
 import { serverSdk } from './sdk';
 
@@ -18,15 +19,6 @@ interface ToolRequest extends ToolCall {
   readonly canAsk: boolean;
   /** Revision 2026-07-28 or later, where a server can send no request of its own. */
   readonly isModern: boolean;
-}
-
-export interface ApprovalOptions {
-  /** A sentence for the model to pass on: where the person can approve a call that stays held. */
-  readonly whereToApprove?: (pendingId: string, caller: Caller) => string;
-  /** Signs questions. Instances behind one address need the same. Default: random, for this process. */
-  readonly secret?: string | Uint8Array;
-  /** Ends the wait for a person's answer, which leaves the call held. */
-  readonly closing?: AbortSignal;
 }
 
 const QUESTION = 'approval';

@@ -11,13 +11,13 @@ const NATIVE = { install: 'onnxruntime-node', neededBy: 'typesafe.local.runtime=
 /** Earlier ones may crash the process when two threads use them. */
 const OLDEST_NATIVE = '1.22';
 
-/** The build copies here the few files that are used of onnxruntime-web's 145 MB. */
+/** The build copies here the few files that are used of onnxruntime-web's 145 MB. The sources use the package itself. */
 const WEB_COPY = join(__dirname, 'onnxruntime-web', 'ort.node.min.js');
 
 export function runtimePath(runtime: Runtime): string {
-  if (runtime === 'web') return existsSync(WEB_COPY) ? WEB_COPY : require.resolve('onnxruntime-web');
+  if (runtime === 'web' && existsSync(WEB_COPY)) return WEB_COPY;
   try {
-    return require.resolve('onnxruntime-node');
+    return require.resolve(`onnxruntime-${runtime}`);
   } catch (error) {
     throw withInstallAdvice(error, NATIVE);
   }
