@@ -152,12 +152,8 @@ export class HeldCalls {
   /** Ends the call and holds `request` in its place: both, or neither. */
   async amend(entry: Entry, person: Person, request: HoldRequest): Promise<HeldCall> {
     const { id, epoch, amendedBy = [] } = entry.call;
-    const successor = {
-      ...this.#newCall(request),
-      epoch,
-      replaces: id,
-      amendedBy: [...new Set([...amendedBy, person.principal])],
-    };
+    const amended = { ...request, replaces: id, amendedBy: [...new Set([...amendedBy, person.principal])] };
+    const successor = { ...this.#newCall(amended), epoch };
     const decision = { ...decisionBy(person), replacedBy: successor.id };
     await this.#calls.handOver(
       await this.#decide(entry, () => ['amend', { decision, successor }]),
@@ -233,7 +229,10 @@ export class HeldCalls {
   }
 
   #newCall(request: HoldRequest, id: string = randomUUID()): HeldCall {
-    const seconds = request.approvers ? this.options.approvalTimeoutSeconds : this.options.timeoutSeconds;
+    const { principal, approvers, amendedBy = [] } = request;
+    // A call that an approver hands back finds its requester away too.
+    const waitsForOthers = approvers !== undefined || amendedBy.some((amender) => amender !== principal);
+    const seconds = waitsForOthers ? this.options.approvalTimeoutSeconds : this.options.timeoutSeconds;
     const createdAt = Date.now();
     const expiresAt = Math.min(createdAt + Math.max(0, Math.round(seconds * 1000)), END_OF_TIME);
     return { ...request, id, createdAt, expiresAt };

@@ -13,7 +13,7 @@ import { openAiTools } from 'tinystruct-typesafe/tools';
 import { z } from 'zod';
 import { dispatcherFor } from '../support/scripted-engine';
 import { failureOf, WORKFLOW } from './payments';
-import { ann, manager, marco, maria, mei, useRefunds } from './refunds';
+import { ann, manager, marco, maria, mei, skipAhead, useRefunds } from './refunds';
 
 const SETTING = 'typesafe.routing.approvers.refund';
 const ONE_MANAGER = [{ by: 'managers', count: 1 }];
@@ -181,6 +181,7 @@ describe('amend', () => {
     expect(await codeOf(dispatcher.confirm(raised, ann))).toBe('FORBIDDEN');
     const lowered = await amend(raised, { amount: '50' }, maria);
     expect([await codeOf(dispatcher.confirm(lowered, maria)), runs]).toEqual(['WRONG_PRINCIPAL', []]);
+    skipAhead(24 * 3600);
     await dispatcher.confirm(lowered, ann);
     expect(runs).toMatchObject([{ amount: 50, principal: 'ann' }]);
   });
