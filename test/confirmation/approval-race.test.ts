@@ -30,7 +30,7 @@ describeEach(SHARED, 'approvals across processes', (repository, kind) => {
     async () => {
       const { dispatcher } = await open({
         approval: { by: 'managers', count: 2 },
-        properties: repository.properties,
+        properties: { ...repository.properties, 'typesafe.workflow.max-pending-per-principal': 0 },
       });
       const orders = times(CALLS, (order) => `order ${order}`);
       for (const note of orders) await dispatcher.call('refund', { amount: 500, note }, ann);
