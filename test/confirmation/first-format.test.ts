@@ -101,7 +101,8 @@ describeEach(SHARED, 'what format 1 wrote', (repository, kind) => {
       needsConfirmation: 15,
       confirmed: 2,
       userRejections: 2,
-      expired: 2,
+      // Two were stored, and reading the counters ends the call that was overdue.
+      expired: 3,
       actionFailures: 2,
     });
   });
