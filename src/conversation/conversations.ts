@@ -221,6 +221,7 @@ export class Conversations {
       actions: offer.signatures,
       context: valueContext(settings, caller.now),
       canHold,
+      mustAsk: caller.hold === true && !canHold,
       minimumFor: (action) => policy.thresholdsFor(action).minimum,
       assess: async (text) => (reader.sentence = await pipeline.sentence(text, caller)),
       read(text, only) {

@@ -65,7 +65,7 @@ export async function present(
   const table = shown(drafts, steps, reader);
   if (drafts.some(({ unhonoured }) => unhonoured.length > 0)) return { kind: 'ask', table };
   if (drafts.length > 1) return { kind: 'settle', assessment: planOf(steps, sentence), table };
-  if (draft.certainty) return { kind: 'settle', assessment: accepted, table };
+  if (draft.certainty && !reader.mustAsk) return { kind: 'settle', assessment: accepted, table };
   if (draft.isDoubtful || !reader.canHold) return { kind: 'ask', table };
   return { kind: 'settle', assessment: { ...accepted, decision: 'CONFIRM', input: sentence }, table };
 }

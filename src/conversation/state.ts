@@ -70,6 +70,8 @@ export interface Reader {
   readonly actions: readonly Signature[];
   readonly context: ValueContext;
   readonly canHold: boolean;
+  /** The caller wants every call held, and none can be, so each is put as a question instead. */
+  readonly mustAsk: boolean;
   minimumFor(action: string): number;
   /** A sentence, as `dispatch` would assess it. */
   assess(text: string): Promise<Assessment>;

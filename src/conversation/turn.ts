@@ -88,7 +88,7 @@ async function begin(message: string, earlier: readonly Earlier[], reader: Reade
   const drafts = assessment.reading ? await draftsIn(text, assessment.reading, earlier, reader) : [];
   if (drafts.length === 0) return { kind: 'settle', assessment };
   const isClear = drafts.length === 1 && drafts[0]?.certainty && assessment.decision !== 'REJECT';
-  return isClear
+  return isClear && !reader.mustAsk
     ? { kind: 'settle', assessment, table: shown(drafts, [assessment], reader) }
     : present(drafts, reader, { sentence: text });
 }
