@@ -3,7 +3,7 @@ import type { Parameter, Problem, Signature } from '../actions/signature';
 import type { Heard } from '../dispatch/pipeline';
 import { isReadable, takesConstants, takesSeveral, typeOf } from '../actions/types';
 import { parseValue, problemWith } from '../actions/values';
-import { placesOf } from '../dispatch/guards/stated-call';
+import { placesOf } from '../dispatch/check/guards/stated-call';
 import { speltConstants } from '../engines/spelt-constants';
 import { overlaps, type Span } from '../text/span';
 import { words } from '../text/words';

@@ -13,7 +13,7 @@ import { isRecord } from '../actions/schemas/json-schema';
 import type { Signature } from '../actions/signature';
 import { type Settings, valueContext } from '../config/settings';
 import { type Access, type Offer, toOffer } from '../dispatch/access';
-import { unpack } from '../dispatch/packed';
+import { unpack } from '../stores/packed';
 import type { Assessment, Heard, Pipeline } from '../dispatch/pipeline';
 import type { Policy } from '../dispatch/policy';
 import { inputTooLong } from '../dispatch/refusals';

@@ -1,5 +1,5 @@
 /** The English that steers a conversation. A cue that is missed costs a question, and never causes a run. */
-import { wordsOf } from '../dispatch/guards/stated-call';
+import { wordsOf } from '../dispatch/check/guards/stated-call';
 
 const GAP = String.raw`[\s,.;:!…—–-]`;
 const pattern = (source: string): RegExp => new RegExp(source.replaceAll("'", "['’]?"), 'iu');

@@ -1,7 +1,7 @@
 /** From a reading to a call in the making. */
 import type { Signature } from '../actions/signature';
 import type { Heard } from '../dispatch/pipeline';
-import { purposeOf } from '../dispatch/guards/stated-call';
+import { purposeOf } from '../dispatch/check/guards/stated-call';
 import { speltConstants } from '../engines/spelt-constants';
 import { spansOf } from './changes';
 import { type Draft, has, type Reader } from './state';

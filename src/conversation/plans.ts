@@ -1,7 +1,7 @@
 /** A sentence as several calls: "close 41 and escalate 42", "deactivate Bob and Alice". */
 import type { Heard } from '../dispatch/pipeline';
 import { takesSeveral } from '../actions/types';
-import { isLookup } from '../dispatch/guards/stated-call';
+import { isLookup } from '../dispatch/check/guards/stated-call';
 import { MAX_STEPS } from '../dispatch/plans';
 import { MULTIPLE_REQUESTS } from '../dispatch/refusals';
 import { findDateRanges } from '../text/date-ranges';

@@ -2,7 +2,7 @@
 import { isRecord } from '../actions/schemas/json-schema';
 import type { JsonArgument, JsonArguments, Parameter, Signature } from '../actions/signature';
 import { takesSeveral, typeOf } from '../actions/types';
-import { isIdentifier, meaningOf } from '../dispatch/guards/stated-call';
+import { isIdentifier, meaningOf } from '../dispatch/check/guards/stated-call';
 import { contentWordsOf } from './cues';
 import { type Draft, type Earlier, has, type Reader, signatureOf, without } from './state';
 import { isProse, isSame } from './values';

@@ -4,7 +4,7 @@
  */
 import type { JsonArguments, Problem, Signature } from '../actions/signature';
 import type { ValueContext } from '../config/settings';
-import type { Packed } from '../dispatch/packed';
+import type { Packed } from '../stores/packed';
 import type { Assessment, Heard } from '../dispatch/pipeline';
 import type { Certainty } from '../dispatch/policy';
 import type { NeedsInput } from '../dispatch/replies';

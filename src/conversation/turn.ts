@@ -4,7 +4,7 @@
  */
 import { takesSeveral } from '../actions/types';
 import { parseValues } from '../actions/values';
-import { isLookup } from '../dispatch/guards/stated-call';
+import { isLookup } from '../dispatch/check/guards/stated-call';
 import type { Accepted, Heard } from '../dispatch/pipeline';
 import { MULTIPLE_REQUESTS } from '../dispatch/refusals';
 import type { Message } from '../dispatch/replies';

@@ -3,7 +3,7 @@ import type { Parameter, Signature } from '../actions/signature';
 import { takesConstants, takesSeveral, typeOf } from '../actions/types';
 import { parseValue } from '../actions/values';
 import type { ValueContext } from '../config/settings';
-import { isIdentifier, meaningOf, wordsOf } from '../dispatch/guards/stated-call';
+import { isIdentifier, meaningOf, wordsOf } from '../dispatch/check/guards/stated-call';
 import { speltConstants } from '../engines/spelt-constants';
 import { DAY_MS, instantOf, startOfDay, wallTimeOf } from '../text/calendar';
 import { toDate } from '../text/dates';

@@ -30,8 +30,16 @@ import { heldStep, planOf, runPlan, shownStep } from './plans';
 import type { Policy } from './policy';
 import { type Runnable, valuesOf } from './prepare';
 import * as refusals from './refusals';
-import type { BeforeRun } from './report';
-import type { Cancelled, Executed, NeedsConfirmation, PartlyApproved, Refusal, Rejected } from './results';
+import { type BeforeRun, report } from './report';
+import type {
+  Cancelled,
+  Executed,
+  NeedsConfirmation,
+  PartlyApproved,
+  Refusal,
+  Rejected,
+  Result,
+} from './results';
 import { run } from './run';
 
 const INBOX_PAGE = 50;
@@ -91,16 +99,27 @@ export class Approvals {
     const { principal } = caller;
     if (!this.parts.heldCalls) return toRejected(accepted, refusals.NO_CONFIRMATION_SERVICE);
     if (principal === undefined) return toRejected(accepted, refusals.NO_PRINCIPAL);
-    return this.store(await attempt.beforeHold(holdOf(accepted, { ...caller, principal })));
+    return this.#store(await attempt.beforeHold(holdOf(accepted, { ...caller, principal })));
   }
 
-  async store({ id, request, shown }: Hold): Promise<NeedsConfirmation> {
+  /** Finishes the hold that an earlier attempt began, whether or not that reached the store. */
+  resume(hold: Hold, note: Note): Promise<NeedsConfirmation> {
+    const { action, arguments: args, input, approvers } = hold.request;
+    note({ action, arguments: args, input, approvers, ...provenanceOf(hold.request), pendingId: hold.id });
+    return this.#store(hold);
+  }
+
+  async #store({ id, request, shown }: Hold): Promise<NeedsConfirmation> {
     const [heldCalls] = this.#openFor(request);
     const held = await heldCalls.hold(request, id);
     return { status: 'NEEDS_CONFIRMATION', ...shown, pendingId: held.id, expiresAt: held.expiresAt };
   }
 
-  async confirm(
+  confirm(pendingId: string, caller: Caller): Promise<Executed | PartlyApproved> {
+    return this.#report(caller, (note, beforeRun) => this.#confirm(pendingId, caller, note, beforeRun));
+  }
+
+  async #confirm(
     pendingId: string,
     caller: Caller,
     note: Note,
@@ -140,66 +159,56 @@ export class Approvals {
     });
   }
 
-  async reject(
-    pendingId: string,
-    caller: Caller,
-    options: RejectOptions | undefined,
-    note: Note,
-  ): Promise<Cancelled> {
-    const reason = reasonIn(options);
-    const [heldCalls, person, entry] = await this.#find(pendingId, caller, note);
-    await heldCalls.reject(entry, person, reason);
-    return { status: 'CANCELLED', ...(reason && { reason }) };
+  reject(pendingId: string, caller: Caller, options?: RejectOptions): Promise<Cancelled> {
+    return this.#report(caller, async (note) => {
+      const reason = reasonIn(options);
+      const [heldCalls, person, entry] = await this.#find(pendingId, caller, note);
+      await heldCalls.reject(entry, person, reason);
+      return { status: 'CANCELLED', ...(reason && { reason }) };
+    });
   }
 
   /** The new call stays the requester's and is always held. A refusal leaves the old one as it was. */
-  async amend(
-    pendingId: string,
-    changes: unknown,
-    caller: Caller,
-    note: Note,
-    onReplaced: (old: HeldCall, replacedBy: string) => Promise<void>,
-  ): Promise<NeedsConfirmation | Rejected> {
-    const given = recordOf(changes);
-    const assess = async (old: HeldCall): Promise<Assessment> => ({
-      ...(await this.#assessChanges(old, given, caller)),
+  amend(pendingId: string, changes: unknown, caller: Caller): Promise<NeedsConfirmation | Rejected> {
+    return this.replace(pendingId, caller, async (old) => ({
+      ...(await this.#assessChanges(old, recordOf(changes), caller)),
       input: old.input,
-    });
-    return this.replace(pendingId, assess, caller, note, onReplaced);
+    }));
   }
 
   /** Ends a held call, and holds the one that `assess` makes of it. */
-  async replace(
+  replace(
     pendingId: string,
-    assess: (old: HeldCall) => Promise<Assessment>,
     caller: Caller,
-    note: Note,
-    onReplaced: (old: HeldCall, replacedBy: string) => Promise<void>,
+    assess: (old: HeldCall) => Assessment | Promise<Assessment>,
   ): Promise<NeedsConfirmation | Rejected> {
-    const [heldCalls, person, entry] = await this.#find(pendingId, caller, note);
-    await heldCalls.requireWaiting(entry);
-    const old = entry.call;
-    const amended = await assess(old);
-    if (amended.decision === 'REJECT') return toRejected(amended, amended.refusal);
+    return this.#report(caller, async (note) => {
+      const [heldCalls, person, entry] = await this.#find(pendingId, caller, note);
+      await heldCalls.requireWaiting(entry);
+      const old = entry.call;
+      const amended = await assess(old);
+      if (amended.decision === 'REJECT') return toRejected(amended, amended.refusal);
 
-    throwIfAborted(caller.signal);
-    const { request, shown } = holdOf(amended, { ...old, agent: old.agent ?? caller.agent });
-    const held = await heldCalls.amend(entry, person, request);
-    await onReplaced(old, held.id);
-    note({
-      ...factsOf(held),
-      stage: 'request',
-      decidedBy: undefined,
-      confidence: undefined,
-      model: undefined,
+      throwIfAborted(caller.signal);
+      const { request, shown } = holdOf(amended, { ...old, agent: old.agent ?? caller.agent });
+      const held = await heldCalls.amend(entry, person, request);
+      const { id, expiresAt } = held;
+      await this.parts.events.emit({
+        ...factsOf(old),
+        type: 'cancelled',
+        decidedBy: caller.principal,
+        replacedBy: id,
+      });
+      // The event that follows is the new call's, which nobody has decided and no model has read.
+      note({
+        ...factsOf(held),
+        stage: 'request',
+        decidedBy: undefined,
+        confidence: undefined,
+        model: undefined,
+      });
+      return { status: 'NEEDS_CONFIRMATION', ...shown, pendingId: id, expiresAt, replaces: old.id };
     });
-    return {
-      status: 'NEEDS_CONFIRMATION',
-      ...shown,
-      pendingId: held.id,
-      expiresAt: held.expiresAt,
-      replaces: old.id,
-    };
   }
 
   async status(pendingId: string, caller: Caller): Promise<CallStatus> {
@@ -229,6 +238,13 @@ export class Approvals {
     const [heldCalls, person] = this.#openFor(caller);
     const history = await heldCalls.history(person);
     return { count: history.length, history };
+  }
+
+  #report<R extends Result | Cancelled>(
+    { principal: decidedBy, tenant }: Caller,
+    decide: (note: Note, beforeRun: BeforeRun) => Promise<R>,
+  ): Promise<R> {
+    return report(this.parts.events, { stage: 'decision', decidedBy, tenant }, decide);
   }
 
   async #find(pendingId: string, caller: Caller, note: Note): Promise<[HeldCalls, Person, Entry]> {

@@ -9,26 +9,25 @@ import type { CallStatus, HeldCalls } from '../confirmation/held-calls';
 import { DispatcherError, throwIfAborted } from '../errors';
 import type { AuditPage, AuditQuery, ReadAudit } from '../events/audit';
 import type { MetricsSnapshot } from '../events/counters';
-import type { Events, EventType, Listener, Note } from '../events/events';
+import type { Events, EventType, Listener } from '../events/events';
 import type { Metrics } from '../events/metrics';
 import { traced } from '../events/tracing';
 import type { Logger } from '../logger';
 import type { Access } from './access';
 import {
   Approvals,
-  factsOf,
   type History,
   type InboxPage,
   type InboxQuery,
   type PendingList,
   type RejectOptions,
 } from './approvals';
-import { checkCaller } from './check-caller';
+import { checkCaller } from '../actions/check-caller';
 import type { Attempt, Idempotency } from './idempotency';
 import { type Assessment, type Pipeline, provenanceOf, toRejected } from './pipeline';
 import type { Policy } from './policy';
 import type { Converse, Exits, Message, Reply } from './replies';
-import { type BeforeRun, report } from './report';
+import { report } from './report';
 import type {
   Cancelled,
   Executed,
@@ -148,19 +147,7 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
   function settle(caller: Caller, attempt: Attempt, assess: () => Promise<Assessment>): Promise<Result> {
     const { principal, tenant, agent } = caller;
     return report(events, { stage: 'request', principal, tenant, agent }, async (note, beforeRun) => {
-      const { earlierHold } = attempt;
-      if (earlierHold) {
-        const { action, arguments: args, input, approvers } = earlierHold.request;
-        note({
-          action,
-          arguments: args,
-          input,
-          approvers,
-          ...provenanceOf(earlierHold.request),
-          pendingId: earlierHold.id,
-        });
-        return approvals.store(earlierHold);
-      }
+      if (attempt.earlierHold) return approvals.resume(attempt.earlierHold, note);
 
       const assessment = await assess();
       const { decision, call, reading, input, approvers } = assessment;
@@ -181,33 +168,15 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
     });
   }
 
-  function onReplacedBy({ principal: decidedBy }: Caller): Parameters<Approvals['amend']>[4] {
-    return (old, replacedBy) => events.emit({ ...factsOf(old), type: 'cancelled', decidedBy, replacedBy });
-  }
-
+  /** What a conversation may do for this caller. */
   function exitsFor(caller: Caller, attempt: Attempt): Exits {
     return {
       settle: (assessment) => settle(caller, attempt, () => Promise.resolve(assessment)),
-      replace: (id, accepted) =>
-        decide(caller, (note) =>
-          approvals.replace(id, () => Promise.resolve(accepted), caller, note, onReplacedBy(caller)),
-        ),
-      confirm: (id) => decide(caller, (note, beforeRun) => approvals.confirm(id, caller, note, beforeRun)),
+      replace: (id, accepted) => approvals.replace(id, caller, () => accepted),
+      confirm: (id) => approvals.confirm(id, caller),
+      reject: (id) => approvals.reject(id, caller),
       status: (id) => approvals.status(id, caller),
-      reject: (id) => decide(caller, (note) => approvals.reject(id, caller, undefined, note)),
     };
-  }
-
-  /** Confirms, rejects or amends a held call. */
-  function decide<R extends Result | Cancelled>(
-    caller: Caller,
-    carryOut: (note: Note, beforeRun: BeforeRun) => Promise<R>,
-  ): Promise<R> {
-    return report(
-      events,
-      { stage: 'decision', decidedBy: caller.principal, tenant: caller.tenant },
-      carryOut,
-    );
   }
 
   return {
@@ -246,18 +215,11 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
     actions: (given) => serve(given, async (caller) => (await access.offer(caller)).signatures),
     routes: (given) => serve(given, (caller) => access.signaturesOf(access.routes(caller), caller)),
 
-    confirm: (id, given) =>
-      serveOnce(given, ['confirm', id], (caller) =>
-        decide(caller, (note, beforeRun) => approvals.confirm(id, caller, note, beforeRun)),
-      ),
+    confirm: (id, given) => serveOnce(given, ['confirm', id], (caller) => approvals.confirm(id, caller)),
     reject: (id, given, options) =>
-      serveOnce(given, ['reject', id, options], (caller) =>
-        decide(caller, (note) => approvals.reject(id, caller, options, note)),
-      ),
+      serveOnce(given, ['reject', id, options], (caller) => approvals.reject(id, caller, options)),
     amend: (id, args, given) =>
-      serveOnce(given, ['amend', id, args], (caller) =>
-        decide(caller, (note) => approvals.amend(id, args, caller, note, onReplacedBy(caller))),
-      ),
+      serveOnce(given, ['amend', id, args], (caller) => approvals.amend(id, args, caller)),
     status: (id, given) => serve(given, (caller) => approvals.status(id, caller)),
     pending: (given) => serve(given, (caller) => approvals.pending(caller)),
     inbox: (given, query) => serve(given, (caller) => approvals.inbox(caller, query)),

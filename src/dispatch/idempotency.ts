@@ -17,7 +17,7 @@ import { DispatcherError, isDispatcherError, messageOf, throwIfAborted } from '.
 import { Collection, type Storage } from '../stores/collection';
 import { digestOf } from '../stores/envelope';
 import type { Hold } from './approvals';
-import { pack, type Packed, unpack } from './packed';
+import { pack, type Packed, unpack } from '../stores/packed';
 
 const HEARTBEAT_MS = 2000;
 /** Shorter than a lease, since taking over too early does no harm: the first attempt then stops before it acts. */

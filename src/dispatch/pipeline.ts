@@ -16,12 +16,12 @@ import type { Engine } from '../engines/engine';
 import { DispatcherError, throwIfAborted } from '../errors';
 import { traced } from '../events/tracing';
 import type { Access, Offer } from './access';
-import { type CheckedReading, checkReading } from './check';
+import { type CheckedReading, checkReading } from './check/reading';
 import type { Certainty, Policy } from './policy';
 import { prepare, type Prepared, type Runnable, valuesOf } from './prepare';
 import * as refusals from './refusals';
 import type { Executed, Interpretation, Refusal, Rejected } from './results';
-import { requireWellFormed } from './well-formed';
+import { requireWellFormed } from './check/well-formed';
 
 /** Both are absent from a call by name. */
 interface FromSentence {

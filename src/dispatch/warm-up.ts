@@ -2,7 +2,7 @@ import type { Signature } from '../actions/signature';
 import { lacksChoices } from '../actions/types';
 import { type Settings, valueContext } from '../config/settings';
 import type { Engine } from '../engines/engine';
-import { checkReading } from './check';
+import { checkReading } from './check/reading';
 
 const REHEARSALS = 8;
 

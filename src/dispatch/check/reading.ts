@@ -1,11 +1,11 @@
-import type { Signature } from '../actions/signature';
-import type { Unchecked } from '../actions/values';
-import type { Gates, RankedAction, Reading } from '../engines/engine';
-import { type Span, spanOf } from '../text/span';
-import { located, type Source } from './check-arguments';
+import type { Signature } from '../../actions/signature';
+import type { Unchecked } from '../../actions/values';
+import type { Gates, RankedAction, Reading } from '../../engines/engine';
+import { type Span, spanOf } from '../../text/span';
+import { located, type Source } from './arguments';
 import { guardArguments } from './guards';
-import * as refusals from './refusals';
-import type { Judgement, Refusal } from './results';
+import * as refusals from '../refusals';
+import type { Judgement, Refusal } from '../results';
 
 /** A reading that has been checked against the input and the offer. */
 export interface CheckedReading {

@@ -1,5 +1,5 @@
-import type { Reading } from '../engines/engine';
-import { DispatcherError } from '../errors';
+import type { Reading } from '../../engines/engine';
+import { DispatcherError } from '../../errors';
 
 type Fields = Partial<Record<string, unknown>>;
 

@@ -1,6 +1,6 @@
 /** An optional record that is left out widens the call: `orders for zed@example.com` is not `orders`. */
-import type { Parameter, Signature } from '../../actions/signature';
-import { matchesOf, type Span } from '../../text/span';
+import type { Parameter, Signature } from '../../../actions/signature';
+import { matchesOf, type Span } from '../../../text/span';
 import { type Finding, isLookup, meaningOf, type StatedCall, wordsOf } from './stated-call';
 
 const ADDRESS = /[^\s@]+@[^\s@]*[\p{L}\d]/gu;

@@ -1,9 +1,9 @@
 /** A name that is nearly a constant's is the name of something else: `billing-worker` is not `billing-api`. */
 import { distance } from 'fastest-levenshtein';
 
-import type { Constant, Parameter } from '../../actions/signature';
-import { takesSeveral } from '../../actions/types';
-import { matchesOf, overlaps, type Span } from '../../text/span';
+import type { Constant, Parameter } from '../../../actions/signature';
+import { takesSeveral } from '../../../actions/types';
+import { matchesOf, overlaps, type Span } from '../../../text/span';
 import {
   contradiction,
   doubt,

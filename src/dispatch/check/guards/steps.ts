@@ -1,5 +1,5 @@
 /** A step ("by 5", "20 lower") or a share ("half of") is not a level, and a level is not a step. */
-import { unitsOfQuantity } from '../../text/quantities';
+import { unitsOfQuantity } from '../../../text/quantities';
 import {
   contradiction,
   doubt,

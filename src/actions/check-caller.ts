@@ -1,7 +1,7 @@
 import { isDate } from 'node:util/types';
 
-import { type Caller, currentCall, MODES } from '../actions/caller';
-import { isTextList } from '../actions/types/definition';
+import { type Caller, currentCall, MODES } from './caller';
+import { isTextList } from './types/definition';
 import { DispatcherError } from '../errors';
 import { didYouMean } from '../text/suggest';
 

@@ -1,13 +1,13 @@
 /** Keeps the first promise: each value is a declared constant, a boolean, or words that stand in the input. */
-import type { Parameter, Problem, Signature } from '../actions/signature';
-import { typeOf } from '../actions/types';
-import { withItemsApart } from '../actions/types/many';
-import { parseValue, problemWith, type Unchecked } from '../actions/values';
-import type { ArgumentReading, Item, Member, Reading } from '../engines/engine';
-import type { Conventions } from '../text/conventions';
-import { overlaps, type Span } from '../text/span';
-import { listProblem } from './check-list';
-import type { Judgement } from './results';
+import type { Parameter, Problem, Signature } from '../../actions/signature';
+import { typeOf } from '../../actions/types';
+import { withItemsApart } from '../../actions/types/many';
+import { parseValue, problemWith, type Unchecked } from '../../actions/values';
+import type { ArgumentReading, Item, Member, Reading } from '../../engines/engine';
+import type { Conventions } from '../../text/conventions';
+import { overlaps, type Span } from '../../text/span';
+import { listProblem } from './lists';
+import type { Judgement } from '../results';
 
 export interface Source {
   readonly input: string;

@@ -1,6 +1,6 @@
 /** A bound ("before Friday", "at least 5") fills only an argument that means that bound. */
-import type { Parameter, Signature } from '../../actions/signature';
-import { unitsOfQuantity } from '../../text/quantities';
+import type { Parameter, Signature } from '../../../actions/signature';
+import { unitsOfQuantity } from '../../../text/quantities';
 import {
   contradiction,
   doubt,

@@ -1,11 +1,11 @@
 /** A list is read whole or not at all: `A, B and C` never runs as `A, C`, nor `4 to 7` as `4, 7`. */
-import type { Parameter, Signature } from '../actions/signature';
-import { typeOf } from '../actions/types';
-import type { Conventions } from '../text/conventions';
-import { matchesFormat } from '../text/formats';
-import { quotedSpans } from '../text/quotes';
-import { matchesOf, overlaps, type Span } from '../text/span';
-import { type Word, words } from '../text/words';
+import type { Parameter, Signature } from '../../actions/signature';
+import { typeOf } from '../../actions/types';
+import type { Conventions } from '../../text/conventions';
+import { matchesFormat } from '../../text/formats';
+import { quotedSpans } from '../../text/quotes';
+import { matchesOf, overlaps, type Span } from '../../text/span';
+import { type Word, words } from '../../text/words';
 
 export interface ListReading {
   readonly signature: Signature;

@@ -1,9 +1,9 @@
 /** What is stated beside a number must be what its argument counts. The number's type converts or refuses a known unit. */
-import { localeHabits } from '../../text/conventions';
-import { findNumbers } from '../../text/numbers';
-import { quantityAt, unitsOfQuantity } from '../../text/quantities';
-import { overlaps } from '../../text/span';
-import { isCurrencyCode, type Unit, unitCountedBy, unitsNamedIn } from '../../text/units';
+import { localeHabits } from '../../../text/conventions';
+import { findNumbers } from '../../../text/numbers';
+import { quantityAt, unitsOfQuantity } from '../../../text/quantities';
+import { overlaps } from '../../../text/span';
+import { isCurrencyCode, type Unit, unitCountedBy, unitsNamedIn } from '../../../text/units';
 import {
   contradiction,
   doubt,

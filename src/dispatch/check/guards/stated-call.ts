@@ -1,11 +1,11 @@
 /** What every guard reads: the call's values, where each stands in the sentence, and the words around it. */
-import type { Constant, Parameter, Signature } from '../../actions/signature';
-import { typeOf } from '../../actions/types';
-import type { Conventions } from '../../text/conventions';
-import { quantityAt } from '../../text/quantities';
-import { quotedSpans } from '../../text/quotes';
-import { matchesOf, overlaps, type Span, spanOf } from '../../text/span';
-import type { Judgement } from '../results';
+import type { Constant, Parameter, Signature } from '../../../actions/signature';
+import { typeOf } from '../../../actions/types';
+import type { Conventions } from '../../../text/conventions';
+import { quantityAt } from '../../../text/quantities';
+import { quotedSpans } from '../../../text/quotes';
+import { matchesOf, overlaps, type Span, spanOf } from '../../../text/span';
+import type { Judgement } from '../../results';
 
 /** Words that the call as read does not honour. */
 export interface Finding {

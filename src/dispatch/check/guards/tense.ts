@@ -1,9 +1,9 @@
 /** Which "Friday" or "18 December" is meant: the one that has passed, or the one to come. */
-import type { Parameter } from '../../actions/signature';
-import { parseValue } from '../../actions/values';
-import { DAY_MS, MONTH } from '../../text/calendar';
-import type { Direction } from '../../text/dates';
-import { spanOf } from '../../text/span';
+import type { Parameter } from '../../../actions/signature';
+import { parseValue } from '../../../actions/values';
+import { DAY_MS, MONTH } from '../../../text/calendar';
+import type { Direction } from '../../../text/dates';
+import { spanOf } from '../../../text/span';
 import {
   doubt,
   type Finding,

@@ -1,7 +1,7 @@
 /** What the sentence itself replaces or takes back: an old value, a slip that is corrected, the whole request. */
-import { findDates } from '../../text/dates';
-import { findNumbers } from '../../text/numbers';
-import { matchesOf, overlaps, type Span, spanOf } from '../../text/span';
+import { findDates } from '../../../text/dates';
+import { findNumbers } from '../../../text/numbers';
+import { matchesOf, overlaps, type Span, spanOf } from '../../../text/span';
 import {
   contradiction,
   doubt,

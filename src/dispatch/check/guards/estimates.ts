@@ -1,6 +1,6 @@
 /** A rate ("$20 each") or a multiple ("$20 x2") is not a total, and an estimate ("around 20 March") is not a value. */
-import { matchesOf, overlaps } from '../../text/span';
-import { isCurrencyCode, unitCountedBy } from '../../text/units';
+import { matchesOf, overlaps } from '../../../text/span';
+import { isCurrencyCode, unitCountedBy } from '../../../text/units';
 import {
   contradiction,
   doubt,

@@ -1,5 +1,5 @@
 /** A value that is ruled out is not the value, and neither is a constant that only stands inside another value. */
-import { matchesOf, overlaps, type Span, spanOf } from '../../text/span';
+import { matchesOf, overlaps, type Span, spanOf } from '../../../text/span';
 import {
   contradiction,
   doubt,

@@ -2,12 +2,12 @@
  * Keeps the second promise, as far as rules of English can: no word that changes what a call means is dropped.
  * The guards read the sentence themselves, so they hold whichever engine was fooled.
  */
-import type { Signature } from '../../actions/signature';
-import { problemWith, type Unchecked } from '../../actions/values';
-import type { Reading } from '../../engines/engine';
-import type { Span } from '../../text/span';
-import { checkArguments, type Source } from '../check-arguments';
-import type { Judgement } from '../results';
+import type { Signature } from '../../../actions/signature';
+import { problemWith, type Unchecked } from '../../../actions/values';
+import type { Reading } from '../../../engines/engine';
+import type { Span } from '../../../text/span';
+import { checkArguments, type Source } from '../arguments';
+import type { Judgement } from '../../results';
 import { bounds } from './bounds';
 import { estimates } from './estimates';
 import { exclusions } from './exclusions';

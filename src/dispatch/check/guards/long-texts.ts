@@ -1,6 +1,6 @@
 /** A postal address, or text over several lines, is not cut short. */
-import { addressPartOf, findAddresses } from '../../text/addresses';
-import { matchesOf, overlaps, spanOf } from '../../text/span';
+import { addressPartOf, findAddresses } from '../../../text/addresses';
+import { matchesOf, overlaps, spanOf } from '../../../text/span';
 import { doubt, type Finding, type StatedCall, wordsOf } from './stated-call';
 
 const SIGN_OFF = /^(?:(?:many )?thanks?(?: you)?|thx|cheers|please|regards)\W*$/i;
