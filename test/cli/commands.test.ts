@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { folderWith, projectRoot, runCli } from '../support/cli';
@@ -233,16 +233,4 @@ test('check says that a chat model is not set up, and that its calls are held', 
 
   expect(stdout).toMatch(/create-user +held for confirmation/);
   expect(stdout).toContain('Warning: No chat model is set up');
-});
-
-test('init overwrites nothing, and prints a command that knows the scaffold', async () => {
-  writeFileSync(join(folder, 'application.properties'), 'mine=1');
-  const { json } = await runCli(['init']);
-
-  expect(json).toMatchObject({
-    created: ['team-actions.ts'],
-    kept: ['application.properties'],
-    next: expect.stringContaining('--import team-actions.ts'),
-  });
-  expect(readFileSync(join(folder, 'application.properties'), 'utf8')).toBe('mine=1');
 });

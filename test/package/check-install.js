@@ -65,9 +65,11 @@ function installAndInit(source, folderName) {
   fs.writeFileSync(join(project, 'package.json'), '{ "private": true }');
   run(`npm install --no-audit --no-fund "${source}"`, project);
 
-  const { next } = JSON.parse(run('npx dispatcher init', project));
+  const { next, measure, test } = JSON.parse(run('npx dispatcher init', project));
   const { status, action, arguments: args } = JSON.parse(run(next, project));
   assert.deepEqual([status, action, args], ['EXECUTED', 'invite-member', { name: 'Ada', role: 'editor' }]);
+  run(`${measure} --max-wrong-runs 0`, project);
+  run(test, project);
   assert.deepEqual(JSON.parse(run('npx dispatcher init', project)).created, []);
   return project;
 }
