@@ -13,6 +13,7 @@ import { messageOf } from '../src/errors';
 import { readCatalog, settingsForCatalog, ZeroShotRegistry } from '../src/evaluation/catalog';
 import { evaluate, type Evaluation } from '../src/evaluation/evaluate';
 import { type Measured, type Suite, suiteTable, summaryTable } from './accuracy-tables';
+import { dialogueSuites, dialogueTable } from './dialogues';
 
 const USAGE =
   'Usage: npm run accuracy -- CORPUS_FOLDER [--engine local|lexical] [--suite PATTERN] [--split fit] [-Dkey=value]';
@@ -59,7 +60,9 @@ async function main(): Promise<void> {
   // npm runs a script in the package's folder, wherever it was called from.
   const corpus = resolve(process.env.INIT_CWD ?? '', positionals[0]);
   const suites = findSuites(corpus, flags.split).filter(({ name }) => RegExp(flags.suite ?? '').test(name));
-  if (suites.length === 0) throw new Error(`${corpus} has no such suite in routing or back-office.`);
+  const dialogues = dialogueSuites(corpus, flags.split, flags.suite);
+  if (suites.length + dialogues.length === 0)
+    throw new Error(`${corpus} has no such suite in routing or back-office.`);
   const given = Object.fromEntries(flags.define.map((pair) => pair.split(/=(.*)/s, 2) as [string, string]));
 
   const results = new Map<string, Measured[]>();
@@ -70,10 +73,15 @@ async function main(): Promise<void> {
       if (process.stderr.isTTY) console.error(`Measuring ${engine} on ${suite.name}`);
       measured.push(await measureSuite(suite, loadSettings({ properties })));
     }
+    if (dialogues.length > 0)
+      console.log(
+        `## \`${engine}\` in conversation\n\n${await dialogueTable(dialogues, loadSettings({ properties }), NOW)}\n`,
+      );
+    if (suites.length === 0) continue;
     results.set(engine, measured);
     console.log(`## \`${engine}\` by suite\n\n${suiteTable(measured)}\n`);
   }
-  console.log(`## Mean over suites\n\n${summaryTable(results)}\n`);
+  if (results.size > 0) console.log(`## Mean over suites\n\n${summaryTable(results)}\n`);
 
   if (flags.engine ?? flags.suite) return;
   console.log('## Reach of the Jev engine\n');

@@ -6,7 +6,7 @@ import type { Settings } from '../config/settings';
 import { DispatcherError, messageOf } from '../errors';
 import { readText } from './cases/read-cases';
 
-/** Actions that are only described: a JSON list of specs, by itself or under `actions`. */
+/** Actions that are only described: a JSON list of specs, by itself or under `actions`. Each returns its `returns`. */
 export async function readCatalog(file: string): Promise<ActionRegistry> {
   const text = await readText(file);
   const registry = new ActionRegistry();
@@ -14,7 +14,8 @@ export async function readCatalog(file: string): Promise<ActionRegistry> {
     const content = JSON.parse(text) as { actions?: unknown } | null;
     const specs = content?.actions ?? content;
     if (!Array.isArray(specs) || specs.length === 0) throw new Error('It must hold {"actions": [...]}.');
-    for (const spec of specs) registry.define(spec as ActionSpec, () => undefined);
+    for (const { returns, ...spec } of specs as (ActionSpec & { returns?: unknown })[])
+      registry.define(spec, () => returns);
   } catch (error) {
     const message = `The catalog ${file} cannot be used. ${messageOf(error)}`;
     throw new DispatcherError('INVALID_INPUT', message, { cause: error });

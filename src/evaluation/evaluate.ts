@@ -6,7 +6,7 @@ import type { LabelContext } from './cases/case';
 import { doubtfulLabels, type LabelWarning } from './cases/doubtful-labels';
 import { readCases } from './cases/read-cases';
 import { type Confusion, type Failure, listConfusions, listFailures } from './failures';
-import type { Outcome } from './grade';
+import { grade, type Outcome } from './grade';
 import {
   checkFloors,
   countByKind,
@@ -70,26 +70,18 @@ export async function evaluate(
 ): Promise<Evaluation> {
   const { settings } = dispatcher;
   const { targetError } = options;
-  // One moment for all, so that a run across midnight reads its labels and its sentences alike.
-  const conventions = valueContext(settings, options.caller?.now);
-  const caller = { ...options.caller, now: conventions.now };
-  const offered = await dispatcher.actions(caller);
-  if (offered.length === 0) {
-    throw new DispatcherError(
-      'INVALID_SETTINGS',
-      'No action is offered. List some in typesafe.routing.allowed-actions, give --catalog, or name a caller who may use them with --caller.',
-    );
-  }
-  const context: LabelContext = {
-    actions: new Map(offered.map((action) => [action.name, action])),
-    conventions,
-  };
-
+  const { context, caller } = await labelContextOf(dispatcher, options.caller);
   const cases = await readCases(file, context);
   const { outcomes, errors } = await runCases(
     cases,
-    ({ input, allowed }) => dispatcher.interpret(input, { ...caller, ...(allowed && { actions: allowed }) }),
-    context,
+    async (labelled) => {
+      const { input, allowed } = labelled;
+      return grade(
+        labelled,
+        await dispatcher.interpret(input, { ...caller, ...(allowed && { actions: allowed }) }),
+        context,
+      );
+    },
     options,
   );
 
@@ -123,6 +115,27 @@ export async function evaluate(
     errors,
     warnings: doubtfulLabels(cases, context),
   };
+}
+
+export async function labelContextOf(
+  dispatcher: Pick<Dispatcher, 'actions' | 'settings'>,
+  given: Caller | undefined,
+): Promise<{ context: LabelContext; caller: Caller }> {
+  // One moment for all, so that a run across midnight reads its labels and its sentences alike.
+  const conventions = valueContext(dispatcher.settings, given?.now);
+  const caller = { ...given, now: conventions.now };
+  const offered = await dispatcher.actions(caller);
+  if (offered.length === 0) {
+    throw new DispatcherError(
+      'INVALID_SETTINGS',
+      'No action is offered. List some in typesafe.routing.allowed-actions, give --catalog, or name a caller who may use them with --caller.',
+    );
+  }
+  const context: LabelContext = {
+    actions: new Map(offered.map((action) => [action.name, action])),
+    conventions,
+  };
+  return { context, caller };
 }
 
 function pinFor(model: string, { provider, jev, llm }: Settings): string | undefined {

@@ -16,20 +16,30 @@ export interface Outcome {
 }
 
 export function grade(labelled: Case, interpretation: Interpretation, context: LabelContext): Outcome {
-  const values = JSON.parse(
-    JSON.stringify(interpretation.stated ?? interpretation.arguments),
-  ) as JsonArguments;
-  const answered = { labelled, interpretation, arguments: values };
-  const action = labelled.action === null ? undefined : context.actions.get(labelled.action);
-  if (action?.name !== interpretation.action) return { ...answered, right: false, wrongArguments: [] };
+  const values = valuesIn(interpretation);
+  const isRightAction = labelled.action !== null && labelled.action === interpretation.action;
+  const wrongArguments = isRightAction ? wrongArgumentsIn(labelled, values, context) : [];
+  return {
+    labelled,
+    interpretation,
+    arguments: values,
+    right: isRightAction && wrongArguments.length === 0,
+    wrongArguments,
+  };
+}
 
-  const wrongArguments = action.parameters.flatMap((parameter) => {
+/** A call's values, in the form that labels have. */
+export function valuesIn(call: { readonly stated?: object; readonly arguments?: object }): JsonArguments {
+  return JSON.parse(JSON.stringify(call.stated ?? call.arguments ?? {})) as JsonArguments;
+}
+
+export function wrongArgumentsIn(labelled: Case, values: JsonArguments, context: LabelContext): string[] {
+  return (context.actions.get(labelled.action ?? '')?.parameters ?? []).flatMap((parameter) => {
     const form = (value: JsonArgument | null): string =>
       canonical(value, parameter, context.conventions.timeZone);
     const actual = form(ownValue(values, parameter.key) ?? null);
     return rightValues(labelled, parameter.key).some((value) => form(value) === actual) ? [] : parameter.key;
   });
-  return { ...answered, right: wrongArguments.length === 0, wrongArguments };
 }
 
 /** Values are the same when a method could not tell them apart. */

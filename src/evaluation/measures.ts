@@ -40,7 +40,7 @@ export function measure(outcomes: readonly Outcome[]): Measures {
   };
 }
 
-function share(outcomes: readonly Outcome[], counts: (outcome: Outcome) => boolean): Share {
+export function share<T>(outcomes: readonly T[], counts: (outcome: T) => boolean): Share {
   const count = outcomes.filter(counts).length;
   return { count, of: outcomes.length, rate: outcomes.length > 0 ? count / outcomes.length : null };
 }

@@ -1,7 +1,4 @@
-import type { Interpretation } from '../dispatch/results';
 import { DispatcherError, type ErrorCode, isDispatcherError, messageOf } from '../errors';
-import type { Case, LabelContext } from './cases/case';
-import { grade, type Outcome } from './grade';
 
 const DEFAULT_CONCURRENCY = 4;
 /** After this many failures in a row the engine is down, and asking on would only cost time. */
@@ -20,19 +17,21 @@ export interface CaseError {
   readonly message: string;
 }
 
-interface Run {
+interface Run<Outcome> {
   /** In the order of the file. */
   readonly outcomes: readonly Outcome[];
   readonly errors: readonly CaseError[];
 }
 
 /** Keeps the answers that came before an outage, since they may have been paid for. With none, it fails. */
-export async function runCases(
+export async function runCases<
+  Case extends { readonly line: number },
+  Outcome extends { readonly labelled: Case },
+>(
   cases: readonly Case[],
-  interpret: (labelled: Case) => Promise<Interpretation>,
-  context: LabelContext,
+  answer: (labelled: Case) => Promise<Outcome>,
   { concurrency = DEFAULT_CONCURRENCY, onProgress }: RunOptions,
-): Promise<Run> {
+): Promise<Run<Outcome>> {
   const outcomes: Outcome[] = [];
   const errors: CaseError[] = [];
   let failuresInARow = 0;
@@ -42,7 +41,7 @@ export async function runCases(
   const work = async (): Promise<void> => {
     for (const labelled of queue) {
       try {
-        outcomes.push(grade(labelled, await interpret(labelled), context));
+        outcomes.push(await answer(labelled));
         failuresInARow = 0;
       } catch (error) {
         const code = isDispatcherError(error) ? error.code : 'INTERNAL';

@@ -8,6 +8,9 @@ import { valueContext } from '../../config/settings';
 import type { Dispatcher } from '../../dispatch/dispatcher';
 import { DispatcherError, messageOf } from '../../errors';
 import { readCatalog, settingsForCatalog, ZeroShotRegistry } from '../../evaluation/catalog';
+import { holdsDialogues } from '../../evaluation/dialogues/cases';
+import { type DialogueOptions, evaluateDialogues } from '../../evaluation/dialogues/evaluate';
+import { StandInRegistry } from '../../evaluation/dialogues/stand-ins';
 import { evaluate, type EvaluateOptions } from '../../evaluation/evaluate';
 import { renderHtml } from '../../evaluation/report/html';
 import { renderText } from '../../evaluation/report/text';
@@ -19,6 +22,8 @@ import { CLI_CALLER } from '../workspace';
 
 const MAX_CONCURRENCY = 64;
 const CALLER_FIELDS = ['principal', 'context', 'mode'];
+
+type Measuring = EvaluateOptions & DialogueOptions;
 
 export const evaluateCases: Command = {
   name: 'eval',
@@ -36,6 +41,7 @@ export const evaluateCases: Command = {
     ['--min-automated <share>', 'fail under this'],
     ['--max-wrong-runs <share>', 'fail over this'],
     ['--max-trapped <share>', 'fail over this'],
+    ['--min-on-the-table <share>', 'for dialogues: fail under this'],
     ['--report <file>', 'also write an HTML page with charts'],
     ['--json', 'print JSON'],
   ],
@@ -47,7 +53,10 @@ export const evaluateCases: Command = {
     const measuring = readEvalOptions(options, valueContext(settings).timeZone);
     if (report !== undefined) checkReportFile(report, [cases, catalog ?? cases, ...workspace.configFiles]);
 
-    const dispatcher = await openIsolated(invocation, catalog);
+    const areDialogues = await holdsDialogues(cases);
+    checkMeasures(measuring, areDialogues);
+
+    const dispatcher = await openIsolated(invocation, areDialogues, catalog);
     const bar = new SingleBar({
       stream: terminal.stderr,
       format: '{bar} {value}/{total} cases, {eta_formatted} left',
@@ -57,9 +66,10 @@ export const evaluateCases: Command = {
     });
     const onProgress = (done: number, total: number): void =>
       done === 0 ? bar.start(total, 0) : bar.update(done);
-    const evaluation = await evaluate(dispatcher, cases, { ...measuring, onProgress }).finally(() =>
-      bar.stop(),
-    );
+    const evaluation = await (areDialogues ? evaluateDialogues : evaluate)(dispatcher, cases, {
+      ...measuring,
+      onProgress,
+    }).finally(() => bar.stop());
 
     if (options.json) printJson(terminal, evaluation);
     else printLines(terminal.stdout, renderText(evaluation));
@@ -74,22 +84,42 @@ export const evaluateCases: Command = {
   },
 };
 
-/** A dispatcher that leaves no trace in the user's store, metrics or cache of answers. */
-async function openIsolated({ options, workspace }: Invocation, catalog?: string): Promise<Dispatcher> {
+/** A dispatcher that leaves no trace in the user's store, metrics, audit, webhook or cache of answers. */
+async function openIsolated(
+  { options, workspace }: Invocation,
+  areDialogues: boolean,
+  catalog?: string,
+): Promise<Dispatcher> {
   const { registry, authorizers } =
     catalog === undefined
       ? await workspace.application()
       : { registry: await readCatalog(catalog), authorizers: [] };
   const settings =
     catalog === undefined ? workspace.settings : settingsForCatalog(workspace.settings, registry);
+  const measured = options.examples === false ? new ZeroShotRegistry(registry) : registry;
   return workspace.openDispatcher({
-    registry: options.examples === false ? new ZeroShotRegistry(registry) : registry,
+    registry: areDialogues ? new StandInRegistry(measured, catalog !== undefined) : measured,
     authorize: authorizers,
-    settings: { ...settings, storage: { ...settings.storage, cache: 'none' } },
+    settings: {
+      ...settings,
+      audit: undefined,
+      webhook: undefined,
+      storage: { ...settings.storage, cache: 'none' },
+    },
     store: createMemoryStore(),
     // A download draws a progress bar of its own, which must be done before ours begins.
     preload: true,
   });
+}
+
+/** A floor on a measure that the file does not give would pass unseen. */
+function checkMeasures({ floors = {}, targetError, minOnTheTable }: Measuring, areDialogues: boolean): void {
+  const misplaced = areDialogues ? [targetError, ...Object.values(floors)] : [minOnTheTable];
+  if (misplaced.every((value) => value === undefined)) return;
+  const message = areDialogues
+    ? 'The file holds dialogues, whose only floor is --min-on-the-table.'
+    : '--min-on-the-table is for a file of dialogues, whose cases have "turns".';
+  throw new DispatcherError('INVALID_USAGE', message);
 }
 
 /** Before the run, which may be long or paid for. */
@@ -106,7 +136,7 @@ function checkReportFile(report: string, inputs: readonly string[]): void {
   }
 }
 
-function readEvalOptions(options: Invocation['options'], timeZone: string): EvaluateOptions {
+function readEvalOptions(options: Invocation['options'], timeZone: string): Measuring {
   const read = <T>(name: string, expected: string, parse: (text: string) => T | undefined): T | undefined => {
     const text = options[name];
     if (typeof text !== 'string') return undefined;
@@ -125,6 +155,7 @@ function readEvalOptions(options: Invocation['options'], timeZone: string): Eval
       const share = parseShare(text);
       return share === 0 || share === 1 ? undefined : share;
     }),
+    minOnTheTable: floor('minOnTheTable'),
     floors: {
       actionAccuracy: floor('minActionAccuracy'),
       wholeCall: floor('minWholeCall'),

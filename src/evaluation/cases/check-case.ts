@@ -49,7 +49,7 @@ export function checkCase(entry: Entry, context: LabelContext): Case {
   };
 }
 
-function objectOf(value: unknown, subject: string): Record<string, unknown> {
+export function objectOf(value: unknown, subject: string): Record<string, unknown> {
   if (typeof value === 'object' && value !== null && !Array.isArray(value)) return { ...value };
   throw new CaseProblem(`${subject} must be a JSON object.`);
 }
@@ -82,7 +82,7 @@ function allowedOf(label: unknown, context: LabelContext): string[] | undefined 
     .map((name) => findAction(name, context).name);
 }
 
-function findParameter(key: string, action: Signature | undefined): Parameter {
+export function findParameter(key: string, action: Signature | undefined): Parameter {
   if (!action) throw new CaseProblem(`The case gives the argument "${key}" but no action.`);
   const parameter = action.parameters.find((candidate) => candidate.key === key);
   if (parameter) return parameter;

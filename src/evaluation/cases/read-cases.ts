@@ -10,10 +10,18 @@ const MAX_FILE_BYTES = 50_000_000;
 const BLANK_OR_COMMENT = /^\s*($|#|\/\/)/;
 
 /** Reads JSON Lines or a spreadsheet's CSV. It fails, naming their lines, unless every case is sound. */
-export async function readCases(file: string, context: LabelContext): Promise<Case[]> {
+export function readCases(file: string, context: LabelContext): Promise<Case[]> {
+  return readEntries(file, context, checkCase);
+}
+
+export async function readEntries<T>(
+  file: string,
+  context: LabelContext,
+  check: (entry: Entry, context: LabelContext) => T,
+): Promise<T[]> {
   const content = await readText(file);
   const problems: string[] = [];
-  const attempt = <T>(place: string, read: () => T[]): T[] => {
+  const attempt = <Item>(place: string, read: () => Item[]): Item[] => {
     try {
       return read();
     } catch (error) {
@@ -24,7 +32,7 @@ export async function readCases(file: string, context: LabelContext): Promise<Ca
   };
 
   const cases = attempt(file, () => entriesOf(file, content, context)).flatMap((entry) =>
-    attempt(`${file}, line ${entry.line}`, () => [checkCase(entry, context)]),
+    attempt(`${file}, line ${entry.line}`, () => [check(entry, context)]),
   );
   if (problems.length === 0 && cases.length === 0) problems.push(`${file} holds no cases.`);
   if (problems.length === 0) return cases;

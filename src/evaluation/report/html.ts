@@ -1,4 +1,6 @@
 import { printable } from '../../logger';
+import type { DialogueEvaluation } from '../dialogues/evaluate';
+import { dialogueSections } from '../dialogues/report';
 import type { Evaluation } from '../evaluate';
 import { reliabilityChart, riskChart } from './charts';
 import type { Block, Section } from './document';
@@ -22,13 +24,10 @@ svg text { font-size: 12px; fill: currentColor } .grid { stroke: var(--rule) }
 `;
 
 /** One page that needs no other file and runs no script. */
-export function renderHtml(evaluation: Evaluation, title: string): string {
-  const { riskCurve, calibration, recommendation, minConfidence, autoConfidence } = evaluation;
-  const charts = [
-    riskChart(riskCurve, Math.max(minConfidence, autoConfidence ?? 0), recommendation?.targetError),
-    reliabilityChart(calibration),
-  ];
-  const { summary, details } = sectionsOf(evaluation);
+export function renderHtml(evaluation: Evaluation | DialogueEvaluation, title: string): string {
+  const charts = 'dialogues' in evaluation ? [] : chartsOf(evaluation);
+  const { summary, details } =
+    'dialogues' in evaluation ? dialogueSections(evaluation) : sectionsOf(evaluation);
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -42,6 +41,14 @@ ${summary.map(sectionHtml).join('\n')}
 ${details.map(sectionHtml).join('\n')}
 </html>
 `;
+}
+
+function chartsOf(evaluation: Evaluation): string[] {
+  const { riskCurve, calibration, recommendation, minConfidence, autoConfidence } = evaluation;
+  return [
+    riskChart(riskCurve, Math.max(minConfidence, autoConfidence ?? 0), recommendation?.targetError),
+    reliabilityChart(calibration),
+  ];
 }
 
 function sectionHtml({ title, blocks }: Section): string {

@@ -1,10 +1,13 @@
+import type { DialogueEvaluation } from '../dialogues/evaluate';
+import { dialogueSections } from '../dialogues/report';
 import type { Evaluation } from '../evaluate';
 import type { Block } from './document';
 import { sectionsOf } from './sections';
 
 /** Lines that are still to be made printable. The summary comes last, where a terminal or a CI log leaves the reader. */
-export function renderText(evaluation: Evaluation): string[] {
-  const { summary, details } = sectionsOf(evaluation);
+export function renderText(evaluation: Evaluation | DialogueEvaluation): string[] {
+  const { summary, details } =
+    'dialogues' in evaluation ? dialogueSections(evaluation) : sectionsOf(evaluation);
   const paragraphs = [...details, ...summary].flatMap(({ title, blocks }) => [
     [title, '-'.repeat(title.length)],
     ...blocks.map(linesOf),
