@@ -1,3 +1,10 @@
+/**
+ *     calls/ID/STATE.ENDS_AT.OWNER.NONCE.json, .head   a held call's body, and which revision counts
+ *     index/STATE/OWNER/ENDS_AT.ID.NONCE               empty: it finds an owner's calls
+ *     documents/ID/REVISION.json, .head                a document's id, body and positions
+ *     document-index/INDEX/POSITION.REVISION           empty
+ *     counters/REVISION.json, .head                    the totals
+ */
 import { randomBytes } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';

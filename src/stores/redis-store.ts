@@ -1,3 +1,12 @@
+/**
+ * Keys, under `typesafe:{workflow}:`:
+ *
+ *     call:ID                   a hash of owner, state, endsAt and body
+ *     STATE:OWNER, expiry       sorted sets of ids by endsAt: an owner's calls, and all that wait
+ *     changes                   how often a call has changed
+ *     document:ID, index:INDEX  a hash of body and positions; a sorted set of positions
+ *     counters, writer:UUID     a hash of totals; a writer's last batch number
+ */
 import { currentEpoch } from './epoch';
 import { requireNoEviction, stateOf } from './redis/durability';
 import { RedisDocuments } from './redis/redis-documents';
