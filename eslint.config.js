@@ -12,8 +12,9 @@ const layers = [
   ['index.ts', 'create-dispatcher.ts', 'modules'],
   ['conversation'],
   ['dispatch'],
+  ['teaching'],
   ['engines', 'confirmation', 'events'],
-  ['stores', 'extract'],
+  ['stores', 'extract', 'cases'],
   ['actions', 'text', 'config', 'net'],
   ['errors.ts', 'logger.ts', 'lazy.ts', 'unbundled.ts'],
 ].map((row) => row.map((entry) => `./src/${entry}`));
@@ -48,7 +49,7 @@ module.exports = defineConfig(
   },
   {
     // Numeric loops index arrays whose bounds they have just established.
-    files: ['src/engines/local/**/*.ts', 'src/engines/assignment.ts', 'training/**/*.ts'],
+    files: ['src/engines/{local,taught}/**/*.ts', 'src/engines/assignment.ts', 'training/**/*.ts'],
     rules: { '@typescript-eslint/no-non-null-assertion': 'off' },
   },
   {

@@ -43,6 +43,9 @@ import { createRedisStore } from './stores/redis-store';
 import { createSealer, type Sealer } from './stores/sealer';
 import { keepSecrets } from './stores/secrets';
 import type { Store } from './stores/store';
+import { Corrections } from './teaching/corrections';
+import { readLessons } from './teaching/lessons';
+import { teach } from './teaching/teach';
 import { didYouMean } from './text/suggest';
 
 export interface DispatcherOptions extends SettingsSources {
@@ -97,7 +100,8 @@ export async function createDispatcher(options: DispatcherOptions = {}): Promise
     const { registry, authorizers } = options.registry
       ? { registry: options.registry, authorizers: [] }
       : context.own(await loadApplication(settings.modules, settings));
-    const actions = registry.list();
+    const registered = registry.list();
+    const actions = teach(registered, await readLessons(registered, settings));
     const policy = new Policy(settings.routing, actions, logger);
     for (const warning of [...settings.warnings, ...policy.warnings]) logger.warn(warning);
 
@@ -111,6 +115,7 @@ export async function createDispatcher(options: DispatcherOptions = {}): Promise
       (options.store ?? settings.confirmation.enabled) ? openHeldCalls(store, events, context) : undefined;
 
     const idempotency = context.own(new Idempotency({ store, sealer, logger }));
+    const corrections = new Corrections({ store, sealer, logger, settings });
     const secret = keepSecrets({ store, sealer, logger });
 
     const engine = startOnce(
@@ -133,6 +138,7 @@ export async function createDispatcher(options: DispatcherOptions = {}): Promise
       access,
       policy,
       pipeline,
+      corrections,
       canHold,
     });
     return openDispatcher({
@@ -144,6 +150,7 @@ export async function createDispatcher(options: DispatcherOptions = {}): Promise
       pipeline,
       heldCalls,
       converse: (...turn) => conversations.converse(...turn),
+      corrections,
       idempotency,
       events,
       audit,

@@ -4,6 +4,7 @@ export type { Authorize, AuthorizeRequest } from './actions/action';
 export type { ApprovalAnswer, ApprovalRequest, ApprovalRule, Approvers } from './actions/approval';
 export { type Call, type Caller, currentCall, type Mode } from './actions/caller';
 export { Action, Argument } from './actions/decorators';
+export type { Example } from './actions/examples';
 export type { Resolver } from './actions/discover';
 export { ActionRegistry } from './actions/registry';
 export type {
@@ -53,4 +54,5 @@ export type { Logger } from './logger';
 export { createMemoryStore } from './stores/memory-store';
 export type { DocumentRange, Documents, StoredDocument } from './stores/documents';
 export type { CountBatch, Epoch, Store, StoredRecord } from './stores/store';
+export type { Correction } from './teaching/corrections';
 export type { Span } from './text/span';

@@ -1,5 +1,6 @@
 import { DispatcherError, messageOf } from '../errors';
 import type { Call, Caller, Mode } from './caller';
+import type { Example } from './examples';
 import { buildInput, type Unfit, type Values } from './input';
 import { Interner } from './interner';
 import { copyOf } from './shown';
@@ -20,6 +21,8 @@ export type Invoke = (args: Arguments, input: unknown, call: Call) => unknown;
 export interface RegisteredAction extends Signature {
   readonly mode: Mode;
   readonly approval: ActionSpec['approval'];
+  /** Those of its examples that have their values marked. */
+  readonly marked: readonly Example[];
   /** Where it was declared, for messages: `Users.createUser`. */
   readonly origin: string;
   /** Without the choices that a `values` function gives. */
@@ -53,7 +56,10 @@ const REMEMBERED_SIGNATURES = 64;
 
 export function createAction(spec: ActionSpec, origin: string, invoke: Invoke): RegisteredAction {
   const { parameters, specs, input } = checkSpec(spec, origin);
-  const { name, description, examples = [], effect = 'write', mode = 'DEFAULT', approval } = spec;
+  const { name, description, effect = 'write', mode = 'DEFAULT', approval } = spec;
+  const examples = (spec.examples ?? []).map((example) =>
+    typeof example === 'string' ? example : example.input,
+  );
   const declared: Signature = { name, description, examples, effect, parameters };
   const sources = specs.map(({ values }) => (typeof values === 'function' ? values : undefined));
   const fixedSignature = sources.some(Boolean) ? undefined : declared;
@@ -100,6 +106,7 @@ export function createAction(spec: ActionSpec, origin: string, invoke: Invoke): 
     ...declared,
     mode,
     approval,
+    marked: (spec.examples ?? []).filter((example) => typeof example !== 'string'),
     origin,
     declared,
     fixedSignature,
@@ -107,6 +114,27 @@ export function createAction(spec: ActionSpec, origin: string, invoke: Invoke): 
     lookups,
     derivesValues,
     bind,
+  };
+}
+
+/** The same action, as `change` makes it look to engines. They index a signature by its identity, so each has one copy. */
+export function withSignatures(
+  action: RegisteredAction,
+  change: (signature: Signature) => Signature,
+): RegisteredAction {
+  const copies = new WeakMap<Signature, Signature>();
+  const changed = (signature: Signature): Signature => {
+    const copy = copies.get(signature) ?? change(signature);
+    copies.set(signature, copy);
+    return copy;
+  };
+  const declared = changed(action.declared);
+  return {
+    ...action,
+    ...declared,
+    declared,
+    fixedSignature: action.fixedSignature && declared,
+    signatureFor: async (call) => changed(await action.signatureFor(call)),
   };
 }
 

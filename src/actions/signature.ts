@@ -1,3 +1,4 @@
+import type { Taught } from './examples';
 import type { Parameter } from './types';
 import type { JsonArgument } from './types/definition';
 
@@ -16,6 +17,7 @@ export interface Signature {
   readonly name: string;
   readonly description: string;
   readonly examples: readonly string[];
+  readonly taught?: Taught;
   readonly effect: Effect;
   readonly parameters: readonly Parameter[];
 }

@@ -3,13 +3,14 @@ import { DispatcherError, messageOf } from '../errors';
 import { didYouMean } from '../text/suggest';
 import { ANSWER_FORMS, type ApprovalAnswer, type ApprovalRule, isApprovalAnswer } from './approval';
 import { type Mode, MODES } from './caller';
+import { checkExamples, type Example } from './examples';
 import { frontEndOf, type InputSource } from './input';
 import type { FrontEnd } from './input/front-end';
 import { type Fields, keyOf, type Leaf } from './input/leaves';
 import { placeholdersOf } from './paths';
 import { type Effect, EFFECTS } from './signature';
 import { type ArgumentSpec, type ArgumentType, type Parameter, TYPES, type ValueByType } from './types';
-import { expect, expectFlag, expectOneOf, isTextList, type ListSpec } from './types/definition';
+import { expect, expectFlag, expectOneOf, type ListSpec } from './types/definition';
 
 export interface ActionSpec<
   Arguments extends readonly ArgumentSpec[] = readonly ArgumentSpec[],
@@ -23,8 +24,8 @@ export interface ActionSpec<
   readonly input?: Input;
   /** What the input cannot say of its fields, by key: `{ customerId: { lookup }, 'parcel.weight': { unit: 'kg' } }`. */
   readonly fields?: Fields;
-  /** Sentences that ask for this action. */
-  readonly examples?: readonly string[];
+  /** Sentences that ask for this action. One with its values marked, `{ input, arguments }`, is read as taught. */
+  readonly examples?: readonly (string | Example<Arguments, Input>)[];
   /** Default: `DEFAULT`, which serves every caller. */
   readonly mode?: Mode;
   /** Default: `write`. A `destructive` action always waits for confirmation. */
@@ -100,7 +101,7 @@ function checkAction(spec: ActionSpec): void {
   );
   const isDescribed = typeof spec.description === 'string' && spec.description.trim() !== '';
   expect(isDescribed, 'the action needs a `description`, which is what the model reads');
-  expect(isTextList(spec.examples ?? []), '`examples` must be an array of sentences');
+  checkExamples(spec.examples ?? []);
   expect(Array.isArray(spec.arguments ?? []), '`arguments` must be an array of argument specs');
   expect(!spec.fields || spec.input !== undefined, '`fields` describes an `input`, and there is none');
   expectOneOf(spec.mode, MODES, '`mode`');

@@ -3,6 +3,7 @@ import { type Command, parseOptions } from './command';
 import { callAction } from './commands/action';
 import { audit } from './commands/audit';
 import { check } from './commands/check';
+import { corrections } from './commands/corrections';
 import { evaluateCases } from './commands/eval';
 import { extract } from './commands/extract';
 import { fetchModel } from './commands/fetch-model';
@@ -29,6 +30,7 @@ const COMMANDS: readonly Command[] = [
   init,
   check,
   evaluateCases,
+  corrections,
   extract,
   fetchModel,
   start,

@@ -105,8 +105,7 @@ export class SettingsReader {
 
   /** A module named by a setting: beside its settings file, or else in the working directory. */
   modulePath(key: string, path: string): string | undefined {
-    const folders = [this.properties.get(key)?.directory ?? '.', '.'];
-    const candidates = folders.flatMap((folder) =>
+    const candidates = this.#foldersOf(key).flatMap((folder) =>
       MODULE_EXTENSIONS.map((extension) => resolve(folder, path + extension)),
     );
     const hint = /^(?:[a-z]\w*\.)+[A-Z]\w*$/.test(path) ? 'In place of a Java class, give' : 'Give';
@@ -114,6 +113,12 @@ export class SettingsReader {
       candidates.find(existsSync) ??
       this.refuse(key, `names ${path}, which was not found. ${hint} the path of a .ts or .js file.`)
     );
+  }
+
+  /** Any other file, looked for in the same way. */
+  filePath(key: string, path: string): string | undefined {
+    const candidates = this.#foldersOf(key).map((folder) => resolve(folder, path));
+    return candidates.find(existsSync) ?? this.refuse(key, `names ${path}, which was not found.`);
   }
 
   /** For a safeguard, which an unset or empty variable must not switch off. */
@@ -171,6 +176,10 @@ export class SettingsReader {
       const meant = nearest(key, this.#known, 3) ?? byName ?? nearest(key, this.#known);
       this.refuse(key, `is not a setting. ${meant ? `Did you mean ${meant}?` : 'See docs/settings.md.'}`);
     }
+  }
+
+  #foldersOf(key: string): string[] {
+    return [this.properties.get(key)?.directory ?? '.', '.'];
   }
 
   #read(key: string, shown: (value: string) => string): string | undefined {

@@ -16,6 +16,7 @@ import {
 import { type McpSettings, readMcp, readRouting, type RoutingSettings } from './sections/routing';
 import { readModules } from './sections/modules';
 import { readStorage, type StorageSettings } from './sections/storage';
+import { readTeaching, type TeachingSettings } from './sections/teaching';
 import { type SettingEntry, SettingsReader } from './settings-reader';
 
 export interface SettingsSources {
@@ -35,6 +36,7 @@ export interface Settings {
   readonly logArguments: boolean;
   readonly modules: readonly string[];
   readonly routing: RoutingSettings;
+  readonly teaching: TeachingSettings;
   readonly confirmation: ConfirmationSettings;
   readonly storage: StorageSettings;
   /** Each is undefined where it is off. */
@@ -81,6 +83,7 @@ export function loadSettings({ configFile = [], properties = {} }: SettingsSourc
     logArguments: read.flag('typesafe.logging.log-arguments') ?? false,
     modules: readModules(read),
     routing: readRouting(read),
+    teaching: readTeaching(read),
     confirmation: readConfirmation(read),
     storage: readStorage(read),
     audit: readAudit(read),

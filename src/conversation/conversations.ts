@@ -21,7 +21,9 @@ import type { Exits, Message, NeedsInput, Reply } from '../dispatch/replies';
 import type { Executed, Result } from '../dispatch/results';
 import { DispatcherError, isDispatcherError, throwIfAborted } from '../errors';
 import { Collection, type Storage } from '../stores/collection';
+import type { Corrections } from '../teaching/corrections';
 import { corrects, isPlainNo, isPlainYes } from './cues';
+import { withFirstReading } from './first-reading';
 import { awaitingOthers } from './questions';
 import { fieldsOf } from './references';
 import type { Draft, Earlier, Move, Reader, State, Table } from './state';
@@ -51,6 +53,7 @@ export interface ConversationParts extends Storage {
   readonly access: Access;
   readonly policy: Policy;
   readonly pipeline: Pipeline;
+  readonly corrections: Corrections;
   readonly canHold: boolean;
 }
 
@@ -91,10 +94,14 @@ export class Conversations {
       if (message.replyTo !== undefined && message.replyTo !== state.table?.id) throw movedOn();
       const isUnseen = state.table !== undefined && state.table.id !== onArrival?.table?.id;
       const isBlind = isUnseen && (message.text === undefined || isPlainYes(message.text.trim()));
-      const move = isBlind ? ({ kind: 'ask-again' } as const) : await nextMove(state, message, reader);
+      const move: Move = isBlind
+        ? { kind: 'ask-again' }
+        : withFirstReading(await nextMove(state, message, reader), state.table, reader.sentence);
       const reply = await this.#carryOut(move, state, exits);
       if (!reply) continue;
       if (!found) await this.#forgetOldest(owner);
+      if (move.kind === 'settle' && move.table?.first && !reader.sentence && !move.assessment.refusal)
+        await this.parts.corrections.keep(move.table.first, move.assessment.call, caller);
       const { sentence } = reader;
       return message.explain && sentence
         ? { ...reply, interpretation: this.parts.pipeline.explain(sentence) }

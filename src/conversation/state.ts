@@ -8,6 +8,7 @@ import type { Packed } from '../stores/packed';
 import type { Assessment, Heard } from '../dispatch/pipeline';
 import type { Certainty } from '../dispatch/policy';
 import type { NeedsInput } from '../dispatch/replies';
+import type { FirstReading } from '../teaching/corrections';
 
 export type Values = Readonly<Record<string, unknown>>;
 
@@ -46,6 +47,8 @@ export interface Table {
   readonly meaning?: string;
   /** Other people decide it, so it stays held when the conversation turns to something else. */
   readonly awaitsOthers?: boolean;
+  /** How its one sentence was read, before the person had a say. */
+  readonly first?: FirstReading | undefined;
   /** The question, to put again. */
   readonly question: Packed;
 }

@@ -16,6 +16,7 @@ import type {
 import type { Person } from '../confirmation/standing';
 import { DispatcherError, throwIfAborted } from '../errors';
 import type { CallFacts, Events, Note } from '../events/events';
+import type { Corrections } from '../teaching/corrections';
 import type { Access } from './access';
 import type { Attempt } from './idempotency';
 import {
@@ -88,6 +89,7 @@ interface ApprovalsParts {
   readonly pipeline: Pipeline;
   readonly access: Access;
   readonly events: Events;
+  readonly corrections: Corrections;
 }
 
 /** Holds calls for people, and carries out what they decide. */
@@ -169,11 +171,19 @@ export class Approvals {
   }
 
   /** The new call stays the requester's and is always held. A refusal leaves the old one as it was. */
-  amend(pendingId: string, changes: unknown, caller: Caller): Promise<NeedsConfirmation | Rejected> {
-    return this.replace(pendingId, caller, async (old) => ({
-      ...(await this.#assessChanges(old, recordOf(changes), caller)),
-      input: old.input,
-    }));
+  async amend(pendingId: string, changes: unknown, caller: Caller): Promise<NeedsConfirmation | Rejected> {
+    let keepCorrection: (() => Promise<void>) | undefined;
+    const result = await this.replace(pendingId, caller, async (old) => {
+      const { input, action, stated = old.arguments } = old;
+      const amended = await this.#assessChanges(old, recordOf(changes), caller);
+      if (input !== undefined && amended.decision !== 'REJECT') {
+        const first = { input, call: { action, arguments: stated } };
+        keepCorrection = () => this.parts.corrections.keep(first, amended.call, caller);
+      }
+      return { ...amended, input };
+    });
+    await keepCorrection?.();
+    return result;
   }
 
   /** Ends a held call, and holds the one that `assess` makes of it. */

@@ -13,6 +13,7 @@ import type { Events, EventType, Listener } from '../events/events';
 import type { Metrics } from '../events/metrics';
 import { traced } from '../events/tracing';
 import type { Logger } from '../logger';
+import type { Correction, Corrections } from '../teaching/corrections';
 import type { Access } from './access';
 import {
   Approvals,
@@ -89,6 +90,8 @@ export interface Dispatcher {
   on<Type extends EventType>(type: Type, listener: Listener<Type>): () => void;
   /** Every caller's events, newest first. A `reader` must be of `typesafe.audit.group`, and sees only their tenant's. */
   audit(query?: AuditQuery, reader?: Caller): Promise<AuditPage>;
+  /** The calls that people corrected, in every tenant, with `typesafe.corrections.enabled`. Oldest first. */
+  corrections(): Promise<Correction[]>;
   metrics(): Promise<MetricsSnapshot>;
   /** A random key for that purpose, such as signing cookies. It is made once, and lasts as long as the store does. */
   secret(purpose: string): Promise<string>;
@@ -108,6 +111,7 @@ export interface DispatcherParts extends Pick<
   /** Undefined where confirmation is not configured. */
   readonly heldCalls: HeldCalls | undefined;
   readonly converse: Converse;
+  readonly corrections: Corrections;
   readonly idempotency: Idempotency;
   readonly events: Events;
   readonly audit: ReadAudit;
@@ -227,6 +231,7 @@ export function openDispatcher(parts: DispatcherParts): Dispatcher {
 
     on: (type, listener) => events.on(type, listener),
     audit: (query, reader) => serve(reader, (caller) => parts.audit(query, reader && caller)),
+    corrections: () => serve(undefined, () => parts.corrections.list()),
     metrics: () =>
       serve(undefined, async () => {
         // Or a call that has expired would count as waiting until the next sweep.

@@ -13,6 +13,7 @@ import type { Signature } from '../actions/signature';
 import { parseValues, type Unchecked } from '../actions/values';
 import { type Settings, valueContext } from '../config/settings';
 import type { Engine } from '../engines/engine';
+import { asTaught } from '../engines/taught';
 import { DispatcherError, throwIfAborted } from '../errors';
 import { traced } from '../events/tracing';
 import type { Access, Offer } from './access';
@@ -103,7 +104,8 @@ export class Pipeline {
     throwIfAborted(caller.signal);
     requireWellFormed(answer, engine.name);
 
-    const reading = checkReading(answer, (name) => byName.get(name), { input, conventions, setThreshold });
+    const taught = asTaught(answer, { input, actions, conventions });
+    const reading = checkReading(taught, (name) => byName.get(name), { input, conventions, setThreshold });
     const doubts = reading.unhonoured.length > 0 ? reading.doubts : undefined;
     return {
       ...reading,

@@ -1,19 +1,35 @@
 import type { Constant } from '../actions/signature';
+import { type Span, spanOf } from '../text/span';
 import { words } from '../text/words';
+
+type Named = Pick<Constant, 'name' | 'synonyms'>;
 
 /** The constants whose name or synonym stands in the input as whole words, whatever its case and separators. */
 export function speltConstants(constants: readonly Constant[], input: string): Constant[] {
-  const pieces = words(input).map(({ text }) => fold(text));
-  const folded = pieces.join('');
-  let offset = 0;
-  const boundaries = new Set([0, ...pieces.map(({ length }) => (offset += length))]);
-  const isSpelt = (name: string): boolean => {
-    for (let at = name ? folded.indexOf(name) : -1; at >= 0; at = folded.indexOf(name, at + 1)) {
-      if (boundaries.has(at) && boundaries.has(at + name.length)) return true;
+  const spelt = new Set(constantMentions(constants, input).map(({ name }) => name));
+  return constants.filter(({ name }) => spelt.has(name));
+}
+
+/** Each place where one of them stands. */
+export function constantMentions(constants: readonly Named[], input: string): { name: string; span: Span }[] {
+  const [starts, ends] = [new Map<number, number>(), new Map<number, number>()];
+  let folded = '';
+  for (const { text, start, end } of words(input)) {
+    starts.set(folded.length, start);
+    folded += fold(text);
+    if (!ends.has(folded.length)) ends.set(folded.length, end);
+  }
+  const placesOf = (spelling: string): Span[] => {
+    const places: Span[] = [];
+    for (let at = spelling ? folded.indexOf(spelling) : -1; at >= 0; at = folded.indexOf(spelling, at + 1)) {
+      const [start, end] = [starts.get(at), ends.get(at + spelling.length)];
+      if (start !== undefined && end !== undefined) places.push(spanOf(input, start, end));
     }
-    return false;
+    return places;
   };
-  return constants.filter(({ name, synonyms }) => [name, ...synonyms].map(fold).some(isSpelt));
+  return constants.flatMap(({ name, synonyms }) =>
+    [...new Set([name, ...synonyms].map(fold))].flatMap(placesOf).map((span) => ({ name, span })),
+  );
 }
 
 function fold(text: string): string {

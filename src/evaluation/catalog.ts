@@ -1,10 +1,9 @@
-import type { RegisteredAction } from '../actions/action';
+import { type RegisteredAction, withSignatures } from '../actions/action';
 import { ActionRegistry } from '../actions/registry';
-import type { Signature } from '../actions/signature';
 import type { ActionSpec } from '../actions/spec';
 import type { Settings } from '../config/settings';
 import { DispatcherError, messageOf } from '../errors';
-import { readText } from './cases/read-cases';
+import { readText } from '../cases/read-cases';
 
 /** Actions that are only described: a JSON list of specs, by itself or under `actions`. Each returns its `returns`. */
 export async function readCatalog(file: string): Promise<ActionRegistry> {
@@ -38,28 +37,30 @@ export function settingsForCatalog(settings: Settings, catalog: ActionRegistry):
   return { ...settings, routing };
 }
 
-/** The actions of another registry, as an engine would see them if they had no `examples`. */
-export class ZeroShotRegistry extends ActionRegistry {
-  /** Engines index a signature by its identity, so each has one copy. */
-  readonly #copies = new WeakMap<Signature, Signature>();
-
-  constructor(private readonly source: ActionRegistry) {
+/** A registry of actions that were made from another's. */
+export class DerivedRegistry extends ActionRegistry {
+  constructor(private readonly actions: readonly RegisteredAction[]) {
     super();
   }
 
   override list(): RegisteredAction[] {
-    return this.source.list().map((action) => ({
-      ...action,
-      examples: [],
-      declared: this.#withoutExamples(action.declared),
-      fixedSignature: action.fixedSignature && this.#withoutExamples(action.fixedSignature),
-      signatureFor: async (call) => this.#withoutExamples(await action.signatureFor(call)),
-    }));
+    return [...this.actions];
   }
+}
 
-  #withoutExamples(signature: Signature): Signature {
-    const copy = this.#copies.get(signature) ?? { ...signature, examples: [] };
-    this.#copies.set(signature, copy);
-    return copy;
+/** The actions of another registry, as an engine would see them if they had no `examples`. */
+export class ZeroShotRegistry extends DerivedRegistry {
+  constructor(source: ActionRegistry) {
+    super(
+      source
+        .list()
+        .map((action) =>
+          withSignatures({ ...action, marked: [] }, (signature) => ({ ...signature, examples: [] })),
+        ),
+    );
   }
+}
+
+export function withoutExampleFiles(settings: Settings): Settings {
+  return { ...settings, teaching: { ...settings.teaching, files: [] } };
 }

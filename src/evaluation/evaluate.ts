@@ -2,9 +2,9 @@ import type { Caller } from '../actions/caller';
 import { type Settings, valueContext } from '../config/settings';
 import type { Dispatcher } from '../dispatch/dispatcher';
 import { DispatcherError } from '../errors';
-import type { LabelContext } from './cases/case';
-import { doubtfulLabels, type LabelWarning } from './cases/doubtful-labels';
-import { readCases } from './cases/read-cases';
+import type { LabelContext } from '../cases/case';
+import { doubtfulLabels, type LabelWarning } from '../cases/doubtful-labels';
+import { readCases } from '../cases/read-cases';
 import { type Confusion, type Failure, listConfusions, listFailures } from './failures';
 import { grade, type Outcome } from './grade';
 import {

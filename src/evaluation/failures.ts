@@ -1,6 +1,6 @@
 import type { JsonArguments } from '../actions/signature';
 import type { Interpretation, Judgement } from '../dispatch/results';
-import { isInScope } from './cases/case';
+import { isInScope } from '../cases/case';
 import type { Outcome } from './grade';
 import { firstRanked, wouldRun } from './measures';
 

@@ -1,7 +1,7 @@
 import type { JsonArgument, JsonArguments, Parameter } from '../actions/signature';
 import type { Interpretation } from '../dispatch/results';
 import { toDate } from '../text/dates';
-import { type Case, type LabelContext, ownValue, rightValues } from './cases/case';
+import { type Case, type LabelContext, ownValue, rightValues } from '../cases/case';
 
 /** A case, with what the dispatcher made of it. */
 export interface Outcome {

@@ -1,4 +1,4 @@
-import { isInScope, isTrap } from './cases/case';
+import { isInScope, isTrap } from '../cases/case';
 import type { Outcome } from './grade';
 
 export interface Share {

@@ -7,7 +7,12 @@ import type { Caller } from '../../actions/caller';
 import { valueContext } from '../../config/settings';
 import type { Dispatcher } from '../../dispatch/dispatcher';
 import { DispatcherError, messageOf } from '../../errors';
-import { readCatalog, settingsForCatalog, ZeroShotRegistry } from '../../evaluation/catalog';
+import {
+  readCatalog,
+  settingsForCatalog,
+  withoutExampleFiles,
+  ZeroShotRegistry,
+} from '../../evaluation/catalog';
 import { holdsDialogues } from '../../evaluation/dialogues/cases';
 import { type DialogueOptions, evaluateDialogues } from '../../evaluation/dialogues/evaluate';
 import { StandInRegistry } from '../../evaluation/dialogues/stand-ins';
@@ -101,7 +106,7 @@ async function openIsolated(
     registry: areDialogues ? new StandInRegistry(measured, catalog !== undefined) : measured,
     authorize: authorizers,
     settings: {
-      ...settings,
+      ...(options.examples === false ? withoutExampleFiles(settings) : settings),
       audit: undefined,
       webhook: undefined,
       storage: { ...settings.storage, cache: 'none' },

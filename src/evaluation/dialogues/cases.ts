@@ -1,7 +1,7 @@
-import type { Case, Entry, LabelContext } from '../cases/case';
-import { CaseProblem } from '../cases/case';
-import { checkCase, findParameter, objectOf } from '../cases/check-case';
-import { readText } from '../cases/read-cases';
+import type { Case, Entry, LabelContext } from '../../cases/case';
+import { CaseProblem } from '../../cases/case';
+import { checkCase, findParameter, objectOf } from '../../cases/check-case';
+import { readText } from '../../cases/read-cases';
 
 /** What a person types, turn by turn, and what should then be on the table. */
 export interface Dialogue {

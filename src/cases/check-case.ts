@@ -1,7 +1,7 @@
-import { flatEntries } from '../../actions/nesting';
-import { whyNeverRoutable } from '../../actions/paths';
-import type { JsonArgument, Parameter, Signature } from '../../actions/signature';
-import { didYouMean, nearest } from '../../text/suggest';
+import { flatEntries } from '../actions/nesting';
+import { whyNeverRoutable } from '../actions/paths';
+import type { JsonArgument, Parameter, Signature } from '../actions/signature';
+import { didYouMean, nearest } from '../text/suggest';
 import { type Case, CaseProblem, type Entry, type LabelContext } from './case';
 import { expectedValue, listOf } from './expected-value';
 
@@ -63,13 +63,14 @@ function refuseMisspeltFields(fields: Record<string, unknown>): void {
   }
 }
 
-function findAction(name: unknown, { actions }: LabelContext): Signature {
+function findAction(name: unknown, { actions, whenUnknown }: LabelContext): Signature {
   const action = typeof name === 'string' ? actions.get(name) : undefined;
   if (action) return action;
   const why = whyNeverRoutable(String(name));
   if (why) throw new CaseProblem(`The action ${JSON.stringify(name)} is ${why} and is never routable.`);
-  const advice =
-    didYouMean(String(name), actions.keys()) || ' Check the name and the allowlist, or give --catalog.';
+  const hint = didYouMean(String(name), actions.keys());
+  if (whenUnknown) throw new CaseProblem(`The action ${JSON.stringify(name)} ${whenUnknown}${hint}`);
+  const advice = hint || ' Check the name and the allowlist, or give --catalog.';
   throw new CaseProblem(`The action ${JSON.stringify(name)} is not offered.${advice}`);
 }
 

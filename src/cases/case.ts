@@ -1,6 +1,6 @@
-import type { JsonArgument, JsonArguments, Signature } from '../../actions/signature';
-import { messageOf } from '../../errors';
-import type { Conventions } from '../../text/conventions';
+import type { JsonArgument, JsonArguments, Signature } from '../actions/signature';
+import { messageOf } from '../errors';
+import type { Conventions } from '../text/conventions';
 
 /** A labelled sentence whose labels fit the actions. */
 export interface Case {
@@ -26,6 +26,8 @@ export interface Entry {
 export interface LabelContext {
   readonly actions: ReadonlyMap<string, Signature>;
   readonly conventions: Conventions;
+  /** What is wrong with an action that is not among them. Default: that it is not offered. */
+  readonly whenUnknown?: string;
 }
 
 /** Something that is wrong with a case file. The reader adds the file's name and the line. */

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 
-import { DispatcherError, messageOf } from '../../errors';
+import { DispatcherError, messageOf } from '../errors';
 import { type Case, CaseProblem, type Entry, type LabelContext, parseJson } from './case';
 import { checkCase } from './check-case';
 import { spreadsheetEntries } from './spreadsheet';
@@ -18,6 +18,7 @@ export async function readEntries<T>(
   file: string,
   context: LabelContext,
   check: (entry: Entry, context: LabelContext) => T,
+  { mayBeEmpty = false } = {},
 ): Promise<T[]> {
   const content = await readText(file);
   const problems: string[] = [];
@@ -34,7 +35,7 @@ export async function readEntries<T>(
   const cases = attempt(file, () => entriesOf(file, content, context)).flatMap((entry) =>
     attempt(`${file}, line ${entry.line}`, () => [check(entry, context)]),
   );
-  if (problems.length === 0 && cases.length === 0) problems.push(`${file} holds no cases.`);
+  if (problems.length === 0 && cases.length === 0 && !mayBeEmpty) problems.push(`${file} holds no cases.`);
   if (problems.length === 0) return cases;
   const hidden = problems.splice(MAX_PROBLEMS_SHOWN).length;
   if (hidden > 0) problems.push(`Further lines with a problem: ${hidden}.`);

@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 
-import type { Signature } from '../../actions/signature';
-import { messageOf } from '../../errors';
+import type { Signature } from '../actions/signature';
+import { messageOf } from '../errors';
 import { CaseProblem, type Entry, type LabelContext, parseJson } from './case';
 
 /** Headings, the preferred one first. */
@@ -80,7 +80,12 @@ function fieldsOf(
       'The row has arguments in its arguments cell and in columns. Use one or the other.',
     );
   }
-  return { arguments: Object.fromEntries(values), ...fields };
+  const labelsValues = headings.some(
+    (heading, column) =>
+      !ownColumns.includes(column) &&
+      (fold(heading) === 'arguments' || isAnyArgument(heading.replace(ARGUMENT_PREFIX, ''), actions)),
+  );
+  return labelsValues ? { arguments: Object.fromEntries(values), ...fields } : fields;
 }
 
 function isAnyArgument(key: string, actions: ReadonlyMap<string, Signature>): boolean {

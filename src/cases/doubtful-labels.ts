@@ -1,10 +1,10 @@
-import type { JsonArgument, Parameter } from '../../actions/signature';
-import { typeOf } from '../../actions/types';
-import { parseValue } from '../../actions/values';
-import type { Conventions } from '../../text/conventions';
-import { findDates, parseDate, toDate } from '../../text/dates';
-import { parseNumber } from '../../text/numbers';
-import { quantityAt } from '../../text/quantities';
+import type { JsonArgument, Parameter } from '../actions/signature';
+import { typeOf } from '../actions/types';
+import { parseValue } from '../actions/values';
+import type { Conventions } from '../text/conventions';
+import { findDates, parseDate, toDate } from '../text/dates';
+import { parseNumber } from '../text/numbers';
+import { quantityAt } from '../text/quantities';
 import { type Case, isTrap, type LabelContext, rightValues } from './case';
 
 export interface LabelWarning {

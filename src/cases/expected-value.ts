@@ -1,9 +1,9 @@
-import type { JsonArgument, Parameter } from '../../actions/signature';
-import { typeOf } from '../../actions/types';
-import { parseValue } from '../../actions/values';
-import type { Conventions, Parsed } from '../../text/conventions';
-import { parseDate, toDate } from '../../text/dates';
-import { parseNumber } from '../../text/numbers';
+import type { JsonArgument, Parameter } from '../actions/signature';
+import { typeOf } from '../actions/types';
+import { parseValue } from '../actions/values';
+import type { Conventions, Parsed } from '../text/conventions';
+import { parseDate, toDate } from '../text/dates';
+import { parseNumber } from '../text/numbers';
 import { CaseProblem, parseJson } from './case';
 
 /** Spreadsheets save a boolean in their own language. */
@@ -23,6 +23,8 @@ export function expectedValue(label: unknown, parameter: Parameter, conventions:
   const constantOf = (value: unknown): string => {
     const { constants } = parameter;
     const text = textOf(value).trim();
+    // A `values` function has not been asked yet.
+    if (constants.length === 0) return text;
     const constant =
       constants.find(({ name }) => name === text) ??
       constants.find(({ name }) => name.toLowerCase() === text.toLowerCase());
