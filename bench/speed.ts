@@ -6,6 +6,7 @@ import { messageOf } from '../src/errors';
 import { audit } from './speed/audit';
 import { inbox } from './speed/inbox';
 import { local } from './speed/local';
+import { lookup } from './speed/lookup';
 import { jevMemory, localMemory } from './speed/memory';
 import { scaling } from './speed/scaling';
 import type { Figure } from './speed/side-by-side';
@@ -19,6 +20,7 @@ async function main(): Promise<void> {
     'start-up': startUp,
     local,
     scaling,
+    lookup,
     inbox,
     audit,
     'jev-memory': jevMemory,

@@ -83,6 +83,10 @@ const EITHER_MODE: [string, boolean][] = [
     'new ActionRegistry().define({ ...about, arguments: [{ ...k, lookup: (text) => [{ name: text.trim(), value: 7 }] }] }, ({ k }) => k.toFixed());',
     true,
   ],
+  ...(['k.toFixed()', 'k.trim()'] as const).map((use): [string, boolean] => [
+    `new ActionRegistry().define({ ...about, arguments: [{ ...k, type: 'enum', values: async ({ context }) => [{ name: String(context?.team), value: 7 }] }] }, ({ k }) => ${use});`,
+    use === 'k.toFixed()',
+  ]),
   ['class C { @Action(about) m = () => {}; }', false],
   [
     `new ActionRegistry().define({ ...about, arguments: [{ ...k, type: 'enum-set', values: Role }] }, ({ k }) => k.has(Role.ADMIN));`,

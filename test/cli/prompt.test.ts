@@ -83,7 +83,7 @@ test('a pasted "y" approves nothing', async () => {
 
 test('asks for a missing argument until it is valid', async () => {
   const { screen, ran } = await converse('make an account for Zoe', 'boss', 'editor', 'y');
-  expect(screen).toContain("Parameter 'role' must be one of ADMIN");
+  expect(screen).toContain('The role must be one of ADMIN');
   expect(ran).toMatchObject([{ name: 'Zoe', role: 'EDITOR' }]);
 });
 
@@ -95,14 +95,14 @@ test.each(['help', '?'])('%s lists the actions, and is not read as a sentence', 
 });
 
 test('asks for what the picked action needs, and drops what it does not take', async () => {
-  const { screen, ran } = await converse('shut John', '2', '7', 'y');
-  expect(screen).toContain('close-ticket\n  ticketId = 7\nRun it?');
+  const { screen, ran } = await converse('shut John', '1', '7', 'y');
+  expect(screen).toContain('close-ticket\n  ticketId = 7\nThis needs your approval. Run it?');
   expect(ran).toMatchObject([{ ticketId: 7 }]);
 });
 
 test('lets the person pick a doubtful action, which keeps the values that fit it', async () => {
-  const { screen, ran } = await converse('get rid of John', '2', 'yes');
-  expect(screen).toContain('Best guess: delete-user');
+  const { screen, ran } = await converse('get rid of John', '1', 'yes');
+  expect(screen).toMatch(/1\. Delete customer .*\n +2\. Delete user /);
   expect(ran).toEqual([{ action: 'delete-customer', name: 'John', deleted: true }]);
 });
 
@@ -115,6 +115,6 @@ test('offers nothing for a sentence that is no request, and spells out disguisin
 
 test('names the words that a refusal could not honour', async () => {
   const { screen, ran } = await converse('close all tickets but 42');
-  expect(screen).toContain('Not taken into account: "but 42"');
+  expect(screen).toContain('I cannot take "but 42" into account.');
   expect(ran).toEqual([]);
 });

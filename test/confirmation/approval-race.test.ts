@@ -1,13 +1,12 @@
 import { times } from '../stores/records';
 import { describeEach, SHARED } from '../stores/repositories';
-import { type Instance, useInstances } from './instances';
+import { type Instance, RACE_CALLS, useInstances } from './instances';
 import { WORKFLOW } from './payments';
 import { ann, manager, useRefunds } from './refunds';
 
-const CALLS = Number(process.env.RACE_CALLS ?? 100);
 const MANAGERS = ['maria', 'marco', 'mei', 'mo'].map((name) => manager(name));
 /** Each manager's process is killed this often, and each time started again. */
-const KILLS = Math.ceil(CALLS / 200);
+const KILLS = Math.ceil(RACE_CALLS / 200);
 const WINS = ['EXECUTED', 'NEEDS_CONFIRMATION', 'CANCELLED'];
 
 describeEach(SHARED, 'approvals across processes', (repository, kind) => {
@@ -26,13 +25,13 @@ describeEach(SHARED, 'approvals across processes', (repository, kind) => {
   }
 
   test(
-    `four managers approve, reject and amend ${CALLS} two-approver calls under kill -9`,
+    `four managers approve, reject and amend ${RACE_CALLS} two-approver calls under kill -9`,
     async () => {
       const { dispatcher } = await open({
         approval: { by: 'managers', count: 2 },
         properties: { ...repository.properties, 'typesafe.workflow.max-pending-per-principal': 0 },
       });
-      const orders = times(CALLS, (order) => `order ${order}`);
+      const orders = times(RACE_CALLS, (order) => `order ${order}`);
       for (const note of orders) await dispatcher.call('refund', { amount: 500, note }, ann);
 
       const survivors = await Promise.all(
@@ -88,6 +87,6 @@ describeEach(SHARED, 'approvals across processes', (repository, kind) => {
             .join(', '),
         );
     },
-    60_000 + CALLS * 600,
+    60_000 + RACE_CALLS * 600,
   );
 });

@@ -4,6 +4,9 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
+/** How many calls the races are over. CI runs them with 1,000. */
+export const RACE_CALLS = Number(process.env.RACE_CALLS ?? 100);
+
 /** The parent's end of a process such as instance-process.js. */
 export class Instance extends EventEmitter {
   readonly #child: ChildProcess;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { times } from '../stores/records';
 import { describeEach, SERVERS, SHARED } from '../stores/repositories';
-import { useInstances } from './instances';
+import { RACE_CALLS, useInstances } from './instances';
 import { alice, AUDITED, failureOf, newKey, sealedWith, until, usePayments, WORKFLOW } from './payments';
 
 const payees = (count: number) => times(count, (index) => `payee ${index}`);
@@ -14,11 +14,11 @@ describeEach(SHARED, 'held calls across processes', (repository, kind) => {
     instances.start({ ...WORKFLOW, ...repository.properties, ...properties });
 
   test.each([
-    [1000, 'deleted', {}],
-    [200, 'kept and sealed', { ...AUDITED, ...sealedWith(newKey()) }],
+    [RACE_CALLS, 'deleted', {}],
+    [Math.max(100, RACE_CALLS / 5), 'kept and sealed', { ...AUDITED, ...sealedWith(newKey()) }],
   ])(
     'four processes race to confirm and reject %i calls, which are then %s',
-    async (count, _, properties) => {
+    async (count, fate, properties) => {
       const racers = await Promise.all(times(4, () => start(properties)));
       const ids = (await Promise.all(racers.map((racer) => racer.ask('hold', payees(count / 4))))).flat();
       expect(new Set(ids).size).toBe(count);
@@ -62,7 +62,7 @@ describeEach(SHARED, 'held calls across processes', (repository, kind) => {
       const completed = history
         .filter(({ outcome }) => outcome === 'COMPLETED')
         .map((call) => call.pendingId);
-      expect([history.length, completed.sort()]).toEqual(count === 200 ? [count, executed] : [0, []]);
+      expect([history.length, completed.sort()]).toEqual(fate === 'deleted' ? [0, []] : [count, executed]);
     },
     180_000,
   );

@@ -51,7 +51,8 @@ describe('an encoder that no weights were fitted for', () => {
 test('descriptions are encoded again after a failure', async () => {
   const encoder = encoderFor(/balance/);
   jest.spyOn(encoder, 'encodeDescriptions').mockRejectedValueOnce(new Error('out of memory'));
-  const dispatcher = await studioWith(encoder);
+  const engine = createEmbeddedEngine({ encoder });
+  const dispatcher = await dispatcherFor(registryOf(STUDIO), { engine, preload: false });
   await expect(dispatcher.interpret('fire kiln 3')).rejects.toThrow();
   expect((await dispatcher.interpret('fire kiln 3')).action).toBe('fire-kiln');
 });

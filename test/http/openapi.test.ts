@@ -44,6 +44,7 @@ test('real replies fit their description, and every fixed path is real', async (
     check('post', '/semantic', await say(input));
     check('post', '/semantic', await post('/semantic', { input, dryRun: true }));
     check('post', '/semantic/propose', await post('/semantic/propose', { input }));
+    check('post', '/semantic/converse', await post('/semantic/converse', { conversationId: 'c', input }));
   }
   check(
     'post',

@@ -91,7 +91,7 @@ test('an enum of 1,000 constants and a set of 100 members fit a small server', a
 });
 
 describe('an enum of 10,000 constants', () => {
-  const values = Array.from({ length: 10_000 }, (_, index) => `BAG-${index}`);
+  const values = [...Array.from({ length: 9999 }, (_, index) => `BAG-${index}`), 'Tote'];
   const actions: ActionSpec[] = [
     {
       name: 'reship',
@@ -109,8 +109,14 @@ describe('an enum of 10,000 constants', () => {
   });
 
   test('is asked about whole where those are not meant', async () => {
+    const tote = { action: 'reship', arguments: { sku: 'Tote' } };
+    const { dispatcher } = await throughServer(tote, { actions });
+    expect(await dispatcher.interpret('reship the twin of BAG-7')).toMatchObject(tote);
+  });
+
+  test('gives no constant that differs from the spelt one in its digits', async () => {
     const { dispatcher } = await throughServer(reading, { actions });
-    expect(await dispatcher.interpret('reship the twin of BAG-7')).toMatchObject(reading);
+    expect(await dispatcher.dispatch('reship BAG-7')).toMatchObject({ code: 'INVALID_ARGUMENT' });
   });
 });
 

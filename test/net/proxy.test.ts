@@ -99,7 +99,7 @@ test("the encoder's download goes through it", async () => {
   const { graph } = await obtainModel('acme/tiny', sources).finally(hub.close);
   expect(graph).toEqual(tinyGraph());
   expect(seen.map(({ headers }) => headers['user-agent']?.split('/')[0])).toEqual(
-    Array(3).fill('tinystruct-typesafe'),
+    hub.requests.map(() => 'tinystruct-typesafe'),
   );
 });
 

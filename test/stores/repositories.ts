@@ -1,12 +1,11 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
 import { createFileStore } from '../../src/stores/file-store';
 import { createMemoryStore } from '../../src/stores/memory-store';
 import { createPostgresStore } from '../../src/stores/postgres-store';
 import { createRedisStore } from '../../src/stores/redis-store';
 import type { Store } from '../../src/stores/store';
 import { describeWithPostgres, describeWithRedis } from '../support/describe-with';
+import { quickFolder } from '../support/quick-folder';
 import { startPostgres, startRedis, type TestServer } from '../support/servers';
 
 /** Somewhere to keep records. Every store that `open` returns sees the same ones. */
@@ -28,7 +27,7 @@ const backends = {
     return { properties: {}, open: () => store, clear: () => (store = createMemoryStore()), close() {} };
   },
   file() {
-    const directory = mkdtempSync(join(tmpdir(), 'typesafe-files-'));
+    const directory = quickFolder('typesafe-files-');
     const clear = () => rmSync(directory, { recursive: true, force: true });
     const properties = {
       'typesafe.workflow.repository': 'file',

@@ -1,14 +1,18 @@
 import { type ChildProcess, execFileSync, spawn, type SpawnOptions } from 'node:child_process';
+import { hash } from 'node:crypto';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chownSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { Redis } from 'ioredis';
 import { Client } from 'pg';
 
+import { quickFolder } from './quick-folder';
+
 const HOST = '127.0.0.1';
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
+const TEMPLATES = join(__dirname, '../../node_modules/.cache/test-postgres');
 
 export function findProgram(name: string) {
   const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
@@ -135,7 +139,7 @@ export class RedisServer extends TestServer {
 /** It is durable, unless `extraArgs` say otherwise. */
 export async function startRedis(extraArgs: string[] = []) {
   const port = await freePort();
-  const directory = mkdtempSync(join(tmpdir(), 'typesafe-redis-'));
+  const directory = quickFolder('typesafe-redis-');
   const args = ['--bind', HOST, '--port', `${port}`, '--dir', directory, '--save', '', '--appendonly', 'yes'];
   const server = new RedisServer(port, directory, {
     command: redisServer!,
@@ -205,10 +209,32 @@ async function withoutData(extraArgs: string[]) {
 
 export async function startPostgres(extraArgs: string[] = []) {
   const { server, run } = await withoutData(extraArgs);
-  const passwordFile = join(server.directory, 'password');
-  writeShared(passwordFile, server.password);
-  run(initdb!, ['-E', 'UTF8', '-U', server.user, '--pwfile', passwordFile, '-A', 'scram-sha-256']);
+  const data = join(server.directory, 'data');
+  const options = ['-E', 'UTF8', '-U', server.user, '-A', 'scram-sha-256'];
+  // initdb takes two seconds, and copying what it made takes a tenth of that.
+  const inputs = [statSync(initdb!).mtimeMs, options, server.password, process.getuid?.()];
+  const template = join(TEMPLATES, hash('sha256', JSON.stringify(inputs)));
+  if (existsSync(template)) {
+    execFileSync('cp', ['-Rp', template, data]);
+  } else {
+    const passwordFile = join(server.directory, 'password');
+    writeShared(passwordFile, server.password);
+    run(initdb!, [...options, '--pwfile', passwordFile]);
+    keepCopy(data, template);
+  }
   return server.start();
+}
+
+/** The copy appears whole or not at all, whichever of several suites is first. */
+function keepCopy(folder: string, copy: string) {
+  const draft = `${copy}-${process.pid}`;
+  mkdirSync(dirname(copy), { recursive: true });
+  execFileSync('cp', ['-Rp', folder, draft]);
+  try {
+    renameSync(draft, copy);
+  } catch {
+    rmSync(draft, { recursive: true });
+  }
 }
 
 /** A standby that has what `primary` has now, and falls behind from there. */
