@@ -3,19 +3,19 @@ import type { Parameter, Problem, Signature } from '../actions/signature';
 import type { Heard } from '../dispatch/pipeline';
 import { isReadable, takesConstants, takesSeveral, typeOf } from '../actions/types';
 import { parseValue, problemWith } from '../actions/values';
-import { placesOf } from '../dispatch/check/guards/stated-call';
+import { meaningOf, placesOf } from '../dispatch/check/guards/stated-call';
 import { speltConstants } from '../engines/spelt-constants';
-import { overlaps, type Span } from '../text/span';
+import { findDates } from '../text/dates';
+import { matchesOf, overlaps, type Span } from '../text/span';
 import { words } from '../text/words';
-import { coreOf, saysNothing, withoutOpeners } from './cues';
-import { type Draft, has, type Reader, type Values, without } from './state';
+import { coreOf, saysNothing, withoutIntroduction, withoutOpeners } from './cues';
+import { type Draft, has, isSame, type Reader, type Values, without } from './state';
 import {
   type Fit,
   fitsOf,
   isFreeText,
   isName,
   isProse,
-  isSame,
   keepingTheRest,
   type Target,
   valueIn,
@@ -33,13 +33,15 @@ export interface Changes {
 
 export const NO_CHANGES: Changes = { values: {}, problems: [], unhonoured: [] };
 const WISH = /^i(?:['’]d| would)? (?:like|want) to\b/i;
+/** Capitalised words, other than at the start of a sentence. */
+const PROPER_NAME = /(?<=(?:\p{Ll}|,) )(?!I\b)\p{Lu}[\p{L}\p{N}'’-]*(?: \p{Lu}[\p{L}\p{N}'’-]*)*/gu;
 const NEGATED =
   /(?:\b(?:not|no|never|except|without|than|of|unless|if|until|before|after)|n['’]t)(?: \S+)? $/i;
 
 /** A fragment names few of an action's arguments. Engines index a signature by its identity, so each has one copy. */
 const relaxedCopies = new WeakMap<Signature, Map<string | undefined, Signature>>();
 
-export function relaxed(signature: Signature, asked?: string): Signature {
+function relaxed(signature: Signature, asked?: string): Signature {
   const copies = relaxedCopies.get(signature) ?? new Map<string | undefined, Signature>();
   const parameters = signature.parameters
     .filter(isReadable)
@@ -97,7 +99,7 @@ async function engineChanges(message: string, target: Target, reader: Reader): P
   const { signature, key } = target;
   // A fragment alone is no request, so the action's own description leads it in.
   const lead = `${signature.description.replace(/[.!?](?:\s.*)?$/s, '')}: `;
-  const text = lead + (withoutOpeners(message) || message);
+  const text = lead + (withoutIntroduction(message) || message);
   const heard = await reader.read(text, relaxed(signature, key));
   const found = foundBy(heard, lead.length, target, reader);
   const values: Record<string, unknown> = { ...found.values };
@@ -123,11 +125,8 @@ async function engineChanges(message: string, target: Target, reader: Reader): P
 
 /** The words are taken as they stand: as the text that was asked for, or to say what is wrong with them. */
 function lastResort(words: string, asked: Parameter, { context }: Reader): Changes {
-  // A sentence is no name, though one may stand in it.
-  const [name, other] =
-    words.match(/(?<= )(?!I\b)\p{Lu}[\p{L}\p{N}'’-]*(?: \p{Lu}[\p{L}\p{N}'’-]*)*/gu) ?? [];
   const isSentence = isFreeText(asked) && !isProse(asked) && words.split(' ').length > 3 && !isName(words);
-  if (isSentence) return name && !other ? { ...NO_CHANGES, values: { [asked.key]: name } } : NO_CHANGES;
+  if (isSentence) return NO_CHANGES;
   const value = valueIn(words, asked, undefined, context);
   if (value !== undefined) return { ...NO_CHANGES, values: { [asked.key]: value } };
   const parsed = parseValue(asked, words, context);
@@ -192,20 +191,25 @@ function mentionsOf(
   text: string,
   from: number,
   claimed: readonly Span[],
-  { values }: Target,
+  { values, key }: Target,
   { context }: Reader,
 ): { span: Span; value: unknown }[] {
-  const type = typeOf(parameter);
-  if (isFreeText(parameter) || takesSeveral(parameter)) return [];
-  const spans = takesConstants(parameter)
-    ? speltConstants(parameter.constants, text).flatMap((constant) => placesOf(constant, text))
-    : (type.find?.(text, context).map((span) => type.widen?.(span, text, parameter, context) ?? span) ??
-      words(text));
-  return spans
+  // Too much could be free text, unless it is what was asked for.
+  if (takesSeveral(parameter) || (isFreeText(parameter) && parameter.key !== key)) return [];
+  return candidatesFor(parameter, text, context)
     .filter((span) => span.start >= from && !claimed.some((other) => overlaps(other, span)))
     .filter(({ start }) => !NEGATED.test(text.slice(from, start)))
     .map((span) => ({ span, value: valueIn(span.text, parameter, values[parameter.key], context) }))
     .filter(({ value }) => value !== undefined && !isSame(value, values[parameter.key]));
+}
+
+function candidatesFor(parameter: Parameter, text: string, context: Reader['context']): Span[] {
+  if (takesConstants(parameter))
+    return speltConstants(parameter.constants, text).flatMap((constant) => placesOf(constant, text));
+  if (isFreeText(parameter))
+    return /\b(?:date|day|time)\b/.test(meaningOf(parameter)) ? findDates(text, context) : matchesOf(PROPER_NAME, text);
+  const type = typeOf(parameter);
+  return type.find?.(text, context).map((span) => type.widen?.(span, text, parameter, context) ?? span) ?? words(text);
 }
 
 /** The message is one text and no more, and the engine is sure where it begins and ends. */

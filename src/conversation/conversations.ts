@@ -1,5 +1,5 @@
 /**
- * Keeps each conversation in the store, and carries out its moves through the dispatcher's exits.
+ * Takes a message, has `nextMove` decide, and carries the move out through the dispatcher's exits.
  *
  * A move is worked out with no effect, and counts only if the conversation is then still at the turn that it was
  * worked out for. Of two messages at once, one is therefore read after the other, and never as a yes to a call
@@ -9,268 +9,143 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import type { Caller } from '../actions/caller';
-import { isRecord } from '../actions/schemas/json-schema';
-import type { Signature } from '../actions/signature';
-import { type Settings, valueContext } from '../config/settings';
-import { type Access, type Offer, toOffer } from '../dispatch/access';
-import { unpack } from '../stores/packed';
-import type { Assessment, Heard, Pipeline } from '../dispatch/pipeline';
-import type { Policy } from '../dispatch/policy';
 import { inputTooLong } from '../dispatch/refusals';
 import type { Exits, Message, NeedsInput, Reply } from '../dispatch/replies';
 import type { Executed, Result } from '../dispatch/results';
 import { DispatcherError, isDispatcherError, throwIfAborted } from '../errors';
-import { Collection, type Storage } from '../stores/collection';
+import type { Storage } from '../stores/collection';
+import { unpack } from '../stores/packed';
 import type { Corrections } from '../teaching/corrections';
+import { type Address, addressOf, ConversationStore, type Stored, type Turn } from './conversation-store';
 import { corrects, isPlainNo, isPlainYes } from './cues';
 import { withFirstReading } from './first-reading';
+import { checkMessage } from './message';
 import { awaitingOthers } from './questions';
-import { fieldsOf } from './references';
-import type { Draft, Earlier, Move, Reader, State, Table } from './state';
+import { readerFor, type ReaderParts } from './reader';
+import { withRun } from './references';
+import { ASK_AGAIN, type Move, type OnTheTable, type Table } from './state';
 import { nextMove } from './turn';
 
-const MAX_ID_LENGTH = 255;
-/** Beyond this, a principal's oldest conversation is forgotten. */
-const MAX_PER_PRINCIPAL = 100;
 const MAX_TABLE_LENGTH = 256 * 1024;
-const REMEMBERED_CALLS = 3;
-/** How long a turn may take to hold its call, before another message goes ahead without it. */
-const HOLDING_MS = 10_000;
 const POLL_MS = 25;
 
-interface Stored extends State {
-  readonly key: string;
-  readonly owner: string;
-  /** It changes with every move. */
-  readonly turn: string;
-  readonly expiresAt: number;
-  /** The turn is still putting its call on the table. */
-  readonly busyUntil?: number;
-}
-
-export interface ConversationParts extends Storage {
-  readonly settings: Settings;
-  readonly access: Access;
-  readonly policy: Policy;
-  readonly pipeline: Pipeline;
-  readonly corrections: Corrections;
-  readonly canHold: boolean;
-}
-
 export class Conversations {
-  readonly #states: Collection<Stored>;
+  readonly #store: ConversationStore;
 
-  constructor(private readonly parts: ConversationParts) {
-    this.#states = new Collection(parts, {
-      name: 'conversation',
-      expiresAt: ({ expiresAt }) => expiresAt,
-      indexes: ({ owner, expiresAt }) => ({ [owner]: expiresAt }),
-    });
+  constructor(private readonly parts: ReaderParts & Storage & { readonly corrections: Corrections }) {
+    this.#store = new ConversationStore(parts, parts.settings.confirmation.timeoutSeconds * 1000);
   }
 
   async converse(id: string, input: string | Message, caller: Caller, exits: Exits): Promise<Reply> {
+    const { settings, access, pipeline, corrections } = this.parts;
     const message = checkMessage(input);
-    const owner = ownerOf(id, caller);
-    const key = JSON.stringify([owner, id]);
-    const { maxInputLength } = this.parts.settings.routing;
+    const address = addressOf(id, caller);
+    const { maxInputLength } = settings.routing;
     if ((message.text?.length ?? 0) > maxInputLength)
       return exits.settle({ decision: 'REJECT', refusal: inputTooLong(maxInputLength) });
 
-    const onArrival = await this.#states.get(key);
-    const reader = await this.#readerFor(caller);
-    if (reader.actions.length === 0)
-      return exits.settle({ decision: 'REJECT', refusal: this.parts.access.whyNoOffer(caller) });
-    for (let found = onArrival; ; found = await this.#states.get(key)) {
+    const onArrival = await this.#store.get(address);
+    const reader = await readerFor(caller, this.parts);
+    if (reader.actions.length === 0) return exits.settle({ decision: 'REJECT', refusal: access.whyNoOffer(caller) });
+    for (let stored = onArrival; ; stored = await this.#store.get(address)) {
       throwIfAborted(caller.signal);
-      if (Date.now() < (found?.busyUntil ?? 0)) {
+      if (Date.now() < (stored.busyUntil ?? 0)) {
         await sleep(POLL_MS);
         continue;
       }
-      const state = await caughtUp(
-        found ?? { key, owner, turn: '', expiresAt: 0, earlier: [] },
-        message,
-        exits,
-      );
+      const state = await caughtUp(stored, message, exits);
       if (message.replyTo !== undefined && message.replyTo !== state.table?.id) throw movedOn();
-      const isUnseen = state.table !== undefined && state.table.id !== onArrival?.table?.id;
-      const isBlind = isUnseen && (message.text === undefined || isPlainYes(message.text.trim()));
-      const move: Move = isBlind
-        ? { kind: 'ask-again' }
-        : withFirstReading(await nextMove(state, message, reader), state.table, reader.sentence);
+      const isUnseen = state.table !== undefined && state.table.id !== onArrival.table?.id;
+      const move = isUnseen && needsSight(message) ? ASK_AGAIN : withFirstReading(await nextMove(state, message, reader), state.table, reader.sentence);
       const reply = await this.#carryOut(move, state, exits);
       if (!reply) continue;
-      if (!found) await this.#forgetOldest(owner);
-      if (move.kind === 'settle' && move.table?.first && !reader.sentence && !move.assessment.refusal)
-        await this.parts.corrections.keep(move.table.first, move.assessment.call, caller);
+      if (stored.turn === '') await this.#store.forgetOldest(address);
       const { sentence } = reader;
-      return message.explain && sentence
-        ? { ...reply, interpretation: this.parts.pipeline.explain(sentence) }
-        : reply;
+      if (move.kind === 'settle' && move.table?.first && !sentence && !move.assessment.refusal)
+        await corrections.keep(move.table.first, move.assessment.call, caller);
+      return message.explain && sentence ? { ...reply, interpretation: pipeline.explain(sentence) } : reply;
     }
   }
 
   /** Undefined where another message has moved first. */
   async #carryOut(move: Move, state: Stored, exits: Exits): Promise<Reply | undefined> {
-    const { table: old } = state;
-    if (old && move.kind === 'ask-again') return questionOn(old);
-    if (old && move.kind === 'confirm') return this.#confirm(state, old, exits);
+    if (state.table && move.kind === 'ask-again') return questionOn(state.table);
+    if (state.table && move.kind === 'confirm') return this.#confirm(state, state.table, exits);
+    if ('table' in move) requireSmall(move.table);
 
-    const next = 'table' in move ? move.table : undefined;
-    if (JSON.stringify(next ?? '').length > MAX_TABLE_LENGTH)
-      throw new DispatcherError(
-        'INVALID_INPUT',
-        'The values are too large for a conversation. Call the action by name.',
-      );
-    const claimed = await this.#advance(state, {
-      table: undefined,
-      ...(!old && { earlier: state.earlier }),
-      busyUntil: Date.now() + HOLDING_MS,
-    });
-    if (!claimed) return undefined;
-    // An action may take long, and the conversation need not wait for it.
-    const isRun = move.kind === 'settle' && move.assessment.decision === 'EXECUTE';
-    let [ending, hasEnded]: [Partial<State>, boolean] = [{ table: old }, false];
-    const end = async (): Promise<void> => {
-      if (!hasEnded && !(await this.#advance(claimed, ending))) await this.#clear(state.key);
-      hasEnded = true;
-    };
+    const turn = await this.#store.begin(state);
+    if (!turn) return undefined;
     try {
-      const { conflict, successor, ...replaced } = await takeOff(old, move, exits);
-      ending = conflict?.outcome === 'COMPLETED' && old ? { earlier: after(state, old.drafts) } : {};
-      if (
-        conflict &&
-        (move.amends || move.drops || move.kind === 'cancel' || conflict.outcome === 'INTERRUPTED')
-      )
-        throw conflict;
-
-      if (move.kind === 'ask') {
-        const table = { ...move.table, id: randomUUID(), isHeld: false };
-        ending = { ...ending, table };
-        return { ...questionOn(table), ...replaced };
-      }
-      if (move.kind !== 'settle') return { status: 'CANCELLED', ...replaced };
-      if (isRun) await end();
-      const result = successor ?? (await exits.settle(move.assessment));
-      if (result.status === 'EXECUTED' && next) await this.#remember(state.key, next.drafts, result);
-      if (result.status !== 'NEEDS_CONFIRMATION' || !next) return { ...result, ...replaced };
-
-      const held = result.approvers ? awaitingOthers(next, result.approvers) : next;
-      ending = { ...ending, table: { ...held, id: result.pendingId, isHeld: true } };
-      const { action, arguments: args, steps, ...plan } = result;
-      return { ...(steps ? { ...plan, steps } : result), ...replaced };
+      const { conflict, successor, ...replaced } = await takeOff(state.table, move, exits);
+      const hasRun = conflict?.outcome === 'COMPLETED';
+      turn.leaves = hasRun ? { earlier: withRun(state.earlier, state.table?.drafts ?? []) } : {};
+      if (conflict && (isUnwanted(move) || conflict.outcome === 'INTERRUPTED')) throw conflict;
+      return { ...(await this.#put(move, successor, state, turn, exits)), ...replaced };
     } finally {
-      await end();
+      await turn.end();
     }
   }
 
-  /** The held call itself decides between rivals, so this claims nothing. */
-  async #confirm({ key }: Stored, { id, drafts }: NonNullable<State['table']>, exits: Exits): Promise<Reply> {
+  /** Puts the move's question or held call on the empty table, or runs its call. */
+  async #put(move: Move, held: Result | undefined, address: Address, turn: Turn, exits: Exits): Promise<Reply> {
+    if (move.kind === 'ask') {
+      const table = { ...move.table, id: randomUUID(), isHeld: false };
+      turn.leaves = { ...turn.leaves, table };
+      return questionOn(table);
+    }
+    if (move.kind !== 'settle') return { status: 'CANCELLED' };
+
+    const { assessment, table } = move;
+    // An action may take long, and the conversation need not wait for it.
+    if (assessment.decision === 'EXECUTE') await turn.end();
+    const result = held ?? (await exits.settle(assessment));
+    if (table && result.status === 'EXECUTED') await this.#remember(address, table, result);
+    if (!table || result.status !== 'NEEDS_CONFIRMATION') return result;
+
+    const waiting = result.approvers ? awaitingOthers(table, result.approvers) : table;
+    turn.leaves = { ...turn.leaves, table: { ...waiting, id: result.pendingId, isHeld: true } };
+    const { action, arguments: args, steps, ...plan } = result;
+    return steps ? { ...plan, steps } : result;
+  }
+
+  /** The held call itself decides between rivals, so this begins no turn. */
+  async #confirm(address: Address, table: OnTheTable, exits: Exits): Promise<Reply> {
     try {
-      const result = await exits.confirm(id);
-      if (result.status === 'EXECUTED') await this.#remember(key, drafts, result, id);
+      const result = await exits.confirm(table.id);
+      if (result.status === 'EXECUTED') await this.#remember(address, table, result, table.id);
       return result;
     } catch (error) {
-      const isOver =
-        isDispatcherError(error) && (error.outcome !== undefined || error.code === 'ACTION_FAILED');
-      if (isOver) await this.#clear(key, id).catch(() => undefined);
+      const isOver = isDispatcherError(error) && (error.outcome !== undefined || error.code === 'ACTION_FAILED');
+      if (isOver) await this.#store.clear(address, table.id).catch(() => undefined);
       throw error;
     }
   }
 
-  /** Begins the next turn, unless another message has. */
-  async #advance(state: Stored, changes: Partial<Stored>): Promise<Stored | undefined> {
-    const turn = randomUUID();
-    const expiresAt = Date.now() + this.parts.settings.confirmation.timeoutSeconds * 1000;
-    const stored = await this.#states.update(state.key, (found) =>
-      found && found.turn !== state.turn
-        ? found
-        : { ...(found ?? state), busyUntil: undefined, ...changes, turn, expiresAt },
-    );
-    return stored.turn === turn ? stored : undefined;
-  }
-
-  /** The call has run by now, so a store that is away must not make it look as if it had not. */
-  async #remember(key: string, drafts: readonly Draft[], result: Executed, id?: string): Promise<void> {
-    const expiresAt = Date.now() + this.parts.settings.confirmation.timeoutSeconds * 1000;
-    await this.#states
-      .update(key, (found) => {
-        const table = found?.table?.id === id ? undefined : found?.table;
-        return found && { ...found, table, earlier: after(found, drafts, result), expiresAt };
-      })
-      .catch(() => this.parts.logger.warn('A call has run, but its conversation could not be told so.'));
-  }
-
-  /** Without an id, because it is not known which of two replies was shown last. */
-  async #clear(key: string, id?: string): Promise<void> {
-    await this.#states.update(key, (found) =>
-      found?.table && (id ?? found.table.id) === found.table.id ? { ...found, table: undefined } : found,
-    );
-  }
-
-  async #forgetOldest(owner: string): Promise<void> {
-    try {
-      const { cursor } = await this.#states.page(owner, { limit: MAX_PER_PRINCIPAL });
-      const surplus = cursor
-        ? await this.#states.page(owner, { cursor, limit: MAX_PER_PRINCIPAL })
-        : undefined;
-      for (const { key } of surplus?.values ?? []) await this.#states.update(key, () => undefined);
-    } catch {
-      // The turn has had its effect, and the next new conversation tries again.
-    }
-  }
-
-  /** `sentence` is the last one that was assessed as a new request. */
-  async #readerFor(caller: Caller): Promise<Reader & { sentence?: Assessment }> {
-    const { settings, access, policy, pipeline, canHold } = this.parts;
-    const offer = await access.offer(caller);
-    const heard = new Map<string, Promise<Heard>>();
-    const reader: Reader & { sentence?: Assessment } = {
-      actions: offer.signatures,
-      context: valueContext(settings, caller.now),
-      canHold,
-      mustAsk: caller.hold === true && !canHold,
-      minimumFor: (action) => policy.thresholdsFor(action).minimum,
-      assess: async (text) => (reader.sentence = await pipeline.sentence(text, caller)),
-      read(text, only) {
-        if (only) return pipeline.read(text, offerOf(only), caller);
-        const reading = heard.get(text) ?? pipeline.read(text, offer, caller);
-        heard.set(text, reading);
-        return reading;
-      },
-      check: ({ action = '', values, problems, certainty }, isShown) =>
-        pipeline.call(
-          access.find(action, caller),
-          () => ({ values, problems }),
-          isShown ? { ...caller, hold: false } : caller,
-          { certainty },
-        ),
-    };
-    return reader;
+  #remember(address: Address, { drafts }: Table, result: Executed, id?: string): Promise<void> {
+    return this.#store.remember(address, (earlier) => withRun(earlier, drafts, result), id);
   }
 }
 
-/** Engines index an offer by its identity, so each action has one of its own. */
-const singleOffers = new WeakMap<Signature, Offer>();
-
-function offerOf(signature: Signature): Offer {
-  const offer = singleOffers.get(signature) ?? toOffer([signature]);
-  singleOffers.set(signature, offer);
-  return offer;
+/** A yes, a choice and a form mean nothing but for the question that their sender saw. */
+function needsSight({ text }: Message): boolean {
+  return text === undefined || isPlainYes(text.trim());
 }
 
-function questionOn({ question, id, isHeld }: Table & { id: string; isHeld: boolean }): NeedsInput {
+function isUnwanted({ kind, amends, drops }: Move): boolean {
+  return amends ?? drops ?? kind === 'cancel';
+}
+
+function questionOn({ question, id, isHeld }: OnTheTable): NeedsInput {
   return { ...(unpack(question) as NeedsInput), questionId: id, ...(isHeld && { pendingId: id }) };
 }
 
 /** A held call may have been confirmed by another door. A yes, a no or a correction is told so, by its conflict. */
 async function caughtUp(state: Stored, { text = '', replyTo }: Message, exits: Exits): Promise<Stored> {
-  const { table } = state;
-  if (!table?.isHeld || replyTo || !text || isPlainYes(text) || isPlainNo(text) || corrects(text))
-    return state;
+  const { table, earlier } = state;
+  const words = text.trim();
+  if (!table?.isHeld || replyTo || !words || isPlainYes(words) || isPlainNo(words) || corrects(words)) return state;
   const status = await exits.status(table.id).catch(() => undefined);
-  return status?.state === 'COMPLETED'
-    ? { ...state, table: undefined, earlier: after(state, table.drafts) }
-    : state;
+  return status?.state === 'COMPLETED' ? { ...state, table: undefined, earlier: withRun(earlier, table.drafts) } : state;
 }
 
 interface TakenOff {
@@ -282,9 +157,8 @@ interface TakenOff {
 }
 
 /** Ends the held call that a move takes off the table. */
-async function takeOff(table: State['table'], move: Move, exits: Exits): Promise<TakenOff> {
-  const isUnwanted = move.amends ?? move.drops ?? move.kind === 'cancel';
-  if (!table?.isHeld || (table.awaitsOthers && !isUnwanted)) return {};
+async function takeOff(table: OnTheTable | undefined, move: Move, exits: Exits): Promise<TakenOff> {
+  if (!table?.isHeld || (table.awaitsOthers && !isUnwanted(move))) return {};
   try {
     if (move.kind === 'settle' && move.assessment.decision === 'CONFIRM' && move.amends)
       return { replaced: table.id, successor: await exits.replace(table.id, move.assessment) };
@@ -296,46 +170,9 @@ async function takeOff(table: State['table'], move: Move, exits: Exits): Promise
   }
 }
 
-function after({ earlier }: State, drafts: readonly Draft[], ran?: Executed): Earlier[] {
-  const latest = drafts.map(({ action = '', values }, index) => ({
-    action,
-    values,
-    result: fieldsOf((ran?.steps?.[index] ?? ran)?.result),
-  }));
-  return [...latest.toReversed(), ...earlier].slice(0, REMEMBERED_CALLS);
-}
-
-/** An agent does not share its principal's conversations, so it cannot change what that person's yes means. */
-function ownerOf(id: unknown, { principal, tenant, agent }: Caller): string {
-  if (typeof id !== 'string' || id.trim() === '' || id.length > MAX_ID_LENGTH)
-    throw new DispatcherError(
-      'INVALID_INPUT',
-      `A conversation's id must be 1 to ${MAX_ID_LENGTH} characters.`,
-    );
-  if (principal === undefined)
-    throw new DispatcherError(
-      'INVALID_USAGE',
-      'A conversation belongs to a principal, and the caller has none. Pass { principal }.',
-    );
-  return JSON.stringify([tenant, principal, !!agent]);
-}
-
-function checkMessage(input: unknown): Message {
-  const message = (typeof input === 'string' ? { text: input } : isRecord(input) ? input : {}) as Message;
-  const { text, choice, fields, action, step, replyTo } = message;
-  const problem = [
-    [text, choice, fields].filter((one) => one !== undefined).length !== 1 &&
-      'must be text, or have one of text, choice and fields',
-    text !== undefined &&
-      (typeof text !== 'string' || text.trim() === '') &&
-      'is blank. Say what should be done',
-    [choice, step].some((one) => one !== undefined && !Number.isInteger(one)) &&
-      'needs a whole number as its choice or step',
-    fields !== undefined && !isRecord(fields) && 'needs an object as its fields',
-    [action, replyTo].some((one) => typeof (one ?? '') !== 'string') && 'needs text as its action or replyTo',
-  ].find(Boolean);
-  if (problem) throw new DispatcherError('INVALID_INPUT', `The input ${problem}.`);
-  return message;
+function requireSmall(table: Table | undefined): void {
+  if (JSON.stringify(table ?? '').length <= MAX_TABLE_LENGTH) return;
+  throw new DispatcherError('INVALID_INPUT', 'The values are too large for a conversation. Call the action by name.');
 }
 
 function movedOn(): DispatcherError {

@@ -27,7 +27,7 @@ const OPENERS = leading(`${YES}|${NO}|${PAUSE}|${COURTESY}|${NEXT}|but|instead|r
 const COURTESIES = leading(`${PAUSE}|${COURTESY}|${NEXT}|ok|okay|instead|(?:can|could|would|will) you`);
 const CHANGE = String.raw`(?:make|change|set|move|switch|push|put|bump|raise|lower|correct) (?:it|that|this)(?: back| up| down)?(?: to| into| at| on)?|(?:change|switch) to|i meant?|i said|(?:(?:it|that) )?should (?:be|have been)|correction|typo|(?:how|what) about|let's (?:do|say|make it|go with|try)|go with`;
 const INTRODUCES = leading(
-  String.raw`${CHANGE}|(?:can|could|would) (?:you|we)|(?:it|that|this|he|she)(?:'s|'d be| is| was| would be| will be)|call (?:it|him|her)|called|named|spel(?:t|led)|use|try|say|maybe`,
+  String.raw`${CHANGE}|(?:can|could|would) (?:you|we)|(?:it|that|this|he|she)(?:'s|'d be| is| was| would be| will be)|call (?:it|him|her)|called|named|spel(?:t|led)|use|try|say|do(?! not)|maybe`,
 );
 const CLOSERS = pattern(
   String.raw`(?:[\s,]+(?:please|thanks|thank you|instead|actually|then|sorry|rather|i mean|i think|after all|too|as well|also|(?:is|would be|will be) (?:fine|good|great|ok|okay|better))|\s*[.!?,;])+$`,
@@ -65,8 +65,6 @@ export const isSkip = (text: string): boolean =>
 export const asksForHelp = (text: string): boolean =>
   /^(?:\?|(?:please )?help(?: me)?|what can (?:you|i) do|options|menu)[.!?]*$/i.test(text);
 
-/** "yes, but …" is about what is on the table, whatever follows. */
-export const opensWithYes = (text: string): boolean => pattern(String.raw`^(?:${YES})\b`).test(text);
 export const corrects = (text: string): boolean => CORRECTS.test(text);
 /** "and Alice too" asks for more, and takes nothing back. */
 export const adds = (text: string): boolean => ADDS.test(text) && !corrects(text);
@@ -85,12 +83,16 @@ export function afterRepeating(text: string): string | undefined {
 }
 
 export const withoutCourtesies = (text: string): string => text.trim().replace(COURTESIES, '').trim();
+/** The "reset his password" of "also reset his password" or "reset his password too". */
+export const withoutAdding = (text: string): string => withoutCourtesies(text).replace(/,? (?:too|as well|also)[.!]*$/i, '');
 export const withoutOpeners = (text: string): string => text.trim().replace(OPENERS, '').trim();
 
 /** The "Tuesday" of "no, make it Tuesday please". */
-export function coreOf(text: string): string {
-  return withoutOpeners(withoutOpeners(text).replace(INTRODUCES, '')).replace(CLOSERS, '').trim();
-}
+export const coreOf = (text: string): string => withoutIntroduction(text).replace(CLOSERS, '').trim();
+export const withoutIntroduction = (text: string): string => withoutOpeners(withoutOpeners(text).replace(INTRODUCES, ''));
+
+/** The message announces a new value, as "make it …" and "it's …" do. */
+export const introducesValue = (text: string): boolean => INTRODUCES.test(withoutOpeners(text));
 
 export function contentWordsOf(text: string): string[] {
   const words =

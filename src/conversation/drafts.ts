@@ -1,10 +1,12 @@
 /** From a reading to a call in the making. */
 import type { Signature } from '../actions/signature';
+import { takesSeveral } from '../actions/types';
 import type { Heard } from '../dispatch/pipeline';
 import { purposeOf } from '../dispatch/check/guards/stated-call';
+import { MULTIPLE_REQUESTS } from '../dispatch/refusals';
 import { speltConstants } from '../engines/spelt-constants';
-import { spansOf } from './changes';
-import { type Draft, has, type Reader } from './state';
+import { amended, NO_CHANGES, spansOf } from './changes';
+import { type Draft, differences, has, type Reader, signatureOf } from './state';
 
 /** A runner-up below this is not worth offering. */
 const PLAUSIBLE = 0.02;
@@ -71,4 +73,22 @@ function likelierThanDeleting(
   const isGuess = (heard.ranking[0]?.probability ?? 0) < reader.minimumFor(own.name);
   const isPartial = heard.unhonoured.length > 0 && heard.draft.problems.length === 0;
   return others.length > 0 || isGuess || isPartial ? others : undefined;
+}
+
+/** One call for drafts that differ only in a list, with the items of them all. */
+export function asOneList([first, ...others]: readonly Draft[], reader: Reader): Draft | undefined {
+  if (!first || others.some(({ action }) => action !== first.action)) return undefined;
+  const [key = '', other] = new Set(others.flatMap(({ values }) => differences(values, first.values)));
+  const list = signatureOf(first, reader)?.parameters.find((one) => one.key === key && takesSeveral(one));
+  const isWhole = others.every(({ values, problems }) => has(values, key) && problems.length === 0);
+  if (!list || other || !isWhole) return undefined;
+  const items = [first, ...others].flatMap(({ values }) => values[key]);
+  const values = Object.fromEntries(others.flatMap((one) => Object.entries(one.values).filter(([name]) => has(one.values, name))));
+  const unhonoured = others.flatMap((one) => one.unhonoured);
+  return amended(first, { ...NO_CHANGES, values: { ...values, [key]: [...new Set(items)] }, unhonoured });
+}
+
+/** It asks for at least one action. */
+export function isRequest(heard: Heard): heard is Heard & { readonly signature: Signature } {
+  return heard.signature !== undefined && (!heard.veto || heard.veto === MULTIPLE_REQUESTS);
 }

@@ -39,6 +39,11 @@ export function refuse(refusal: Refusal): Move {
   return { kind: 'settle', assessment: { decision: 'REJECT', refusal } };
 }
 
+/** Presents drafts that change the request on the table. */
+export async function amend(drafts: readonly Draft[], reader: Reader, occasion?: Occasion): Promise<Move> {
+  return { ...(await present(drafts, reader, occasion)), amends: true };
+}
+
 export async function present(
   drafts: readonly Draft[],
   reader: Reader,
@@ -50,17 +55,17 @@ export async function present(
   const refused = checks.find((check) => check?.refusal && !ANSWERABLE.includes(check.refusal.code));
   if (refused) return { kind: 'settle', assessment: refused };
 
+  if (tie) return { kind: 'ask', table: tableOf(drafts, checks, whichArgument(tie.fits), tie.step) };
   for (const [step, draft] of drafts.entries()) {
     const check = checks[step];
-    const question = tie
-      ? step === tie.step && whichArgument(tie.fits)
-      : check
-        ? whichValue(draft, check)
-        : whichAction(draft, drafts.length > 1, reader);
+    const question = check ? whichValue(draft, check) : whichAction(draft, drafts.length > 1, reader);
     if (question) return { kind: 'ask', table: tableOf(drafts, checks, question, step) };
   }
+  return offer(drafts, checks as Accepted[], reader, sentence);
+}
 
-  const steps = checks as Accepted[];
+/** Nothing is open. Only one call that was read with certainty may run without being shown. */
+function offer(drafts: readonly Draft[], steps: readonly Accepted[], reader: Reader, sentence?: string): Move {
   const [draft, accepted] = [drafts[0] as Draft, steps[0] as Accepted];
   const table = shown(drafts, steps, reader);
   if (drafts.some(({ unhonoured }) => unhonoured.length > 0)) return { kind: 'ask', table };
@@ -221,7 +226,8 @@ function whichValue(draft: Draft, { refusal, call }: Assessment): Question | und
     };
   }
   const fault = problem?.message.replace(`Parameter '${key}'`, `The ${labelOf(key)}`);
-  const ask = parameter.type === 'boolean' ? `${labelOf(key)}, yes or no?` : `what is the ${labelOf(key)}?`;
+  const what = `what ${takesSeveral(parameter) ? 'are' : 'is'} the ${labelOf(key)}?`;
+  const ask = parameter.type === 'boolean' ? `${labelOf(key)}, yes or no?` : what;
   const question = [fault, `${lead}: ${ask}`, description, optional && 'Say "skip" to leave it out.'];
   return {
     question: question.filter(Boolean).join(' '),

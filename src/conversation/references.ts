@@ -3,9 +3,10 @@ import { isRecord } from '../actions/schemas/json-schema';
 import type { JsonArgument, JsonArguments, Parameter, Signature } from '../actions/signature';
 import { takesSeveral, typeOf } from '../actions/types';
 import { isIdentifier, meaningOf } from '../dispatch/check/guards/stated-call';
+import type { Executed } from '../dispatch/results';
 import { contentWordsOf } from './cues';
-import { type Draft, type Earlier, has, type Reader, signatureOf, without } from './state';
-import { isProse, isSame } from './values';
+import { type Draft, type Earlier, has, isSame, type Reader, signatureOf, without } from './state';
+import { isFreeText, isProse } from './values';
 
 const PRONOUN = 'it|its|him|his|her|hers|them|their|theirs|he|she|they|there';
 const IS_REFERENCE = new RegExp(
@@ -21,11 +22,29 @@ const PERSON =
   /\b(?:user\w*|person|people|who\w*|employee|customer|member|owner|assignee|agent|recipient|staff|colleague|client|contact|patient|guest|account)\b/;
 /** Words that say what kind of value a key is, and not what it is of. */
 const GENERIC = ['id', 'number', 'name', 'no', 'code', 'key', 'ref', 'reference', 'identifier'];
+/** A score below this is a guess. */
+const TELLING = 2;
+const REMEMBERED_CALLS = 3;
 const MAX_FIELDS = 30;
 const MAX_FIELD_LENGTH = 200;
 
+/** What is remembered once these drafts have run. */
+export function withRun(earlier: readonly Earlier[], drafts: readonly Draft[], ran?: Executed): Earlier[] {
+  const latest = drafts.map(({ action = '', values }, index) => ({
+    action,
+    values,
+    result: fieldsOf((ran?.steps?.[index] ?? ran)?.result),
+  }));
+  return [...latest.toReversed(), ...earlier].slice(0, REMEMBERED_CALLS);
+}
+
+/** The last of these drafts, as something to refer to although it has not run. */
+export function asEarlier(drafts: readonly Draft[]): Earlier[] {
+  return drafts.flatMap(({ action, values }) => (action ? { action, values, result: {} } : [])).slice(-1);
+}
+
 /** A result's short fields, with those of an object or of a list's only row. A longer list names no one thing. */
-export function fieldsOf(result: unknown, prefix = '', depth = 2): JsonArguments {
+function fieldsOf(result: unknown, prefix = '', depth = 2): JsonArguments {
   const single: unknown = Array.isArray(result) && result.length === 1 ? result[0] : result;
   const isShort = typeof single === 'string' && single.length <= MAX_FIELD_LENGTH;
   if (isShort || typeof single === 'number') return { [prefix || 'id']: single };
@@ -52,11 +71,15 @@ export function withReferences(draft: Draft, earlier: readonly Earlier[], reader
   const wanted = signature.parameters.filter(
     (one) => pronouns.includes(one) || (!one.optional && !has(values, one.key) && REFERS.test(draft.words)),
   );
-  for (const parameter of wanted) {
-    const value = earlier
-      .map((call) => referent(parameter, signature, call, draft, reader))
-      .find((found) => found !== undefined);
-    if (value === undefined || Object.values(values).some((other) => isSame(value, other))) continue;
+  const referents = wanted
+    .flatMap((parameter) => earlier.flatMap((call) => referent(parameter, signature, call, draft, reader) ?? [])[0] ?? [])
+    .toSorted((a, b) => b.score - a.score);
+  let hasText = false;
+  for (const { parameter, value, score } of referents) {
+    const isTaken = Object.values(values).some((other) => isSame([value].flat(), [other].flat()));
+    // "Her" is one person, so it bears out one guess at most.
+    if (isTaken || (score < TELLING && hasText)) continue;
+    hasText ||= isFreeText(parameter);
     values[parameter.key] = value;
     keys.push(parameter.key);
   }
@@ -74,70 +97,88 @@ function isQuoted(value: string, { words }: Draft): boolean {
   return /["“'‘]/.test(words.charAt(words.indexOf(value) - 1));
 }
 
+interface Referent {
+  readonly parameter: Parameter;
+  readonly value: unknown;
+  readonly score: number;
+}
+
 /** The one value of an earlier call that is most like this argument, by the words of its key and description. */
 function referent(
   parameter: Parameter,
   signature: Signature,
   call: Earlier,
-  draft: Draft,
+  { words }: Draft,
   reader: Reader,
-): unknown {
+): Referent | undefined {
   // "It" is a thing. An amount, a day or a reason carries over only where the person says "the same".
   const isThing =
     parameter.type === 'string' ? !isProse(parameter) : isIdentifier(parameter) || isKeyedAsId(parameter);
-  const isNamed = contentWordsOf(parameter.key).some((word) =>
-    new RegExp(`(?:same|that) ${word}`, 'i').test(draft.words),
-  );
-  if (!isThing && !isNamed && parameter.type !== 'enum') return undefined;
-  if (parameter.type === 'enum' && !isNamed && call.action === signature.name) return undefined;
+  const isShared = parameter.type === 'enum' && call.action !== signature.name;
+  const named = contentWordsOf(/\b(?:same|that) (\p{L}+)/iu.exec(words)?.[1] ?? '');
+  const isNamed = overlap(named, contentWordsOf(meaningOf(parameter)));
+  if (!isThing && !isShared && !isNamed) return undefined;
 
+  const own = describe(parameter.key, meaningOf(parameter), signature.name);
   const source = signatureOf(call, reader);
-  const [, ...subject] = contentWordsOf(call.action.replace(/[./:]/g, ' '));
-  const own = topicsOf(parameter.key, meaningOf(parameter), contentWordsOf(signature.name).slice(1));
-  const candidates = [...Object.entries(call.result), ...Object.entries(call.values)].flatMap(
-    ([key, given]) => {
-      const value = asValueOf(parameter, given, reader);
-      const declared = source?.parameters.find((one) => one.key === key);
-      if (value === undefined || (declared && isProse(declared) && !isNamed)) return [];
-      const meaning = declared ? meaningOf(declared) : key;
-      const theirs = topicsOf(key, meaning, subject);
-      const arePeople = [meaningOf(parameter), `${meaning} ${theirs.join(' ')}`].every((text) =>
-        PERSON.test(text),
-      );
-      const score =
-        4 *
-          Number(key === parameter.key && (theirs.length === 0 || own.length === 0 || overlap(own, theirs))) +
-        2 * Number(overlap(own, theirs)) +
-        2 * Number(parameter.pattern !== undefined || parameter.format !== undefined) +
-        Number(arePeople && typeof given === 'string') * (PERSONAL.test(draft.words) ? 2 : 1);
-      return {
-        value,
-        score: score && score + Number(overlap(contentWordsOf(key), contentWordsOf(parameter.key))),
-      };
-    },
-  );
-  const best = Math.max(1, ...candidates.map(({ score }) => score));
-  const [first, ...others] = candidates.filter(({ score }) => score === best);
-  return others.every(({ value }) => isSame(value, first?.value)) ? first?.value : undefined;
+  const candidates = [...Object.entries(call.result), ...Object.entries(call.values)].flatMap(([key, given]) => {
+    const value = asValueOf(parameter, given, reader);
+    const declared = source?.parameters.find((one) => one.key === key);
+    if (value === undefined || (declared && isProse(declared) && !isNamed)) return [];
+    const theirs = describe(key, declared ? meaningOf(declared) : key, call.action);
+    const isOfItsKind = !!(parameter.pattern ?? parameter.format) || (isNamed && !isThing);
+    const isText = isFreeText(parameter) && (!declared || isFreeText(declared)) && typeof given !== 'number';
+    const asPerson = isText ? personScore(own, theirs, String(value), words) : 0;
+    return { parameter, value, score: topicScore(own, theirs) + TELLING * Number(isOfItsKind) + asPerson };
+  });
+  const [best, ...others] = candidates.filter(({ score }) => score > 0).toSorted((a, b) => b.score - a.score);
+  return others.some(({ score, value }) => score === best?.score && !isSame(value, best.value)) ? undefined : best;
+}
+
+/** What is known of an argument, or of a result's field. */
+interface Description {
+  readonly key: string;
+  /** What the value is of: "ticket" for `ticketId`, and for the `id` that `create-ticket` returned. */
+  readonly topics: readonly string[];
+  readonly words: readonly string[];
+}
+
+function describe(key: string, meaning: string, action: string): Description {
+  const wordsIn = (text: string): string[] => contentWordsOf(text.replace(/[./:]/g, ' '));
+  const specific = (text: string): string[] => wordsIn(text).filter((word) => !GENERIC.includes(word));
+  const inKey = specific(key);
+  const topics = inKey.length > 0 ? inKey : [...specific(meaning), ...wordsIn(action).slice(1)];
+  return { key, topics, words: wordsIn(meaning) };
+}
+
+function topicScore(own: Description, theirs: Description): number {
+  if (overlap(own.topics, theirs.topics))
+    return 4 + 2 * Number(own.key === theirs.key) + Number(overlap(contentWordsOf(own.key), contentWordsOf(theirs.key)));
+  // An `account` that is described as "the username" takes the `username` that was returned.
+  if (overlap(own.words, theirs.topics) || overlap(own.topics, theirs.words)) return 3;
+  return own.key === theirs.key && (own.topics.length === 0 || theirs.topics.length === 0) ? 3 : 0;
+}
+
+/** With no topic in common, "him" or "her" is still some person of the earlier call, and a name if a name is wanted. */
+function personScore(own: Description, theirs: Description, value: string, words: string): number {
+  const isPerson = (one: Description): boolean => PERSON.test([...one.topics, ...one.words].join(' '));
+  const areNames = [own, theirs].every((one) => one.words.includes('name'));
+  const arePeople = isPerson(own) && isPerson(theirs);
+  if (!PERSONAL.test(words)) return Number(arePeople) * (1 + Number(areNames) / 2);
+  if (!isPerson(theirs) && !/^\p{Lu}\p{Ll}|@/u.test(value)) return 0;
+  return (1 + Number(isPerson(theirs)) + 2 * Number(areNames) + 2 * Number(isPerson(own))) / 4;
 }
 
 function isKeyedAsId({ key, type }: Parameter): boolean {
   return type === 'integer' && !/count|amount|quantity|number.?of|size|total|days|hours|minutes/i.test(key);
 }
 
-/** What a value is of: "ticket" for `ticketId`, and for the `id` that `create-ticket` returned. */
-function topicsOf(key: string, meaning: string, subject: readonly string[]): string[] {
-  const specific = (text: string): string[] =>
-    contentWordsOf(text.replaceAll('.', ' ')).filter((word) => !GENERIC.includes(word));
-  const inKey = specific(key);
-  return inKey.length > 0 ? inKey : [...specific(meaning), ...subject];
-}
-
 function overlap(some: readonly string[], others: readonly string[]): boolean {
   return some.some((word) => others.includes(word));
 }
 
-function asValueOf(parameter: Parameter, given: unknown, { context }: Reader): unknown {
+function asValueOf(parameter: Parameter, found: unknown, { context }: Reader): unknown {
+  const given: unknown = Array.isArray(found) && found.length === 1 ? found[0] : found;
   const isNumber = ['integer', 'number'].includes(parameter.type) && /^\d{1,15}$/.test(String(given));
   const isText = parameter.type === 'string' && typeof given === 'number';
   const single = isNumber ? Number(given) : isText ? String(given) : given;

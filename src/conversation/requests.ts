@@ -2,17 +2,69 @@
 import { problemWith } from '../actions/values';
 import type { Heard } from '../dispatch/pipeline';
 import { MULTIPLE_REQUESTS } from '../dispatch/refusals';
+import type { Refusal } from '../dispatch/results';
 import { matchesOf, overlaps } from '../text/span';
 import { quotedSpans } from '../text/quotes';
 import { amended, isEmpty, plainChanges, readChanges, spansOf } from './changes';
-import { adds, withoutCourtesies } from './cues';
-import { draftOf } from './drafts';
-import { isVerb, stepsIn } from './plans';
-import { withReferences } from './references';
-import type { Draft, Earlier, Reader } from './state';
+import * as cues from './cues';
+import { draftOf, unread } from './drafts';
+import { stepsIn } from './plans';
+import { present, refuse, shown } from './questions';
+import { asEarlier, withReferences } from './references';
+import { type Draft, type Earlier, type Move, type Reader, signatureOf } from './state';
+import { hasActionVerb } from './verbs';
 
+const NOTHING_ASKED: Refusal = {
+  code: 'NOT_A_REQUEST',
+  reason: 'Nothing is waiting for an answer. Say what should be done.',
+};
 const SLIP =
   /(?:\s*[,.;…—–(]+|\s-+)\s*(?:(?:oh|er|um|no|wait)[ ,]+)*(?:sorry|oops|no|wait|actually|correction|(?:or )?rather(?! than)|i meant?|make (?:it|that))\b[ ,.:!—–-]*(?=\S)/gi;
+
+/** With nothing on the table. A request that is clear gets just what `dispatch` gives. */
+export async function begin(message: string, earlier: readonly Earlier[], reader: Reader): Promise<Move> {
+  if (cues.isPlainYes(message) || cues.isPlainNo(message)) return refuse(NOTHING_ASKED);
+  if (cues.asksForHelp(message) && !hasActionVerb(message, reader))
+{
+    const all = reader.actions.map(({ name }) => name);
+    return present([unread('', all)], reader);
+  }
+  const text = cues.afterDropping(message) || message;
+  const repeated = await repeat(text, earlier[0], reader);
+  if (repeated) return present(repeated, reader);
+
+  const assessment = await reader.assess(text);
+  const drafts = assessment.reading ? await draftsIn(text, assessment.reading, earlier, reader) : [];
+  if (drafts.length === 0) return { kind: 'settle', assessment };
+  const isClear = drafts.length === 1 && drafts[0]?.certainty && assessment.decision !== 'REJECT';
+  return isClear && !reader.mustAsk
+    ? { kind: 'settle', assessment, table: shown(drafts, [assessment], reader) }
+    : present(drafts, reader, { sentence: text });
+}
+
+/** "Same for Maria", or just "and Maria": the last call again, with what the message changes. */
+export async function repeat(
+  text: string,
+  call: Omit<Earlier, 'result'> | undefined,
+  reader: Reader,
+): Promise<Draft[] | undefined> {
+  const signature = call && signatureOf(call, reader);
+  if (!signature) return undefined;
+  const rest = cues.afterRepeating(text);
+  const isElliptic = cues.adds(text) || /^(?:now|(?:what|how) about)\b/i.test(text);
+  if (rest === undefined && (!isElliptic || hasActionVerb(cues.coreOf(text), reader))) return undefined;
+
+  const draft = { ...unread(text), action: call.action, values: call.values };
+  const target = { signature, values: call.values };
+  const words = rest ?? text;
+  if (cues.saysNothing(words)) return rest === undefined ? undefined : [draft];
+  const each = [[words], cues.coreOf(words).split(/,? and |, /i)]
+    .map((items) => items.map((item) => plainChanges(item, target, reader)))
+    .find((all) => all.every((one) => Object.keys(one.values).length > 0));
+  const changes = each ?? (rest === undefined ? [] : [await readChanges(words, target, reader)]);
+  if (changes.length === 0 || changes.some(isEmpty)) return undefined;
+  return changes.map((one) => amended(draft, one));
+}
 
 /** The calls that a sentence asks for. None, where its refusal is one that no answer would mend. */
 export async function draftsIn(
@@ -28,8 +80,8 @@ export async function draftsIn(
   if (!heard.veto) return [withReferences(draftOf(text, heard, reader), earlier, reader)];
 
   // The "also" of "also reset his password" joins it to an earlier turn, and makes it no second request.
-  const rest = withoutCourtesies(text);
-  const again = adds(text) && rest !== text && rest !== '' ? await reader.read(rest) : heard;
+  const rest = cues.withoutAdding(text);
+  const again = cues.adds(text) && rest !== text && rest !== '' ? await reader.read(rest) : heard;
   if (again.veto) return [];
   return [{ ...withReferences(draftOf(rest, again, reader), earlier, reader), certainty: undefined }];
 }
@@ -42,14 +94,13 @@ async function withoutSlip(text: string, heard: Heard, reader: Reader): Promise<
   const [head, tail] = [text.slice(0, slip.start), text.slice(slip.end)];
   const first = await reader.read(head);
   const draft = draftOf(head, first, reader);
-  if (!first.signature || first.veto || !draft.action || adds(tail)) return undefined;
+  if (!first.signature || first.veto || !draft.action || cues.adds(tail)) return undefined;
 
-  if (isVerb(tail, reader)) {
+  if (hasActionVerb(tail, reader)) {
     const second = await reader.read(tail);
-    const before = { action: draft.action, values: draft.values, result: {} };
     return second.veto
       ? undefined
-      : { ...withReferences(draftOf(tail, second, reader), [before], reader), certainty: undefined };
+      : { ...withReferences(draftOf(tail, second, reader), asEarlier([draft]), reader), certainty: undefined };
   }
   const target = { signature: first.signature, values: draft.values };
   const plain = plainChanges(tail, target, reader);

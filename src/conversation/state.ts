@@ -1,8 +1,14 @@
 /**
- * A conversation has at most one request on the table: a call, or the steps of a plan. A turn is a function of
- * the state, the message and what a `Reader` says, and gives a `Move`. Only `conversations.ts` has effects.
+ * A conversation has at most one request on the table: a call, or the steps of a plan.
+ *
+ *     message → turn.ts ─ requests.ts ──→ drafts → questions.ts → move → conversations.ts
+ *                       ├ follow-ups.ts ─┤
+ *                       └ choices.ts ────┘
+ *
+ * Up to the `Move`, all is a pure function of the state, the message and what a `Reader` says.
+ * Only `conversations.ts` and its store have effects.
  */
-import type { JsonArguments, Problem, Signature } from '../actions/signature';
+import type { JsonArguments, Parameter, Problem, Signature } from '../actions/signature';
 import type { ValueContext } from '../config/settings';
 import type { Packed } from '../stores/packed';
 import type { Assessment, Heard } from '../dispatch/pipeline';
@@ -61,9 +67,14 @@ export interface Earlier {
   readonly result: JsonArguments;
 }
 
+export interface OnTheTable extends Table {
+  /** The `pendingId` where the request is held, and else the `questionId`. */
+  readonly id: string;
+  readonly isHeld: boolean;
+}
+
 export interface State {
-  /** `id` is the `pendingId` where the request is held, and else the `questionId`. */
-  readonly table?: Table & { readonly id: string; readonly isHeld: boolean };
+  readonly table?: OnTheTable;
   /** The latest first. */
   readonly earlier: readonly Earlier[];
 }
@@ -97,6 +108,17 @@ export type Move = (
   readonly drops?: boolean;
 };
 
+export const ASK_AGAIN: Move = { kind: 'ask-again' };
+
+/** The draft that the last question was about. */
+export function draftAsked({ drafts, step }: Table): Draft {
+  return drafts[step] as Draft;
+}
+
+export function parameterAsked(table: Table, reader: Reader): Parameter | undefined {
+  return signatureOf(draftAsked(table), reader)?.parameters.find(({ key }) => key === table.key);
+}
+
 export function signatureOf({ action }: { readonly action?: string }, reader: Reader): Signature | undefined {
   return reader.actions.find(({ name }) => name === action);
 }
@@ -107,4 +129,13 @@ export function has(values: Values, key: string): boolean {
 
 export function without(values: Values, keys: readonly string[]): Values {
   return Object.fromEntries(Object.entries(values).filter(([key]) => !keys.includes(key)));
+}
+
+export function isSame(a: unknown, b: unknown): boolean {
+  return b !== undefined && JSON.stringify(a)?.toLowerCase() === JSON.stringify(b).toLowerCase();
+}
+
+/** The keys that both have, with different values. */
+export function differences(some: Values, others: Values): string[] {
+  return Object.keys(some).filter((key) => has(some, key) && has(others, key) && !isSame(some[key], others[key]));
 }

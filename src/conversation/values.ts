@@ -9,7 +9,7 @@ import { DAY_MS, instantOf, startOfDay, wallTimeOf } from '../text/calendar';
 import { toDate } from '../text/dates';
 import { quotedSpans } from '../text/quotes';
 import { contentWordsOf, coreOf, isPlainNo, isPlainYes, saysNothing } from './cues';
-import { has, type Values } from './state';
+import { has, isSame, type Values } from './state';
 
 /** One argument that the words could be the value of. */
 export interface Fit {
@@ -26,15 +26,27 @@ export interface Target {
 }
 
 const LINK = /^(?:(?:for|to|on|in|at|as|with|by|from|the|an?) )+/i;
-/** "54, not 45" and "not 45 but 54". */
-const NEW_THEN_OLD = /^(?<next>.+?),? (?:not|instead of|rather than) (?<old>.+)$/i;
-const OLD_THEN_NEW = /^(?:not (?<old>.+?)(?:,? but|,| [-–—]) |change (?<was>.+?) to )(?<next>.+)$/i;
-/** "the amount should be 54". */
-const LABELLED =
-  /^(?:(?:change|set|make|update) )?(?:(?:the|its|his|her|their|my) )?(?<label>[\p{L} ]{2,30}?)(?: (?:is|was|should be|to|as) |['’]s |\s*[:=]\s*)(?<next>.+)$/iu;
+/** "54, not 45", "not 45 but 54" and "change 45 to 54". */
+const SWAPS = [
+  /^(?<next>.+?),? (?:not|instead of|rather than) (?<old>.+)$/i,
+  /^not (?<old>.+?)(?:,? but|,| [-–—]) (?<next>.+)$/i,
+  /^(?:change|replace|swap) (?<old>.+?) (?:to|with|by|for) (?<next>.+)$/i,
+  /^(?<old>.+?) should (?:be|have been) (?<next>.+)$/i,
+];
+const LIST_EDITS = [
+  /^(?:(?:leave|take) (?:out|off)|drop|remove|skip|exclude|without|except|not) (?<old>.+)$/i,
+  /^(?:leave|take) (?<old>.+) (?:out|off)$/i,
+  /^(?:add|include) (?<next>.+)$/i,
+];
+/** "the amount should be 54" and "wrong ticket, it's 14". */
+const LABELLED = [
+  /^wrong (?<label>[\p{L} ]{2,30}?)(?:[,.:;]| [-–—]) (?:(?:it['’]?s|it is|(?:it )?should be|i meant?) )?(?<next>.+)$/iu,
+  /^(?:(?:change|set|make|update) )?(?:(?:the|its|his|her|their|my) )?(?<label>[\p{L} -]{2,30}?)(?: (?:is|was|should be|to|as) |['’]s |\s*[:=]\s*)(?<next>.+)$/iu,
+];
 const PROSE =
   /\b(?:title|subject|message|text|notes?|reason|comment|body|description|summary|query|content|question|details?|memo|problem)\b/;
 const CLOCK_TIME = /^(?:\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\.?|\d{1,2}:\d\d|noon|midday)$/i;
+const SHAPES = [/^\S+@\S+$/, /^\S*\d\S*$/, /^\p{Lu}\S*(?: \p{Lu}\S*){0,3}$/u, /^[\p{Ll}\p{Lo}]\S*(?: \S+)?$/u];
 const MAX_NAME_WORDS = 4;
 
 /** Any words at all would pass its check. */
@@ -49,64 +61,94 @@ export function isProse(parameter: Parameter): boolean {
 
 /** The arguments that the whole message is likeliest to be the value of: none, one, or several that tie. */
 export function fitsOf(message: string, target: Target, context: ValueContext): Fit[] {
-  const { signature, values, key } = target;
+  const { signature, key } = target;
   const asked = signature.parameters.find((parameter) => parameter.key === key);
   if (asked?.type === 'boolean' && (isPlainYes(message) || isPlainNo(message)))
     return [{ parameter: asked, value: isPlainYes(message) }];
-  const fit = (words: string, among: readonly Parameter[]): Fit[] =>
-    among.flatMap((parameter) => {
-      const value = valueIn(words, parameter, values[parameter.key], context);
-      return value === undefined ? [] : { parameter, value };
-    });
-
   const core = coreOf(message) || message;
-  const swap = (NEW_THEN_OLD.exec(core) ?? OLD_THEN_NEW.exec(core))?.groups;
-  const holders = fit(swap?.old ?? swap?.was ?? '', signature.parameters).filter(({ parameter, value }) =>
-    isSame(value, values[parameter.key]),
+  return (
+    [editedLists, swapped, labelled, likeliest]
+      .map((read) => read(core, target, context))
+      .find((fits) => fits.length > 0) ?? []
   );
-  if (swap?.next && holders.length > 0)
-    return fit(
-      coreOf(swap.next),
-      holders.map(({ parameter }) => parameter),
-    );
-  const { label = '', next = '' } = LABELLED.exec(core)?.groups ?? {};
+}
+
+function fitsAmong(parameters: readonly Parameter[], words: string, { values }: Target, context: ValueContext): Fit[] {
+  return parameters.flatMap((parameter) => {
+    const value = valueIn(words, parameter, values[parameter.key], context);
+    return value === undefined ? [] : { parameter, value };
+  });
+}
+
+/** An item is replaced, taken out or added, and the others stay. */
+function editedLists(words: string, target: Target, context: ValueContext): Fit[] {
+  const { old, next } = groupsIn(words, [...SWAPS, ...LIST_EDITS]);
+  return target.signature.parameters.filter(takesSeveral).flatMap((parameter) => {
+    const items: unknown = target.values[parameter.key];
+    if (!Array.isArray(items) || !(old ?? next)) return [];
+    const itemsIn = (text?: string): unknown[] | undefined =>
+      text ? (valueIn(coreOf(text), parameter, items, context) as unknown[] | undefined) : [];
+    const [gone, added] = [itemsIn(old), itemsIn(next)];
+    if (!added || !gone?.every((one) => items.some((item) => isSame(one, item)))) return [];
+    if (isFreeText(parameter) && !added.every((item) => isName(String(item)))) return [];
+    const isGone = (item: unknown): boolean => gone.some((one) => isSame(one, item));
+    const kept = items.filter((item) => !isGone(item));
+    const value = [...new Set(kept.toSpliced(old ? items.findIndex(isGone) : kept.length, 0, ...added))];
+    return value.length > 0 ? { parameter, value } : [];
+  });
+}
+
+/** The old value says which argument is meant. */
+function swapped(words: string, target: Target, context: ValueContext): Fit[] {
+  const { old = '', next = '' } = groupsIn(words, SWAPS);
+  const holders = fitsAmong(target.signature.parameters, old, target, context).flatMap(({ parameter, value }) =>
+    isSame(value, target.values[parameter.key]) ? parameter : [],
+  );
+  return fitsAmong(holders, coreOf(next), target, context);
+}
+
+function labelled(words: string, target: Target, context: ValueContext): Fit[] {
+  const { label = '', next = '' } = groupsIn(words, LABELLED);
   const name = next.replace(/^(?:called|named|spel(?:t|led)) /i, '');
-  const labelled = fit(name, namedBy(label, signature)).filter(
+  return fitsAmong(namedBy(label, target.signature), name, target, context).filter(
     ({ parameter }) => !isFreeText(parameter) || isProse(parameter) || isName(name),
   );
-  if (labelled.length > 0) return labelled;
+}
 
-  const fits = fit(core, signature.parameters);
-  const scores = fits.map((one) => scoreOf(one, core, target));
+function likeliest(words: string, target: Target, context: ValueContext): Fit[] {
+  const fits = fitsAmong(target.signature.parameters, words, target, context);
+  const scores = fits.map((one) => scoreOf(one, words, target));
   const best = Math.max(1, ...scores);
   return fits.filter((_, index) => scores[index] === best);
 }
 
-/** Zero or less rules an argument out. */
-function scoreOf({ parameter, value }: Fit, words: string, { values, key }: Target): number {
+function groupsIn(words: string, patterns: readonly RegExp[]): Partial<Record<string, string>> {
+  return patterns.map((pattern) => pattern.exec(words)?.groups).find(Boolean) ?? {};
+}
+
+/** How much speaks for an argument. Zero rules it out. */
+function scoreOf({ parameter, value }: Fit, words: string, { signature, values, key }: Target): number {
   const isAsked = parameter.key === key;
   const old = has(values, parameter.key) ? values[parameter.key] : undefined;
   const isNamed = words.replace(LINK, '') !== withoutLabel(words, parameter);
   if (isFreeText(parameter)) {
     // Any words fit free text, so only their likeness to the old value speaks for it.
-    const isAlike = !isProse(parameter) && !key && isLookalike(String(value), String([old].flat()[0] ?? ''));
-    return isAlike ? (/\d/.test(String(value)) ? 5 : 1) + Number(isNamed) : 0;
+    const alike = isProse(parameter) || key ? 0 : likeness(String(value), String([old].flat()[0] ?? ''));
+    return alike && alike + 2 * Number(isNamed);
   }
   const isUnsettled = old === undefined ? !parameter.optional : key === undefined;
+  const isTextAsked = signature.parameters.some((one) => one.key === key && isFreeText(one));
+  if (isTextAsked && typeof value === 'number' && !isNamed && !isUnsettled) return 0;
   // People correct an amount more often than an id, and an id by one of its own length.
-  const isLikely = isIdentifier(parameter)
-    ? JSON.stringify(value).length === JSON.stringify(old ?? '').length
-    : true;
+  const isLikely = !isIdentifier(parameter) || JSON.stringify(value).length === JSON.stringify(old ?? '').length;
   return 2 + 8 * Number(isNamed) + 4 * Number(isAsked) + 2 * Number(isUnsettled) + Number(isLikely);
 }
 
-/** Both are addresses, codes, capitalised names, or a word or two in lower case. */
-export function isLookalike(text: string, old: string): boolean {
-  const shapeOf = (words: string): number =>
-    [/^\S+@\S+$/, /^\S*\d\S*$/, /^\p{Lu}\S*(?: \p{Lu}\S*){0,3}$/u, /^[\p{Ll}\p{Lo}]\S*(?: \S+)?$/u].findIndex(
-      (shape) => shape.test(words),
-    );
-  return isName(text) && shapeOf(text) >= 0 && shapeOf(text) === shapeOf(old);
+/** Above zero where both are addresses, codes, capitalised names, or a word or two in lower case. */
+function likeness(text: string, old: string): number {
+  const shapeOf = (words: string): number => SHAPES.findIndex((shape) => shape.test(words));
+  if (!isName(text) || shapeOf(text) < 0 || shapeOf(text) !== shapeOf(old)) return 0;
+  return (/\d/.test(text) ? 5 : 1) + Number(text.includes('-') === old.includes('-')) / 2;
 }
 
 /** A few words, each of which names something. */
@@ -192,6 +234,3 @@ function namedBy(label: string, { parameters }: Signature): Parameter[] {
   return byKey.length > 0 ? byKey : having(meaningOf);
 }
 
-export function isSame(a: unknown, b: unknown): boolean {
-  return b !== undefined && JSON.stringify(a).toLowerCase() === JSON.stringify(b).toLowerCase();
-}
