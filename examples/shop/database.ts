@@ -59,9 +59,9 @@ export function transaction<T>(work: () => T): T {
 }
 
 export function notFound(what: string): never {
-  throw Object.assign(new Error(`There is no ${what}.`), { status: 404 });
+  throw Object.assign(new Error(`There is no ${what}.`), { status: 404, expose: true });
 }
 
 export function conflict(message: string): never {
-  throw Object.assign(new Error(message), { status: 409 });
+  throw Object.assign(new Error(message), { status: 409, expose: true });
 }

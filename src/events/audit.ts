@@ -49,7 +49,7 @@ export function auditOf(records: EventRecords, journal: Journal, settings: Audit
   };
 }
 
-function mayReadAudit({ groups, agent }: Caller, { group }: AuditSettings): boolean {
+export function mayReadAudit({ groups, agent }: Caller, { group }: AuditSettings): boolean {
   return !agent && group !== undefined && groups?.includes(group) === true;
 }
 

@@ -1,7 +1,7 @@
 import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core';
 import type { Dispatcher } from 'tinystruct-typesafe';
 
-import { afterTest, serve } from '../http/service';
+import { afterTest, bearer, serve } from '../http/service';
 import { describeWhen } from '../support/describe-when';
 import { findProgram } from '../support/servers';
 
@@ -29,7 +29,7 @@ export function describeInBrowser(name: string, suite: () => void) {
 export async function visit(url: string, options: BrowserContextOptions = {}) {
   const page = await browser.newPage({ locale: 'en-US', timezoneId: 'UTC', ...options });
   const faults: string[] = [];
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(8_000);
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('console', (line) => line.text().startsWith('Failed to load resource') || faults.push(line.text()));
   page.on(
@@ -64,30 +64,45 @@ export async function openConsole(
 
 function person(page: Page) {
   const shown = (selector: string) => page.locator(selector).filter({ visible: true });
+  const ask = async (sentence: string) => {
+    await page.getByRole('textbox', { name: 'What should be done?' }).fill(sentence);
+    await page.keyboard.press('Enter');
+  };
   return {
     page,
     shown,
     see: (text: string | RegExp) =>
       page.locator('main').getByText(text).filter({ visible: true }).first().waitFor(),
     button: (name: string) => page.getByRole('button', { name, exact: true }),
+    /** The last such button, since a thread grows downwards. */
     press: (name: string, within: Page | Locator = page) =>
       within
         .getByRole('button', { name: new RegExp(`^${name}`) })
-        .first()
+        .last()
         .click(),
-    goTo: (name: string) => page.getByRole('navigation').getByRole('link', { name }).click(),
-    async ask(sentence: string) {
-      await page.getByRole('textbox', { name: 'What should be done?' }).fill(sentence);
+    card: (name: string) => page.getByRole('article', { name }).last(),
+    field: (name: string) => page.getByLabel(new RegExp(`^${name}`)).filter({ visible: true }).last(),
+    /** Lets the page's next refresh come due. */
+    refresh: () => page.clock.fastForward(10_000),
+    async signIn(claims: Record<string, unknown>) {
+      await page.getByLabel('Access token').fill((await bearer(claims)).authorization);
       await page.keyboard.press('Enter');
+      await page.getByRole('navigation').waitFor();
     },
-    /** The argument values of the calls on show. */
+    goTo: (name: string) => page.getByRole('navigation').getByRole('link', { name }).click(),
+    ask,
+    /** Asks, and waits for the reply. */
+    async say(sentence: string) {
+      await page.getByRole('navigation').waitFor();
+      const turn = page.locator('.thread > li').nth(await page.locator('.thread > li').count());
+      await ask(sentence);
+      await turn.locator('.reply > :not(.busy)').first().waitFor();
+    },
+    /** The argument values of the calls that are open. */
     async values() {
-      await shown('.value').first().waitFor();
-      return shown('.value').allTextContents();
-    },
-    /** Does something, and waits for the server's answer to the request that it causes. */
-    async causing(path: string, act: () => Promise<unknown>) {
-      await Promise.all([page.waitForResponse((response) => response.url().includes(path)), act()]);
+      const open = shown('[data-state=WAITING] .value');
+      await open.first().waitFor();
+      return open.allTextContents();
     },
   };
 }
@@ -95,6 +110,13 @@ function person(page: Page) {
 export async function heldFor(dispatcher: Dispatcher, caller = ANN) {
   const { pending } = await dispatcher.pending(caller);
   return pending.map((call) => [call.action, ...Object.values(call.arguments)].join(' '));
+}
+
+/** Moves the server's clock on. */
+export function skipAhead(ms: number) {
+  const now = Date.now.bind(Date);
+  const clock = jest.spyOn(Date, 'now').mockImplementation(() => now() + ms);
+  afterTest(() => clock.mockRestore());
 }
 
 /** A promise that the test settles. */

@@ -27,7 +27,7 @@ export const dateRange: TypeDefinition<DateRules, Pick<DayRange, keyof DayRange>
   noun: 'period of days',
   reading: 'span',
   readsLike: 'date',
-  control: 'text',
+  control: 'period',
   takenAs: ['Object'],
   fields: ['prefer'],
   declare: declarePrefer,

@@ -35,6 +35,9 @@ export interface Step {
 export type JsonArgument =
   string | number | boolean | null | readonly JsonArgument[] | { readonly [key: string]: JsonArgument };
 
+export const CONTROLS = ['text', 'date', 'money', 'period', 'yes-no', 'menu', 'checkboxes', 'list', 'json'] as const;
+export type ControlKind = (typeof CONTROLS)[number];
+
 /** The settings that values are checked by. */
 export interface ValueRules {
   readonly maxArgumentLength: number;
@@ -55,7 +58,7 @@ export interface TypeDefinition<Declared = unknown, Checked extends JsonArgument
   /** The type of each value, where it holds several. */
   readonly item?: TypeDefinition;
   /** Its field in a form. */
-  readonly control: 'text' | 'date' | 'yes-no' | 'menu' | 'checkboxes' | 'list' | 'json';
+  readonly control: ControlKind;
   /** The types that the compiler may have emitted for a parameter that takes it. */
   readonly takenAs: readonly string[];
   /** The fields that its spec may have, beside those of every spec. */

@@ -19,7 +19,7 @@ export const money: TypeDefinition<MoneyRules, Pick<Money, keyof Money>> = {
   noun: 'amount of money',
   reading: 'span',
   readsLike: 'number',
-  control: 'text',
+  control: 'money',
   takenAs: ['Object'],
   fields: ['currency'],
   declare({ currency }: MoneySpec) {

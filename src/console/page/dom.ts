@@ -1,4 +1,4 @@
-export type Child = Node | string | false | undefined | readonly Child[];
+export type Child = Node | string | false | null | undefined | readonly Child[];
 type Attributes = Readonly<Record<string, string | boolean | undefined>>;
 
 /** Makes an element from a class name or attributes. Text only ever becomes a text node: nothing is parsed. */
@@ -38,7 +38,10 @@ export function button(className: string, label: Child, onClick: () => unknown):
 }
 
 export function form(className: string, onSubmit: () => unknown, ...children: Child[]): HTMLFormElement {
-  const element = h('form', { class: className, novalidate: true }, children);
+  const element = h('form', className, children);
+  element.addEventListener('click', (event) => {
+    if (event.detail > 1 && event.target instanceof HTMLButtonElement) event.preventDefault();
+  });
   element.addEventListener('submit', (event) => {
     event.preventDefault();
     onSubmit();
@@ -64,4 +67,6 @@ export interface View {
   readonly element: HTMLElement;
   /** Called whenever it comes on show. */
   open(): void;
+  /** Called at intervals while the page is in view, whichever view is on show. */
+  refresh?(): Promise<unknown>;
 }

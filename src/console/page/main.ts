@@ -1,109 +1,78 @@
-/** Puts the views together: which is on show, who is signed in, and what is kept fresh. */
-import { announcer, button, fill, h, type View } from './dom.js';
+/** Finds out who is signed in, shows their workspace, and keeps it fresh. */
+import { announce, announcer, type Child, fill, h } from './dom.js';
 import { failureNotice } from './parts/notice.js';
-import { catalog } from './server/api.js';
+import { api, catalog, session } from './server/api.js';
 import { connection, failureOf } from './server/connection.js';
-import { ActionsView } from './views/actions.js';
-import { ApprovalsView } from './views/approvals.js';
-import { AskView } from './views/ask.js';
-import { MetricsView } from './views/metrics.js';
+import type { Identity } from './server/shapes.js';
 import { SignInView } from './views/sign-in.js';
+import { Workspace } from './workspace.js';
 
 const REFRESH_MS = 10_000;
 
-const badge = h('span', { class: 'badge', hidden: true });
-const approvals = new ApprovalsView((waiting) => {
-  badge.hidden = waiting === 0;
-  fill(badge, String(waiting), h('span', 'off-screen', ' waiting'));
-});
-const ask = new AskView(() => void approvals.refresh());
-const actions = new ActionsView({
-  onExample: (sentence) => goToAsk().preview(sentence),
-  onFillIn: (action) => goToAsk().fillIn(action),
-});
-const metrics = new MetricsView();
+const brand = h('span', 'brand', h('img', { src: 'console/icon.svg', alt: '' }), 'Console');
+const header = h('div', {}, brand);
+const main = h('main');
 const signIn = new SignInView((token) => {
   connection.useToken(token);
   void start();
 });
 
-const tabs = [ask, approvals, actions, metrics].map((view) => ({
-  view,
-  link: h('a', { href: `#${view.title.toLowerCase()}` }, view.title, view === approvals && [' ', badge]),
-}));
-const navigation = h(
-  'nav',
-  { hidden: true },
-  tabs.map(({ link }) => link),
-);
-const signOut = button('quiet', 'Sign out', () => {
-  ask.reset();
-  connection.useToken(undefined);
-  location.reload();
-});
-const startUp = h('div');
-/** Views stay in the page while hidden, so that a call's countdown and outcome go on behind another tab. */
-const screens = [startUp, signIn.element, ...tabs.map(({ view }) => view.element)];
+/** It is kept, off the page, while its owner signs in again, so that nothing they typed is lost. */
+let workspace: Workspace | undefined;
+let isOnShow = false;
+let isRefreshing = false;
 
-function showOnly(element: HTMLElement): void {
-  for (const screen of screens) screen.hidden = screen !== element;
-  navigation.hidden = element === startUp || element === signIn.element;
-  signOut.hidden = !connection.hasToken;
+function showInstead(screen: Child): void {
+  isOnShow = false;
+  announce('');
+  fill(header, brand);
+  fill(main, screen);
 }
 
-function show(view: View): void {
-  showOnly(view.element);
-  document.title = `${view.title} · Console`;
-  for (const tab of tabs) tab.link.ariaCurrent = tab.view === view ? 'page' : null;
-  view.element.querySelector('h1')?.focus();
-  view.open();
-}
-
-function followAddress(): void {
-  show(tabs.find(({ link }) => link.hash === location.hash)?.view ?? ask);
-}
-
-function goToAsk(): AskView {
-  history.pushState(undefined, '', '#ask');
-  followAddress();
-  return ask;
-}
-
-function refresh(): void {
-  if (navigation.hidden || document.hidden) return;
-  void approvals.refresh();
-  if (!metrics.element.hidden) void metrics.refresh();
+function isOwner({ principal, tenant }: Identity): boolean {
+  return workspace?.owner.principal === principal && workspace.owner.tenant === tenant;
 }
 
 async function start(): Promise<void> {
   try {
     // Alone, and first: requests that overlap would each be given an anonymous session of their own.
+    session.me = await api.me();
     await catalog.refresh();
-    followAddress();
-    refresh();
   } catch (error) {
     const failure = failureOf(error);
-    if (failure.code === 'UNAUTHENTICATED') return;
-    fill(startUp, failureNotice('The console could not start', failure, start));
-    showOnly(startUp);
+    if (failure.code !== 'UNAUTHENTICATED')
+      showInstead(failureNotice('The console could not start', failure, start));
+    return;
   }
+  if (!workspace || !isOwner(session.me)) workspace = new Workspace(session.me);
+  isOnShow = true;
+  fill(header, brand, workspace.header());
+  fill(main, workspace.screens());
+  workspace.followAddress();
+  await workspace.refresh();
+}
+
+async function refresh(): Promise<void> {
+  if (!isOnShow || isRefreshing || document.hidden) return;
+  isRefreshing = true;
+  // A host application's cookie can come to stand for someone else, with no refusal to tell of it.
+  const me = await api.me().catch(failureOf);
+  isRefreshing = false;
+  if (!('principal' in me) || isOwner(me)) return workspace?.refresh();
+  showInstead(undefined);
+  await start();
 }
 
 connection.onUnauthenticated = (reason) => {
-  ask.reset();
   if (reason) signIn.explain(reason);
-  show(signIn);
+  if (signIn.element.isConnected) return;
+  showInstead(signIn.element);
+  document.title = `${signIn.title} · Console`;
+  signIn.open();
 };
-addEventListener('hashchange', () => navigation.hidden || followAddress());
-document.addEventListener('visibilitychange', refresh);
-setInterval(refresh, REFRESH_MS);
+addEventListener('hashchange', () => isOnShow && workspace?.followAddress());
+document.addEventListener('visibilitychange', () => void refresh());
+setInterval(() => void refresh(), REFRESH_MS);
 
-const brand = h('span', 'brand', h('img', { src: 'console/icon.svg', alt: '' }), 'Console');
-showOnly(startUp);
-fill(
-  document.body,
-  h('header', 'top', h('div', {}, brand, navigation, signOut)),
-  h('main', {}, screens),
-  announcer,
-);
+fill(document.body, h('header', 'top', header), main, announcer);
 void start();

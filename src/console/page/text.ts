@@ -1,6 +1,6 @@
 /** Text as it is shown. Nothing in a user's is hidden, reorders its neighbours or paints over them. */
 import { type Child, h } from './dom.js';
-import type { JsonArgument } from './server/shapes.js';
+import { session } from './server/api.js';
 
 /**
  * Whole emoji come first, since their joiners and selectors hide nothing. Then a run of one character that has no
@@ -13,6 +13,13 @@ const LOOKALIKE_SCRIPTS = [/\p{Script=Latin}/u, /\p{Script=Cyrillic}/u, /\p{Scri
 
 export function verbatim(text: string): HTMLElement {
   return h('bdi', 'verbatim', revealed(text));
+}
+
+/** For text in which a line break is in its place. */
+export function inLines(text: string): Child {
+  return text
+    .split(/\r?\n/)
+    .map((line, index) => [index > 0 && h('br'), verbatim(line.replaceAll('\t', '    '))]);
 }
 
 /** For a part of a longer text, which its caller isolates as a whole. */
@@ -73,9 +80,20 @@ export function percent(share: number): string {
   return share > 0 && share < 0.01 ? '<1%' : `${Math.floor(share * 100 + 1e-7)}%`;
 }
 
-export function inOneLine(value: JsonArgument): string {
-  if (Array.isArray(value)) return value.map(inOneLine).join(', ');
-  return typeof value === 'string' ? value : JSON.stringify(value);
+/** A principal as a colleague knows it. */
+export function personOf(principal: string | undefined): Child {
+  if (principal === session.me.principal) return 'you';
+  if (principal === 'cli') return 'the command line';
+  const isUnknown = principal === undefined || principal.startsWith('session:');
+  return isUnknown ? 'a visitor' : verbatim(accountOf(principal));
+}
+
+export function accountOf(principal: string): string {
+  return principal.replace(/^(?:jwt|user):/, '');
+}
+
+export function joined(parts: readonly Child[], separator: string): Child {
+  return parts.filter(Boolean).map((part, index) => [index > 0 && separator, part]);
 }
 
 export function counted(count: number, noun: string): string {
@@ -86,7 +104,7 @@ export function timeLeft(ms: number): string {
   const seconds = Math.ceil(ms / 1000);
   if (seconds < 3600) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
   const hours = Math.floor(seconds / 3600);
-  return hours < 48 ? counted(hours, 'hour') : counted(Math.floor(hours / 24), 'day');
+  return hours < 48 ? counted(hours, 'hour') : counted(Math.round(hours / 24), 'day');
 }
 
 export function duration(ms: number): string {
@@ -98,9 +116,9 @@ export function moment(epochMs: number): string {
 }
 
 /** A day is the same day everywhere. A time is given in the reader's zone, which is named. */
-export function dateInWords(iso: string): string {
+export function dateInWords(iso: string, dateStyle: 'full' | 'medium' = 'full'): string {
   const options: Intl.DateTimeFormatOptions = iso.includes('T')
-    ? { dateStyle: 'full', timeStyle: 'long' }
-    : { dateStyle: 'full', timeZone: 'UTC' };
+    ? { dateStyle, timeStyle: 'long' }
+    : { dateStyle, timeZone: 'UTC' };
   return new Date(iso).toLocaleString(undefined, options);
 }

@@ -1,4 +1,6 @@
 /** The shapes of requests and replies, as JSON Schema. A test holds real replies against them. */
+import { CONTROLS } from '../../actions/types/definition';
+
 type Schema = Readonly<Record<string, unknown>>;
 
 const text = { type: 'string' };
@@ -87,8 +89,9 @@ const judgement = object(
   { member: text, stated: flag, span },
 );
 const argument = object(
-  { key: text, description: text, type: text, optional: flag },
+  { key: text, description: text, type: text, optional: flag, control: oneOf(...CONTROLS) },
   {
+    itemControl: oneOf(...CONTROLS),
     values: listOf(object({ name: text, synonyms: listOf(text) }, { description: text })),
     ...{ many: flag, multiline: flag, lookup: flag, nullable: flag },
     ...{ format: text, pattern: text, maxLength: integer, min: { type: 'number' }, max: { type: 'number' } },
@@ -181,13 +184,16 @@ export const SCHEMAS = {
   Actions: object({
     count: integer,
     actions: listOf(
-      object({
-        name: text,
-        description: text,
-        effect: oneOf('read', 'write', 'destructive'),
-        examples: listOf(text),
-        arguments: listOf(argument),
-      }),
+      object(
+        {
+          name: text,
+          description: text,
+          effect: oneOf('read', 'write', 'destructive'),
+          examples: listOf(text),
+          arguments: listOf(argument),
+        },
+        { held: { ...flag, description: 'The settings hold every call of it.' } },
+      ),
     ),
   }),
   Pending: object({ count: integer, pending: pendingCalls }),
@@ -199,7 +205,10 @@ export const SCHEMAS = {
     { state: oneOf('WAITING', 'RUNNING', ...OUTCOMES) },
     { approvers, approvals, ...ending, steps: stepOutcomes },
   ),
-  Identity: object({ principal: text, groups: listOf(text) }, { name: text, tenant: text, agent: flag }),
+  Identity: object(
+    { principal: text, groups: listOf(text), readsAudit: flag },
+    { name: text, tenant: text, agent: flag, locale: text },
+  ),
   History: object({
     count: integer,
     history: listOf(

@@ -1,6 +1,7 @@
 /** Sentences, held calls and counters: what the Java version's URLs can name too. */
 import type { Signature } from '../../actions/signature';
-import { takesConstants } from '../../actions/types';
+import { takesConstants, typeOf } from '../../actions/types';
+import { mayReadAudit } from '../../events/audit';
 import { invalidInput } from '../failures';
 import { fieldsOf, flagIn, isRecord, pick, textIn } from '../input';
 import { type Exchange, type Reply, resultReply } from '../route';
@@ -42,12 +43,19 @@ export async function converse(exchange: Exchange): Promise<Reply> {
 export async function listActions({ dispatcher, caller }: Exchange): Promise<Reply> {
   // Sentences come by POST, so that is the mode whose offer is wanted.
   const actions = await dispatcher.actions({ ...caller, mode: 'HTTP_POST' });
-  return { json: { count: actions.length, actions: actions.map(describeAction) } };
+  const { confirmActions, approversByAction } = dispatcher.settings.routing;
+  const described = actions.map((action) => {
+    const held = confirmActions.includes(action.name) || approversByAction.has(action.name);
+    return { ...describeAction(action), ...(held && { held }) };
+  });
+  return { json: { count: actions.length, actions: described } };
 }
 
 function describeAction({ name, description, effect, examples, parameters }: Signature): object {
   const described = parameters.map(({ constants, pattern, ...parameter }) => ({
     ...parameter,
+    control: typeOf(parameter).control,
+    itemControl: typeOf(parameter).item?.control,
     pattern: pattern?.source,
     // A constant's value is the method's own business.
     values: takesConstants(parameter) ? constants.map(({ value, ...constant }) => constant) : undefined,
@@ -99,10 +107,14 @@ export async function status({ dispatcher, rest, caller }: Exchange): Promise<Re
   return { json: await dispatcher.status(rest, caller) };
 }
 
-export function identity({ caller }: Exchange): Reply {
+export function identity({ dispatcher, caller }: Exchange): Reply {
   const { principal, tenant, groups = [], agent, context } = caller;
   const { name } = Object(context?.claims ?? context?.user) as { name?: unknown };
-  return { json: { principal, tenant, groups, agent, ...(typeof name === 'string' && { name }) } };
+  const { audit, locale } = dispatcher.settings;
+  const readsAudit = audit !== undefined && mayReadAudit(caller, audit);
+  return {
+    json: { principal, tenant, groups, agent, ...(typeof name === 'string' && { name }), readsAudit, locale },
+  };
 }
 
 export async function listHistory({ dispatcher, caller }: Exchange): Promise<Reply> {

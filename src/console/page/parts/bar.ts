@@ -12,8 +12,10 @@ export interface Bar {
 }
 
 /** The label and the figure say everything, so the drawing is hidden from screen readers. */
-export function barParts({ label, share, figure, tone, lines = [] }: Bar): Child {
-  return [
+function bar({ label, share, figure, tone, lines = [] }: Bar): HTMLElement {
+  return h(
+    'li',
+    'bar',
     h('span', 'bar-label', label),
     ' ',
     h('span', 'bar-figure', figure),
@@ -23,15 +25,11 @@ export function barParts({ label, share, figure, tone, lines = [] }: Bar): Child
       share > 0 && sized(`fill ${tone ?? ''}`, share),
       lines.map((line) => sized('line', line)),
     ),
-  ];
+  );
 }
 
 export function barList(bars: readonly Bar[]): HTMLElement {
-  return h(
-    'ul',
-    'bars',
-    bars.map((bar) => h('li', 'bar', barParts(bar))),
-  );
+  return h('ul', 'bars', bars.map(bar));
 }
 
 /** The content security policy forbids a style attribute, but not the style object. */

@@ -1,31 +1,54 @@
 import { connection } from './connection.js';
 import type {
   ActionInfo,
-  Call,
+  AuditEvent,
+  CallStatus,
   Executed,
   FinishedCall,
   Held,
+  Identity,
+  Interpretation,
+  JsonArguments,
+  Message,
   MetricsSnapshot,
   PendingCall,
-  Proposal,
   Rejected,
+  Reply,
 } from './shapes.js';
 
-const get = <Answer>(path: string): Promise<Answer> => connection.request('GET', path);
-const post = <Answer>(path: string, body?: object): Promise<Answer> => connection.request('POST', path, body);
+const request = connection.request.bind(connection);
 
 /** The paths are relative to the page, and so follow it under any prefix. */
 export const api = {
-  actions: () => get<{ actions: ActionInfo[] }>('semantic/actions'),
-  pending: () => get<{ pending: PendingCall[] }>('semantic/pending'),
-  history: () => get<{ history: FinishedCall[] }>('semantic/history'),
-  metrics: () => get<MetricsSnapshot>('typesafe/metrics'),
-  propose: (input: string) => post<Proposal>('semantic/propose', { input }),
-  hold: (call: Call) => post<Held | Rejected>('semantic/call', { ...call, hold: true }),
-  call: (call: Call) => post<Executed | Rejected>('semantic/call', call),
-  confirm: (pendingId: string) => post<Executed>(`semantic/confirm/${pendingId}`),
-  reject: (pendingId: string) => post<unknown>(`semantic/reject/${pendingId}`),
+  me: () => request<Identity>('semantic/me'),
+  actions: () => request<{ actions: ActionInfo[] }>('semantic/actions'),
+  pending: () => request<{ pending: PendingCall[] }>('semantic/pending'),
+  inbox: (cursor?: string) =>
+    request<{ pending: PendingCall[]; cursor?: string }>(`semantic/inbox?${query({ cursor })}`),
+  history: () => request<{ history: FinishedCall[] }>('semantic/history'),
+  audit: (filters: Filters) =>
+    request<{ events: AuditEvent[]; cursor?: string }>(`semantic/audit?${query(filters)}`),
+  metrics: () => request<MetricsSnapshot>('typesafe/metrics'),
+  status: (pendingId: string) => request<CallStatus>(`semantic/status/${pendingId}`),
+  converse: (conversationId: string, input: Message, mayRun: boolean) =>
+    request<Reply>('semantic/converse', { conversationId, input, hold: true }, mayRun),
+  check: (action: string, fields: JsonArguments) =>
+    request<Interpretation>('semantic/call', { action, arguments: fields, dryRun: true }),
+  confirm: (pendingId: string) => request<Executed | Held>(`semantic/confirm/${pendingId}`, {}, true),
+  reject: (pendingId: string, reason?: string) => request<Reply>(`semantic/reject/${pendingId}`, { reason }),
+  amend: (pendingId: string, changes: JsonArguments) =>
+    request<Held | Rejected>(`semantic/amend/${pendingId}`, { arguments: changes }),
 };
+
+type Filters = Readonly<Record<string, string | undefined>>;
+
+function query(filters: Filters): string {
+  const given = Object.entries(filters).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  return new URLSearchParams(given).toString();
+}
+
+/** Who is signed in, as the server last said. */
+export const session: { me: Identity } = { me: { principal: '', groups: [], readsAudit: false } };
 
 let byName = new Map<string, ActionInfo>();
 

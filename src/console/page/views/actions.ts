@@ -1,5 +1,5 @@
+import { actionTags, labelOf } from '../calls/summary.js';
 import { announce, button, type Child, fill, h, type View } from '../dom.js';
-import { effectTag } from '../parts/call-summary.js';
 import { emptyState, failureNotice, noActions } from '../parts/notice.js';
 import { catalog } from '../server/api.js';
 import { failureOf } from '../server/connection.js';
@@ -8,20 +8,6 @@ import { counted, spelledOut, titleOf } from '../text.js';
 
 const PAGE_SIZE = 50;
 const NAMED_VALUES = 12;
-
-const TYPE_NAMES: Record<ArgumentInfo['type'], string> = {
-  string: 'Text',
-  number: 'A number',
-  integer: 'A whole number',
-  boolean: 'Yes or no',
-  date: 'A date',
-  money: 'An amount of money',
-  'date-range': 'A period',
-  enum: 'One of',
-  'enum-set': 'Any of',
-  'enum-list': 'A list of',
-  json: 'JSON',
-};
 
 export interface ActionsEvents {
   readonly onExample: (sentence: string) => void;
@@ -64,7 +50,7 @@ export class ActionsView implements View {
 
   #draw(): void {
     const all = catalog.all();
-    const words = folded(this.#search.value).split(/\s+/);
+    const words = folded(this.#search.value).split(/\s+/).map(stemOf);
     const found = all.filter((action) => {
       const text = searchText(action);
       return words.every((word) => text.includes(word));
@@ -94,14 +80,7 @@ export class ActionsView implements View {
     return h(
       'details',
       {},
-      h(
-        'summary',
-        {},
-        h('strong', {}, titleOf(name)),
-        h('code', {}, name),
-        effectTag(action),
-        h('p', {}, description),
-      ),
+      h('summary', {}, h('strong', {}, titleOf(name)), actionTags(action), h('p', {}, description)),
       h(
         'div',
         'row-body',
@@ -117,15 +96,39 @@ export class ActionsView implements View {
   }
 }
 
-function describeArgument({ key, description, type, optional, values = [] }: ArgumentInfo): Child {
+function describeArgument(argument: ArgumentInfo): Child {
+  const { key, description, optional, itemControl, values = [] } = argument;
   const names = values.slice(0, NAMED_VALUES).map(({ name }) => spelledOut(name));
   const others = values.length > names.length ? ` and ${values.length - names.length} more` : '';
-  const kind = `${TYPE_NAMES[type]} ${names.join(', ')}${others}`.trim() + (optional ? ' (optional)' : '');
-  return h('div', {}, h('dt', {}, titleOf(key)), h('dd', {}, description, h('small', 'aside', kind)));
+  const facts = [
+    optional && 'Optional. ',
+    names.length > 0
+      ? `${itemControl ? 'Any' : 'One'} of ${names.join(', ')}${others}.`
+      : itemControl && 'One or several.',
+  ];
+  return h('div', {}, h('dt', {}, labelOf(key, argument)), h('dd', {}, description, h('small', 'aside', facts)));
 }
 
-function searchText({ name, description, examples, arguments: declared }: ActionInfo): string {
-  return folded([name, titleOf(name), description, ...examples, ...declared.map(({ key }) => key)].join(' '));
+const searchTexts = new WeakMap<ActionInfo, string>();
+
+/** Everything that is declared about an action, down to its constants' synonyms. */
+function searchText(action: ActionInfo): string {
+  const known = searchTexts.get(action);
+  if (known !== undefined) return known;
+  const { name, description, examples } = action;
+  const ofArguments = action.arguments.flatMap(({ key, description: about, values = [] }) => [
+    titleOf(key),
+    about,
+    ...values.flatMap((constant) => [constant.name, constant.description ?? '', ...constant.synonyms]),
+  ]);
+  const text = folded([name, titleOf(name), description, ...examples, ...ofArguments].join(' '));
+  searchTexts.set(action, text);
+  return text;
+}
+
+/** So that "tickets" finds "ticket", and "deleting" finds "delete". */
+function stemOf(word: string): string {
+  return word.replace(/(?<=.{3})(?:ies|e?s|ing|ed|y)$/, '');
 }
 
 function folded(text: string): string {

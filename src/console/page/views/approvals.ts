@@ -1,46 +1,73 @@
+import { CallCard, decisionsFor, type HeldCall } from '../calls/card.js';
+import { outcomeTag } from '../calls/outcomes.js';
+import { originOf, recordRow } from '../calls/record.js';
 import { button, type Child, fill, h, type View } from '../dom.js';
-import { CallCard, expiredNotice, goneNotice } from '../parts/call-card.js';
-import { argumentList } from '../parts/call-summary.js';
-import { emptyState, failureNotice, notice, type Tone } from '../parts/notice.js';
-import { api, catalog } from '../server/api.js';
+import { emptyState, failureNotice } from '../parts/notice.js';
+import { api, session } from '../server/api.js';
 import { failureOf } from '../server/connection.js';
-import { previews } from '../server/previews.js';
-import type { FinishedCall, Outcome, PendingCall } from '../server/shapes.js';
-import { moment, percent, titleOf, verbatim } from '../text.js';
+import type { FinishedCall, PendingCall } from '../server/shapes.js';
+import { joined, personOf, verbatim } from '../text.js';
+
+const FINISHED_SHOWN = 20;
 
 export class ApprovalsView implements View {
   readonly title = 'Approvals';
   readonly #status = h('div');
-  readonly #list = h('div', 'stack');
-  readonly #history = h('div');
+  readonly #inbox = h('div', 'stack');
+  readonly #own = h('div', 'stack');
+  readonly #finished = h('div', 'card rows');
+  readonly #more = button('secondary', 'Show more', () => {
+    this.#pages++;
+    return this.refresh();
+  });
   readonly element = h(
     'section',
     'narrow',
     h('h1', { tabindex: '-1' }, 'Approvals'),
-    h('p', 'lead', 'Calls that wait for you. Each runs once, with exactly these values, or not at all.'),
-    this.#list,
+    h('p', 'lead', 'Each request runs once, with exactly these values, or not at all.'),
     this.#status,
-    this.#history,
+    listing('For you to decide', this.#inbox, this.#more),
+    listing('Your requests', this.#own),
+    listing('Finished', this.#finished),
   );
-  readonly #shown = new Map<string, { card: CallCard; state?: PendingCall['state'] }>();
+  readonly #cards = new Map<string, CallCard>();
+  #rows = new Map<string, HTMLElement>();
+  #pages = 1;
   #turn = 0;
 
-  constructor(private readonly onCount: (waiting: number) => void) {}
+  /** `onCount` gets the ids of the calls that wait for this person. */
+  constructor(private readonly onCount: (waiting: readonly string[], hasMore: boolean) => void) {
+    this.#more.hidden = true;
+  }
 
   open(): void {
-    this.#shown.clear();
-    for (const part of [this.#list, this.#status, this.#history]) fill(part);
+    for (const [pendingId, card] of this.#cards) {
+      if (!card.isOver) continue;
+      card.element.remove();
+      this.#cards.delete(pendingId);
+    }
     void this.refresh();
-    void this.#loadHistory();
   }
 
   async refresh(): Promise<void> {
     const turn = ++this.#turn;
+    const isShown = !this.element.hidden;
     try {
-      const calls = await previews.leaveOut((await api.pending()).pending);
+      const [{ pending }, inbox, finished] = await Promise.all([
+        api.pending(),
+        this.#readInbox(),
+        isShown && api.history(),
+      ]);
       if (turn !== this.#turn) return;
-      this.onCount(calls.filter(needsAttention).length);
-      if (this.element.checkVisibility()) this.#update(calls);
+      const waiting = [...inbox.calls, ...pending.filter(needsRequester)];
+      this.onCount(
+        waiting.map(({ pendingId }) => pendingId),
+        inbox.hasMore,
+      );
+      if (!finished) return;
+      this.#more.hidden = !inbox.hasMore;
+      this.#showFinished(finished.history);
+      await this.#showOpen([...inbox.calls, ...pending]);
     } catch (error) {
       const failure = failureOf(error);
       if (turn !== this.#turn) return;
@@ -51,113 +78,112 @@ export class ApprovalsView implements View {
               'Approvals are not set up',
               'This server holds no calls, so actions that need one cannot run.',
             )
-          : failureNotice('The list could not be loaded', failure, () => this.refresh()),
+          : failureNotice('This list may be out of date', failure, () => this.refresh()),
       );
     }
+  }
+
+  async #readInbox(): Promise<{ calls: PendingCall[]; hasMore: boolean }> {
+    const calls: PendingCall[] = [];
+    let cursor: string | undefined;
+    for (let pages = 0; pages < this.#pages && (pages === 0 || cursor); pages++) {
+      const page = await api.inbox(cursor);
+      calls.push(...page.pending);
+      ({ cursor } = page);
+    }
+    return { calls, hasMore: cursor !== undefined };
   }
 
   /** Cards are only added, at the end, so that no other call's button slides under the pointer. */
-  #update(calls: readonly PendingCall[]): void {
-    const listed = new Set(calls.map(({ pendingId }) => pendingId));
-    for (const [pendingId, shown] of this.#shown) {
-      if (listed.has(pendingId)) continue;
-      if (shown.card.isWaiting || shown.state === 'running') shown.card.end(goneNotice());
-      shown.state = undefined;
-    }
+  async #showOpen(calls: readonly PendingCall[]): Promise<void> {
+    const unsure = new Set(this.#cards.values());
     for (const call of calls.toSorted((a, b) => a.createdAt - b.createdAt)) {
-      const { card: earlier, state } = this.#shown.get(call.pendingId) ?? {};
-      // A card that sent its call gets the outcome itself.
-      if (state === call.state || earlier?.wasSent) continue;
-      const card = this.#cardFor(call);
-      this.#shown.set(call.pendingId, { card, state: call.state });
-      if (earlier) earlier.element.replaceWith(card.element);
-      else this.#list.append(card.element);
+      const { state, expired, approvers, approvals, steps } = call;
+      const card = this.#cards.get(call.pendingId) ?? this.#cardFor(call);
+      if (!card.element.parentNode)
+        (call.principal === session.me.principal ? this.#own : this.#inbox).append(card.element);
+      if (expired) unsure.add(card);
+      else {
+        unsure.delete(card);
+        card.update({ state: STATES[state], approvers, approvals, steps });
+      }
     }
-    const hint = 'Calls that you keep for later show up here, as do those that an agent opens for you.';
-    fill(this.#status, this.#shown.size === 0 && emptyState('Nothing is waiting for you', hint));
+    const hint = 'Requests that need your approval show up here, as do your own while they wait.';
+    fill(this.#status, this.#cards.size === 0 && emptyState('Nothing is waiting for you', hint));
+    await Promise.all([...unsure].map((card) => card.check()));
   }
 
-  #cardFor(call: PendingCall): CallCard {
-    const { pendingId, state, expired, expiresAt } = call;
-    const card = new CallCard(call, originOf(call));
-    const choice = (className: string, label: string, decide: () => Promise<void>): Child =>
-      button(className, label, () => decide().then(() => this.refresh()));
-
-    if (state === 'running')
-      card.end(notice('plain', 'Running', 'It has been approved, and has not finished yet.'));
-    else if (state === 'interrupted') {
-      card.offer(
-        { buttons: [choice('secondary', 'Dismiss', () => card.dismiss(pendingId))] },
-        notice(
-          'caution',
-          'Interrupted',
-          'The server stopped while it ran. It will not run again: check its effect.',
-        ),
-      );
-    } else if (expired) card.end(expiredNotice());
-    else {
-      const weight = catalog.find(call.action)?.effect === 'destructive' ? 'danger' : 'primary';
-      const approve = choice(weight, 'Approve', () => card.run(() => api.confirm(pendingId)));
-      card.offer({
-        buttons: [approve, choice('secondary', 'Reject', () => card.reject(pendingId))],
-        expiresAt,
-      });
-    }
+  #cardFor(call: HeldCall & Parameters<typeof originOf>[0]): CallCard {
+    const card: CallCard = new CallCard(
+      call,
+      {
+        ...decisionsFor(call.pendingId),
+        change: async ({ changes }) => {
+          if (Object.keys(changes).length === 0) return void card.close();
+          const reply = await api.amend(call.pendingId, changes);
+          if (reply.status === 'REJECTED') return reply;
+          const { principal, input, agent, createdAt, amendedBy = [] } = call;
+          const origin = {
+            principal,
+            input,
+            agent,
+            createdAt,
+            amendedBy: [...new Set([...amendedBy, session.me.principal])],
+          };
+          const { element } = this.#cards.get(reply.pendingId) ?? this.#cardFor({ ...reply, ...origin });
+          card.element.replaceWith(element);
+          element.querySelector('h2')?.focus();
+          this.#cards.delete(call.pendingId);
+          return void this.refresh();
+        },
+        onDecided: () => void this.refresh(),
+      },
+      { origin: originOf(call) },
+    );
+    this.#cards.set(call.pendingId, card);
     return card;
   }
 
-  async #loadHistory(): Promise<void> {
-    // Most servers keep none, and the list above already reports an outage.
-    const answer = await api.history().catch(failureOf);
-    if ('history' in answer) fill(this.#history, historyList(await previews.leaveOut(answer.history)));
+  /** Rows that are there already stay, and so stay open. */
+  #showFinished(calls: readonly FinishedCall[]): void {
+    const latest = calls
+      .filter(isWorthListing)
+      .toSorted((a, b) => b.finishedAt - a.finishedAt)
+      .slice(0, FINISHED_SHOWN);
+    const keyed = latest.map((call) => [call.pendingId + call.outcome, call] as const);
+    if (keyed.length === this.#rows.size && keyed.every(([key]) => this.#rows.has(key))) return;
+    this.#rows = new Map(keyed.map(([key, call]) => [key, this.#rows.get(key) ?? finishedRow(call)]));
+    fill(this.#finished, [...this.#rows.values()]);
   }
 }
 
-function needsAttention({ state, expired }: PendingCall): boolean {
-  return state === 'interrupted' || (state === 'waiting' && !expired);
+const STATES = { waiting: 'WAITING', running: 'RUNNING', interrupted: 'INTERRUPTED' } as const;
+
+function listing(title: string, ...content: Child[]): HTMLElement {
+  return h('section', { class: 'listing', 'aria-label': title }, h('h2', {}, title), content);
 }
 
-function originOf({ input, agent, confidence, createdAt }: PendingCall): Child {
-  const facts = [moment(createdAt), confidence !== undefined && `${percent(confidence)} confidence`];
-  return h(
-    'div',
-    'origin',
-    input !== undefined && h('blockquote', {}, verbatim(input)),
-    h(
-      'p',
-      'aside',
-      agent && h('span', 'tag caution', 'Asked by an agent'),
-      facts.filter(Boolean).join(' · '),
-    ),
-  );
+function needsRequester({ state, expired, approvers }: PendingCall): boolean {
+  return state === 'interrupted' || (state === 'waiting' && !expired && !approvers);
 }
 
-const SHOWN = 20;
-
-const OUTCOMES: Record<Outcome, readonly [Tone, string]> = {
-  COMPLETED: ['good', 'Ran'],
-  FAILED: ['bad', 'Failed'],
-  CANCELLED: ['plain', 'Rejected'],
-  AMENDED: ['plain', 'Amended'],
-  EXPIRED: ['plain', 'Expired'],
-  INTERRUPTED: ['caution', 'Interrupted'],
-};
-
-function historyList(calls: readonly FinishedCall[]): Child {
-  const latest = calls.toSorted((a, b) => b.finishedAt - a.finishedAt).slice(0, SHOWN);
-  return (
-    latest.length > 0 &&
-    h('section', 'history', h('h2', {}, 'Finished'), h('div', 'card rows', latest.map(row)))
-  );
+/** What a person looked at and let go, with nobody else involved, is no part of what happened. */
+function isWorthListing({ outcome, approvers, agent }: FinishedCall): boolean {
+  if (outcome === 'AMENDED') return false;
+  return (outcome !== 'CANCELLED' && outcome !== 'EXPIRED') || approvers !== undefined || agent === true;
 }
 
-function row(call: FinishedCall): HTMLElement {
-  const [tone, outcome] = OUTCOMES[call.outcome];
-  const summary = [h('strong', {}, titleOf(call.action)), h('span', `tag ${tone}`, outcome)];
-  return h(
-    'details',
-    {},
-    h('summary', {}, summary, h('span', 'aside', moment(call.finishedAt))),
-    h('div', 'row-body', argumentList(call)),
+function finishedRow(call: FinishedCall): HTMLElement {
+  const { outcome, principal, decidedBy, reason, explanation, finishedAt } = call;
+  const why = reason ?? explanation;
+  const line = [
+    decidedBy !== undefined && decidedBy !== principal && ['Decided by ', personOf(decidedBy)],
+    why === undefined ? outcome === 'FAILED' && 'The cause is in the server’s log' : verbatim(why),
+  ].filter(Boolean);
+  return recordRow(
+    call,
+    outcomeTag({ ...call, state: outcome }, principal),
+    finishedAt,
+    line.length > 0 && joined(line, ' · '),
   );
 }

@@ -4,7 +4,7 @@ import { emptyState, failureNotice, type Tone } from '../parts/notice.js';
 import { api } from '../server/api.js';
 import { failureOf } from '../server/connection.js';
 import type { MetricsSnapshot } from '../server/shapes.js';
-import { duration, percent, titleOf } from '../text.js';
+import { counted, duration, percent, titleOf } from '../text.js';
 
 const TOP_ACTIONS = 8;
 
@@ -18,7 +18,11 @@ export class MetricsView implements View {
     'section',
     {},
     h('h1', { tabindex: '-1' }, 'Metrics'),
-    h('p', 'lead', 'Totals for everyone who uses this service. A preview counts as a held call.'),
+    h(
+      'p',
+      'lead',
+      'Totals for everyone who uses this service. Whatever is asked here is held until you run it.',
+    ),
     this.#status,
     this.#charts,
   );
@@ -30,13 +34,14 @@ export class MetricsView implements View {
   }
 
   async refresh(): Promise<void> {
+    if (this.element.hidden) return;
     try {
       const metrics = await api.metrics();
       fill(this.#status);
       // Drawing again would lose a screen reader's place.
       if (JSON.stringify(metrics) === this.#drawn) return;
       this.#drawn = JSON.stringify(metrics);
-      if (metrics.totalRoutings > 0) fill(this.#charts, headlines(metrics), charts(metrics));
+      if (metrics.requests.total > 0) fill(this.#charts, headlines(metrics), charts(metrics));
       else
         fill(
           this.#charts,
@@ -52,38 +57,38 @@ export class MetricsView implements View {
 }
 
 function headlines(metrics: MetricsSnapshot): Child {
-  const { totalRoutings, executed, confirmed, rejected, ambiguous, latency } = metrics;
+  const { requests, heldCalls, latency } = metrics;
   const tile = (label: string, figure: string): Child =>
     h('div', 'card', h('dt', {}, label), h('dd', {}, figure));
   return h(
     'dl',
     'tiles',
-    tile('Requests', totalRoutings.toLocaleString()),
-    tile('Calls that ran', (executed + confirmed).toLocaleString()),
-    tile('Refused', percent((rejected + ambiguous) / totalRoutings)),
-    tile('Average time', duration(Number((latency.sumMs / totalRoutings).toPrecision(2)))),
+    tile('Requests', requests.total.toLocaleString()),
+    tile('Calls that ran', (requests.executed + heldCalls.confirmed).toLocaleString()),
+    tile('Refused', percent((requests.rejected + requests.ambiguous) / requests.total)),
+    tile('Average time', duration(Number((latency.sumMs / (latency.count || 1)).toPrecision(2)))),
   );
 }
 
 function charts(metrics: MetricsSnapshot): Child {
-  const { confidence } = metrics;
+  const { requests, heldCalls, confidence } = metrics;
   const actions = Object.entries(metrics.actions).sort(([, a], [, b]) => b - a);
   return h(
     'div',
     'charts',
-    chart('What became of requests', bars, [
-      ['Ran at once', metrics.executed, 'good'],
-      ['Held', metrics.needsConfirmation],
-      ['Too doubtful', metrics.ambiguous, 'caution'],
-      ['Refused for another reason', metrics.rejected, 'plain'],
-      ['The action failed', metrics.actionFailures, 'bad'],
+    chart(`What became of ${counted(requests.total, 'request')}`, bars, [
+      ['Ran at once', requests.executed, 'good'],
+      ['Held', requests.held],
+      ['Too doubtful', requests.ambiguous, 'caution'],
+      ['Refused for another reason', requests.rejected, 'plain'],
+      ['Failed', requests.failed, 'bad'],
     ]),
-    chart('What became of held calls', bars, [
-      ['Approved and ran', metrics.confirmed, 'good'],
-      ['Rejected or discarded', metrics.userRejections, 'plain'],
-      ['Expired', metrics.expired, 'caution'],
-      ['Decided twice, and stopped', metrics.conflicts, 'caution'],
-      ['Tried by someone else, and stopped', metrics.wrongPrincipal, 'bad'],
+    chart(`What became of ${counted(heldCalls.total, 'held call')}`, bars, [
+      ['Approved and ran', heldCalls.confirmed, 'good'],
+      ['Approved and failed', heldCalls.failed, 'bad'],
+      ['Rejected or discarded', heldCalls.rejected, 'plain'],
+      ['Expired', heldCalls.expired, 'caution'],
+      ['Still open', heldCalls.other],
     ]),
     chart('Confidence', columns, [
       ['Under 50%', confidence['below_0.5']],

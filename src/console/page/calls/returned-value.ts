@@ -1,17 +1,17 @@
 /** What an action returned: a record as a list, records as a table, anything deeper as JSON. */
 import { type Child, h } from '../dom.js';
-import type { Executed } from '../server/shapes.js';
-import { counted, titleOf, verbatim } from '../text.js';
+import type { Step } from '../server/shapes.js';
+import { counted, inLines, joined, moment, titleOf, verbatim } from '../text.js';
 
 const MAX_ROWS = 500;
 const MAX_COLUMNS = 50;
 
 type Row = Readonly<Record<string, unknown>>;
 
-export function returnedValue({ result, resultError }: Executed): Child {
-  if (resultError) return h('p', 'aside', 'What it returned cannot be shown. ', verbatim(resultError));
+export function returnedValue({ result, resultError }: Pick<Step, 'result' | 'resultError'>): Child {
+  if (resultError) return h('p', 'aside', 'What it returned cannot be shown.');
   if (result === undefined || result === null) return undefined;
-  return h('section', 'returned', h('h3', {}, 'It returned'), layOut(result));
+  return h('section', { class: 'returned', 'aria-label': 'Result' }, layOut(result));
 }
 
 function layOut(value: unknown): Child {
@@ -49,9 +49,20 @@ function table(rows: readonly Row[]): Child {
 
 function cell(value: unknown): Child {
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
-  if (typeof value === 'object') return h('code', {}, verbatim(JSON.stringify(value)));
-  if (typeof value !== 'string') return JSON.stringify(value);
-  return value.split(/\r?\n/).map((line, index) => [index > 0 && h('br'), verbatim(line)]);
+  if (typeof value === 'string') return isInstant(value) ? timeOf(value) : inLines(value);
+  if (value === null || (Array.isArray(value) && value.length === 0)) return h('span', 'aside', 'None');
+  if (Array.isArray(value) && value.every((item) => typeof item !== 'object'))
+    return joined(value.map(cell), ', ');
+  return typeof value === 'object' ? h('code', {}, verbatim(JSON.stringify(value))) : JSON.stringify(value);
+}
+
+/** What JSON makes of a `Date`. */
+function isInstant(text: string): boolean {
+  return new Date(text).toJSON() === text;
+}
+
+function timeOf(iso: string): HTMLElement {
+  return h('time', { datetime: iso, title: iso }, moment(Date.parse(iso)));
 }
 
 function isRow(value: unknown): value is Row {

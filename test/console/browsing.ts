@@ -1,6 +1,6 @@
-import { ANN, describeInBrowser, openConsole, overflow, PHONE } from './browser';
+import { ANN, openConsole, overflow, PHONE, skipAhead } from './browser';
 
-describeInBrowser('browsing in the console', () => {
+export function browsing() {
   test('pages and searches hundreds of actions, and tries an example', async () => {
     const { page, goTo, press, see, shown, values } = await openConsole({
       extend(registry) {
@@ -23,6 +23,21 @@ describeInBrowser('browsing in the console', () => {
     expect(await values()).toEqual(['Bob']);
     await page.goBack();
     await see('1 of 204 actions');
+  });
+
+  test('finds an action by a plural, a constant or its synonym', async () => {
+    const priority = { key: 'priority', description: 'How soon.', type: 'enum', values: ['LOW', { name: 'HIGH', value: 'HIGH', synonyms: ['urgent'] }] } as const;
+    const { page, goTo, shown } = await openConsole({
+      extend: (registry) => registry.define({ name: 'open-ticket', description: 'Open a ticket.', arguments: [priority] }, () => 0),
+    });
+    await goTo('Actions');
+    const found = async (words: string) => {
+      await page.getByRole('searchbox').fill(words);
+      return shown('summary strong').allTextContents();
+    };
+    expect(await found('users')).toEqual(['Create user', 'Delete user', 'Find user']);
+    expect(await found('deleting users')).toEqual(['Delete user']);
+    for (const words of ['tickets', 'urgent', 'low priorities']) expect(await found(words)).toEqual(['Open ticket']);
   });
 
   test('says so when no action is open to the person', async () => {
@@ -51,6 +66,29 @@ describeInBrowser('browsing in the console', () => {
     expect(timed.reduce((sum, count) => sum + count)).toBe(4);
   });
 
+  test('counts expiries, adds up, and takes a corrected form for no refusal', async () => {
+    const { page, say, press, field, goTo, see, shown, dispatcher } = await openConsole();
+    await say('add admin Ada');
+    await press('Change');
+    await field('Name').fill('');
+    await press('Continue');
+    await see('This is needed.');
+    await field('Name').fill('Eve');
+    await press('Continue');
+    await press('Run');
+    await see('Done');
+    await dispatcher.dispatch('delete Bob');
+    skipAhead(600_000);
+
+    await goTo('Metrics');
+    await see('What became of 2 requests');
+    const parts = async (name: string) =>
+      (await page.getByRole('region', { name }).getByRole('listitem').allTextContents()).filter((part) => !part.endsWith(' 0'));
+    expect(await parts('2 requests')).toEqual(['Held 2']);
+    expect(await parts('2 held calls')).toEqual(['Approved and ran 1', 'Expired 1']);
+    expect((await shown('.tiles dd').allTextContents()).slice(0, 3)).toEqual(['2', '1', '0%']);
+  });
+
   test('fits the narrowest phone with enlarged text', async () => {
     const { page, goTo, see, dispatcher } = await openConsole({}, PHONE);
     await dispatcher.call('delete-user', { name: 'Bob' }, { ...ANN, agent: true });
@@ -76,4 +114,4 @@ describeInBrowser('browsing in the console', () => {
     await page.emulateMedia({ colorScheme: 'dark' });
     expect(await brightness()).toBeLessThan(50);
   });
-});
+}

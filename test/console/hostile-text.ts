@@ -1,4 +1,4 @@
-import { ANN, describeInBrowser, openConsole, overflow, PHONE } from './browser';
+import { ANN, openConsole, overflow, PHONE } from './browser';
 
 const MARKUP = '<img src=x onerror=alert(1)></div><script>alert(1)</script>';
 const HIDDEN = 'Holds hidden characters, shown by their codes.';
@@ -21,7 +21,7 @@ const VALUES: [value: string, shown?: string, ...warnings: string[]][] = [
   ['W'.repeat(200)],
 ];
 
-describeInBrowser('hostile text in the console', () => {
+export function hostileText() {
   test("shows a held call's arguments whole and as they are, on the narrowest phone", async () => {
     const { page, goTo, values, shown, dispatcher } = await openConsole({}, PHONE);
     for (const [name] of VALUES) await dispatcher.call('delete-user', { name }, { ...ANN, agent: true });
@@ -44,7 +44,7 @@ describeInBrowser('hostile text in the console', () => {
   test('keeps a sentence, a choice and a result as text, and runs the very value', async () => {
     const word = 'W'.repeat(150);
     const received: unknown[] = [];
-    const { page, ask, press, see, goTo, shown, model } = await openConsole(
+    const { page, say, press, see, goTo, shown, model } = await openConsole(
       {
         extend: (registry) =>
           registry.define(
@@ -63,8 +63,8 @@ describeInBrowser('hostile text in the console', () => {
     );
     const sentence = `\u0007\u202Etag ${word} ${MARKUP}`;
     model.on(/tag/, { action: 'tag', arguments: { label: word, shelf: '(a' } });
-    await ask(sentence);
-    expect(await shown('.sentence').textContent()).toBe(`U+0007U+202Etag ${word} ${MARKUP}`);
+    await say(sentence);
+    expect(await shown('.said').textContent()).toBe(`U+0007U+202Etag ${word} ${MARKUP}`);
     expect(await overflow(page)).toBe(0);
 
     await press('Change');
@@ -72,12 +72,11 @@ describeInBrowser('hostile text in the console', () => {
     expect(await overflow(page)).toBe(0);
     await press('Continue');
     await press('Run');
-    await see('It returned');
+    await see('Done');
     expect(received).toEqual([{ label: word, shelf: `\u202E${word}` }]);
     expect(await shown('.returned dd').textContent()).toBe(`U+202E${word}`);
 
-    await ask('hello');
-    await see('Just now');
+    await say('hello');
     expect(await overflow(page)).toBe(0);
     for (const [view, text] of [
       ['Actions', '4 actions'],
@@ -89,4 +88,4 @@ describeInBrowser('hostile text in the console', () => {
     }
     expect(await page.locator('main').locator('img, script').count()).toBe(0);
   });
-});
+}
