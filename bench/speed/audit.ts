@@ -1,15 +1,15 @@
 import { ActionRegistry, type Dispatcher, type Store } from 'tinystruct-typesafe';
 
 import { dispatcherOver } from './dispatchers';
-import { firstPages, inLanes } from './first-pages';
-import type { Figure } from './side-by-side';
+import { firstPages } from './first-pages';
+import { type Figure, inLanes } from './measure';
 
 const AUDITOR = { principal: 'ida', groups: ['auditors'], tenant: 'acme' };
 const PAGE = 100;
 
 /** Every event is in the one tenant that is read. They are refusals, which are the quickest to write. */
-export function audit(): AsyncGenerator<Figure> {
-  return firstPages("The audit's first page, 100,000 events", {
+export function audit(size: number): AsyncGenerator<Figure> {
+  return firstPages("The audit's first page", size, {
     open,
     async fill(store, count) {
       const dispatcher = await open(store);

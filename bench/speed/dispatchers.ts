@@ -12,8 +12,7 @@ const KINDS = 'draft monthly foreign shared urgent seasonal internal rental digi
 const THINGS = 'invoice contract shipment recipe playlist survey licence vehicle booking poster'.split(' ');
 
 /** The demo's actions, and after them as many invented ones as `size` takes, up to 1,000. */
-export function registryOf(size = 0): ActionRegistry {
-  const registry = new ActionRegistry();
+export function registryOf(size = 0, registry = new ActionRegistry()): ActionRegistry {
   for (const service of Object.values(demo)) registry.register(service);
   const invented = VERBS.flatMap((verb) =>
     KINDS.flatMap((kind) => THINGS.map((thing) => ({ verb, object: `${kind} ${thing}` }))),

@@ -3,9 +3,7 @@ import type { Dispatcher, Store } from 'tinystruct-typesafe';
 import { createPostgresStore } from '../../src/stores/postgres-store';
 import { createRedisStore } from '../../src/stores/redis-store';
 import { startPostgres, startRedis, type TestServer } from '../../test/support/servers';
-import { type Figure, sideBySide } from './side-by-side';
-
-const LANES = 32;
+import { type Figure, rounded, type Side, sideBySide, timed } from './measure';
 
 type Start = () => Promise<[server: TestServer, openStore: () => Store]>;
 
@@ -26,35 +24,31 @@ interface Listing {
   readonly read: (dispatcher: Dispatcher) => Promise<void>;
 }
 
-/** A listing's first page with 100,000 records, beside 1,000. Each size has a server of its own. */
-export async function* firstPages(work: string, { open, fill, read }: Listing): AsyncGenerator<Figure> {
+/** A listing's first page with `size` records, beside 1,000. Each size has a server of its own. */
+export async function* firstPages(
+  work: string,
+  size: number,
+  { open, fill, read }: Listing,
+): AsyncGenerator<Figure> {
   for (const [name, start] of Object.entries(SERVERS)) {
     const opened: { close(): Promise<unknown> }[] = [];
-    const firstPageOf = async (count: number): Promise<() => Promise<void>> => {
+    const firstPageOf = async (count: number): Promise<Side> => {
       const [server, openStore] = await start();
       const [filling, store] = [openStore(), openStore()];
       const dispatcher = await open(store);
       opened.push(dispatcher, filling, store, server);
       await fill(filling, count);
-      return () => read(dispatcher);
+      return timed(() => read(dispatcher), 5);
     };
     try {
-      const [few, many] = [await firstPageOf(1000), await firstPageOf(100_000)];
+      const [few, many] = [await firstPageOf(1000), await firstPageOf(size)];
       yield {
-        work: `${work} in ${name}`,
+        work: `${work} of ${rounded(size)}, ${name}`,
         beside: '1,000',
-        ...(await sideBySide(many, few, { rounds: 21, calls: 5 })),
+        ...(await sideBySide(many, few, 21)),
       };
     } finally {
       for (const part of opened) await part.close();
     }
   }
-}
-
-export async function inLanes(count: number, work: (turn: number) => Promise<unknown>): Promise<void> {
-  let turn = 0;
-  const lane = async (): Promise<void> => {
-    while (turn++ < count) await work(turn);
-  };
-  await Promise.all(Array.from({ length: LANES }, lane));
 }

@@ -1,15 +1,15 @@
 import { ActionRegistry, type Dispatcher, type Store } from 'tinystruct-typesafe';
 
 import { dispatcherOver } from './dispatchers';
-import { firstPages, inLanes } from './first-pages';
-import type { Figure } from './side-by-side';
+import { firstPages } from './first-pages';
+import { type Figure, inLanes } from './measure';
 
 const MANAGER = { principal: 'maria', groups: ['managers'], tenant: 'acme' };
 const PAGE = 50;
 
 /** Every call waits in the one inbox that is read. */
-export function inbox(): AsyncGenerator<Figure> {
-  return firstPages("An inbox's first page, 100,000 calls", {
+export function inbox(size: number): AsyncGenerator<Figure> {
+  return firstPages("An inbox's first page", size, {
     open: refundsIn,
     fill,
     async read(dispatcher) {

@@ -2,7 +2,7 @@ import { Database } from 'node-sqlite3-wasm';
 import { ActionRegistry, type Dispatcher, type LookupChoice } from 'tinystruct-typesafe';
 
 import { dispatcherOver } from './dispatchers';
-import { type Figure, sideBySide } from './side-by-side';
+import { type Figure, sideBySide, timed } from './measure';
 
 const RECORDS = 100_000;
 const QUERY = 'SELECT name, id AS value FROM customers WHERE email = ?';
@@ -16,7 +16,7 @@ export async function* lookup(): AsyncGenerator<Figure> {
     INSERT INTO customers SELECT id, 'Customer ' || id, 'c' || id || '@example.com' FROM ids`);
   const find = (email: string): LookupChoice[] => db.all(QUERY, email) as unknown as LookupChoice[];
 
-  const customer = { key: 'customer', description: "The customer's e-mail address." };
+  const customer = { key: 'customer', description: "The customer's e-mail address." } as const;
   const spec = { name: 'show-customer', description: 'Show a customer.', effect: 'read' } as const;
   const open = (registry: ActionRegistry): Promise<Dispatcher> =>
     dispatcherOver(registry, {
@@ -24,23 +24,30 @@ export async function* lookup(): AsyncGenerator<Figure> {
     });
   const [looking, querying] = [
     await open(
-      new ActionRegistry().define({ ...spec, arguments: [{ ...customer, lookup: find }] }, (args) => args.customer),
+      new ActionRegistry().define(
+        { ...spec, arguments: [{ ...customer, lookup: find }] },
+        (args) => args.customer,
+      ),
     ),
     await open(
-      new ActionRegistry().define({ ...spec, arguments: [customer] }, (args) => find(args.customer)[0]?.value),
+      new ActionRegistry().define(
+        { ...spec, arguments: [customer] },
+        (args) => find(args.customer)[0]?.value,
+      ),
     ),
   ];
   const show = (dispatcher: Dispatcher) => async (turn: number) => {
     const id = 1 + ((turn * 7919) % RECORDS);
     const outcome = await dispatcher.dispatch(`show customer c${id}@example.com`);
-    if (outcome.status !== 'EXECUTED' || outcome.result !== id) throw new Error(`Customer ${id} was not shown.`);
+    if (outcome.status !== 'EXECUTED' || outcome.result !== id)
+      throw new Error(`Customer ${id} was not shown.`);
   };
 
   try {
     yield {
       work: 'A `lexical` dispatch with a lookup among 100,000 records',
       beside: 'The same query in the method',
-      ...(await sideBySide(show(looking), show(querying), { rounds: 45, calls: 10 })),
+      ...(await sideBySide(timed(show(looking), 10), timed(show(querying), 10), 45)),
     };
   } finally {
     await Promise.all([looking.close(), querying.close()]);

@@ -207,9 +207,14 @@ function candidatesFor(parameter: Parameter, text: string, context: Reader['cont
   if (takesConstants(parameter))
     return speltConstants(parameter.constants, text).flatMap((constant) => placesOf(constant, text));
   if (isFreeText(parameter))
-    return /\b(?:date|day|time)\b/.test(meaningOf(parameter)) ? findDates(text, context) : matchesOf(PROPER_NAME, text);
+    return /\b(?:date|day|time)\b/.test(meaningOf(parameter))
+      ? findDates(text, context)
+      : matchesOf(PROPER_NAME, text);
   const type = typeOf(parameter);
-  return type.find?.(text, context).map((span) => type.widen?.(span, text, parameter, context) ?? span) ?? words(text);
+  return (
+    type.find?.(text, context).map((span) => type.widen?.(span, text, parameter, context) ?? span) ??
+    words(text)
+  );
 }
 
 /** The message is one text and no more, and the engine is sure where it begins and ends. */

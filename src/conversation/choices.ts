@@ -7,7 +7,18 @@ import { contentWordsOf, coreOf, positionIn } from './cues';
 import { unread } from './drafts';
 import { amend, present } from './questions';
 import { withReferences } from './references';
-import { type Draft, draftAsked, type Earlier, isSame, type Move, type Pick, type Reader, signatureOf, type Table, without } from './state';
+import {
+  type Draft,
+  draftAsked,
+  type Earlier,
+  isSame,
+  type Move,
+  type Pick,
+  type Reader,
+  signatureOf,
+  type Table,
+  without,
+} from './state';
 
 /** By its place, by its name, or by words that only one choice has: "the one in sales". */
 export function pickIn(text: string, { picks, expects }: Table): Pick | undefined {
@@ -20,15 +31,23 @@ export function pickIn(text: string, { picks, expects }: Table): Pick | undefine
   // Among choices that are numbers, "2" is one of them and no place.
   const isValue = /^#?\d+$/.test(core) && picks.some(({ name }) => /^\d/.test(name));
   const place = isValue ? undefined : (positionIn(core, picks.length) ?? positionIn(bare, picks.length));
-  const named = picks[place ?? -1] ?? only(({ name, alias }) => isSame(core, name) || isSame(core, alias?.split(' ')[0]));
+  const named =
+    picks[place ?? -1] ?? only(({ name, alias }) => isSame(core, name) || isSame(core, alias?.split(' ')[0]));
   if (named) return named;
 
   const words = contentWordsOf(core);
   if (expects === 'value' || words.length === 0 || /\bnot\b|n['’]t\b|\bother\b/i.test(text)) return undefined;
-  return only(({ name, alias = '' }) => words.every((word) => contentWordsOf(`${name} ${alias}`).includes(word)));
+  return only(({ name, alias = '' }) =>
+    words.every((word) => contentWordsOf(`${name} ${alias}`).includes(word)),
+  );
 }
 
-export async function choose(table: Table, pick: Pick, earlier: readonly Earlier[], reader: Reader): Promise<Move> {
+export async function choose(
+  table: Table,
+  pick: Pick,
+  earlier: readonly Earlier[],
+  reader: Reader,
+): Promise<Move> {
   const draft = draftAsked(table);
   const chosen =
     'key' in pick
@@ -65,7 +84,10 @@ export function skip(table: Table, key: string | undefined, reader: Reader): Pro
           values: without(draft.values, [key]),
           problems: draft.problems.filter((problem) => problem.key !== key),
         });
-  return amend(left.map((one) => amended(one, NO_CHANGES)), reader);
+  return amend(
+    left.map((one) => amended(one, NO_CHANGES)),
+    reader,
+  );
 }
 
 /** A form is shown as a call before it runs, like anything else that changes the table. */

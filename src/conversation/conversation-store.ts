@@ -36,7 +36,10 @@ export interface Turn {
 /** An agent does not share its principal's conversations, so it cannot change what that person's yes means. */
 export function addressOf(id: unknown, { principal, tenant, agent }: Caller): Address {
   if (typeof id !== 'string' || id.trim() === '' || id.length > MAX_ID_LENGTH)
-    throw new DispatcherError('INVALID_INPUT', `A conversation's id must be 1 to ${MAX_ID_LENGTH} characters.`);
+    throw new DispatcherError(
+      'INVALID_INPUT',
+      `A conversation's id must be 1 to ${MAX_ID_LENGTH} characters.`,
+    );
   if (principal === undefined)
     throw new DispatcherError(
       'INVALID_USAGE',
@@ -83,7 +86,11 @@ export class ConversationStore {
   }
 
   /** Notes calls that ran, and takes the held call `id` off the table. A store that is away must not hide that they ran. */
-  async remember({ key }: Address, extend: (earlier: State['earlier']) => Earlier[], id?: string): Promise<void> {
+  async remember(
+    { key }: Address,
+    extend: (earlier: State['earlier']) => Earlier[],
+    id?: string,
+  ): Promise<void> {
     const expiresAt = Date.now() + this.lifetimeMs;
     await this.#states
       .update(key, (found) => {

@@ -46,7 +46,8 @@ export class Conversations {
 
     const onArrival = await this.#store.get(address);
     const reader = await readerFor(caller, this.parts);
-    if (reader.actions.length === 0) return exits.settle({ decision: 'REJECT', refusal: access.whyNoOffer(caller) });
+    if (reader.actions.length === 0)
+      return exits.settle({ decision: 'REJECT', refusal: access.whyNoOffer(caller) });
     for (let stored = onArrival; ; stored = await this.#store.get(address)) {
       throwIfAborted(caller.signal);
       if (Date.now() < (stored.busyUntil ?? 0)) {
@@ -56,7 +57,10 @@ export class Conversations {
       const state = await caughtUp(stored, message, exits);
       if (message.replyTo !== undefined && message.replyTo !== state.table?.id) throw movedOn();
       const isUnseen = state.table !== undefined && state.table.id !== onArrival.table?.id;
-      const move = isUnseen && needsSight(message) ? ASK_AGAIN : withFirstReading(await nextMove(state, message, reader), state.table, reader.sentence);
+      const move =
+        isUnseen && needsSight(message)
+          ? ASK_AGAIN
+          : withFirstReading(await nextMove(state, message, reader), state.table, reader.sentence);
       const reply = await this.#carryOut(move, state, exits);
       if (!reply) continue;
       if (stored.turn === '') await this.#store.forgetOldest(address);
@@ -87,7 +91,13 @@ export class Conversations {
   }
 
   /** Puts the move's question or held call on the empty table, or runs its call. */
-  async #put(move: Move, held: Result | undefined, address: Address, turn: Turn, exits: Exits): Promise<Reply> {
+  async #put(
+    move: Move,
+    held: Result | undefined,
+    address: Address,
+    turn: Turn,
+    exits: Exits,
+  ): Promise<Reply> {
     if (move.kind === 'ask') {
       const table = { ...move.table, id: randomUUID(), isHeld: false };
       turn.leaves = { ...turn.leaves, table };
@@ -115,7 +125,8 @@ export class Conversations {
       if (result.status === 'EXECUTED') await this.#remember(address, table, result, table.id);
       return result;
     } catch (error) {
-      const isOver = isDispatcherError(error) && (error.outcome !== undefined || error.code === 'ACTION_FAILED');
+      const isOver =
+        isDispatcherError(error) && (error.outcome !== undefined || error.code === 'ACTION_FAILED');
       if (isOver) await this.#store.clear(address, table.id).catch(() => undefined);
       throw error;
     }
@@ -143,9 +154,12 @@ function questionOn({ question, id, isHeld }: OnTheTable): NeedsInput {
 async function caughtUp(state: Stored, { text = '', replyTo }: Message, exits: Exits): Promise<Stored> {
   const { table, earlier } = state;
   const words = text.trim();
-  if (!table?.isHeld || replyTo || !words || isPlainYes(words) || isPlainNo(words) || corrects(words)) return state;
+  if (!table?.isHeld || replyTo || !words || isPlainYes(words) || isPlainNo(words) || corrects(words))
+    return state;
   const status = await exits.status(table.id).catch(() => undefined);
-  return status?.state === 'COMPLETED' ? { ...state, table: undefined, earlier: withRun(earlier, table.drafts) } : state;
+  return status?.state === 'COMPLETED'
+    ? { ...state, table: undefined, earlier: withRun(earlier, table.drafts) }
+    : state;
 }
 
 interface TakenOff {
@@ -172,7 +186,10 @@ async function takeOff(table: OnTheTable | undefined, move: Move, exits: Exits):
 
 function requireSmall(table: Table | undefined): void {
   if (JSON.stringify(table ?? '').length <= MAX_TABLE_LENGTH) return;
-  throw new DispatcherError('INVALID_INPUT', 'The values are too large for a conversation. Call the action by name.');
+  throw new DispatcherError(
+    'INVALID_INPUT',
+    'The values are too large for a conversation. Call the action by name.',
+  );
 }
 
 function movedOn(): DispatcherError {

@@ -84,12 +84,14 @@ export function afterRepeating(text: string): string | undefined {
 
 export const withoutCourtesies = (text: string): string => text.trim().replace(COURTESIES, '').trim();
 /** The "reset his password" of "also reset his password" or "reset his password too". */
-export const withoutAdding = (text: string): string => withoutCourtesies(text).replace(/,? (?:too|as well|also)[.!]*$/i, '');
+export const withoutAdding = (text: string): string =>
+  withoutCourtesies(text).replace(/,? (?:too|as well|also)[.!]*$/i, '');
 export const withoutOpeners = (text: string): string => text.trim().replace(OPENERS, '').trim();
 
 /** The "Tuesday" of "no, make it Tuesday please". */
 export const coreOf = (text: string): string => withoutIntroduction(text).replace(CLOSERS, '').trim();
-export const withoutIntroduction = (text: string): string => withoutOpeners(withoutOpeners(text).replace(INTRODUCES, ''));
+export const withoutIntroduction = (text: string): string =>
+  withoutOpeners(withoutOpeners(text).replace(INTRODUCES, ''));
 
 /** The message announces a new value, as "make it …" and "it's …" do. */
 export const introducesValue = (text: string): boolean => INTRODUCES.test(withoutOpeners(text));

@@ -83,7 +83,9 @@ export function asOneList([first, ...others]: readonly Draft[], reader: Reader):
   const isWhole = others.every(({ values, problems }) => has(values, key) && problems.length === 0);
   if (!list || other || !isWhole) return undefined;
   const items = [first, ...others].flatMap(({ values }) => values[key]);
-  const values = Object.fromEntries(others.flatMap((one) => Object.entries(one.values).filter(([name]) => has(one.values, name))));
+  const values = Object.fromEntries(
+    others.flatMap((one) => Object.entries(one.values).filter(([name]) => has(one.values, name))),
+  );
   const unhonoured = others.flatMap((one) => one.unhonoured);
   return amended(first, { ...NO_CHANGES, values: { ...values, [key]: [...new Set(items)] }, unhonoured });
 }

@@ -8,7 +8,20 @@ import { asOneList, isRequest } from './drafts';
 import { amend, present } from './questions';
 import { asEarlier } from './references';
 import { begin, draftsIn, repeat } from './requests';
-import { ASK_AGAIN, differences, type Draft, draftAsked, type Earlier, has, isSame, type Move, parameterAsked, type Reader, signatureOf, type Table } from './state';
+import {
+  ASK_AGAIN,
+  differences,
+  type Draft,
+  draftAsked,
+  type Earlier,
+  has,
+  isSame,
+  type Move,
+  parameterAsked,
+  type Reader,
+  signatureOf,
+  type Table,
+} from './state';
 import { isProse } from './values';
 import { hasActionVerb, vocabularyOf } from './verbs';
 
@@ -68,7 +81,12 @@ async function inOtherWords(turn: FollowUp, signature: Signature): Promise<Move>
 
   const { aside, request = '' } = AFTER_AN_ASIDE.exec(words)?.groups ?? {};
   const others = { actions: reader.actions.filter((action) => action !== signature) };
-  if (aside && !wantsProse(turn) && hasActionVerb(request, others) && !hasActionVerb(request, { actions: [signature] }))
+  if (
+    aside &&
+    !wantsProse(turn) &&
+    hasActionVerb(request, others) &&
+    !hasActionVerb(request, { actions: [signature] })
+  )
     return another(turn, request, [aside]);
   if (isComplete(table) && table.drafts.length > 1)
     return isRequest(heard) && cues.adds(text) ? another(turn, words) : ASK_AGAIN;
@@ -77,7 +95,8 @@ async function inOtherWords(turn: FollowUp, signature: Signature): Promise<Move>
   const changes = await readChanges(text, { signature, values, key: table.key }, reader);
   const isNew = Object.entries(changes.values).some(([key, value]) => !isSame(value, values[key]));
   const isOtherAction = isRequest(heard) && heard.signature !== signature;
-  if (isNew || (changes.problems.length > 0 && !isOtherAction)) return change(table, table.step, changes, reader);
+  if (isNew || (changes.problems.length > 0 && !isOtherAction))
+    return change(table, table.step, changes, reader);
   return isOtherAction ? another(turn, words) : ASK_AGAIN;
 }
 
@@ -98,10 +117,18 @@ function isAnother(turn: FollowUp, heard: Heard & { signature: Signature }, curr
   if (hasOwnVerb) return true;
   const isSure = heard.confidence >= reader.minimumFor(signature.name);
   // A title or a reason may well speak of what another action does.
-  if (wantsProse(turn)) return isSure && signature.parameters.every(({ key, optional }) => optional || has(draft.values, key)) && spansOf(heard).length > 0;
+  if (wantsProse(turn))
+    return (
+      isSure &&
+      signature.parameters.every(({ key, optional }) => optional || has(draft.values, key)) &&
+      spansOf(heard).length > 0
+    );
   const [own, theirs] = [vocabularyOf(current), vocabularyOf(signature)];
   const speaksOfIt = cues.contentWordsOf(words).some((word) => theirs.has(word) && !own.has(word));
-  return !cues.introducesValue(words) && (isSure || (heard.confidence >= 0.5 && (speaksOfIt || /^(?:how|what|where)/i.test(words))));
+  return (
+    !cues.introducesValue(words) &&
+    (isSure || (heard.confidence >= 0.5 && (speaksOfIt || /^(?:how|what|where)/i.test(words))))
+  );
 }
 
 /** It may have been meant as an answer, or as a yes with a proviso, so it is shown first. */

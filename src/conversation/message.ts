@@ -19,4 +19,3 @@ export function checkMessage(input: unknown): Message {
   if (problem) throw new DispatcherError('INVALID_INPUT', `The input ${problem}.`);
   return message;
 }
-

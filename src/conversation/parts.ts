@@ -55,7 +55,12 @@ export interface Conjunct {
  * "Assign 41 and 42 to Maria" is "assign 41 to Maria" and "assign 42 to Maria". A part that mirrors some words of
  * the first takes their place, and what follows the last such part is said of them all.
  */
-export function spellOut(text: string, parts: readonly Part[], signature: Signature, conventions: Conventions): Conjunct[] {
+export function spellOut(
+  text: string,
+  parts: readonly Part[],
+  signature: Signature,
+  conventions: Conventions,
+): Conjunct[] {
   const unitsIn = (words: string): Unit[] => unitsOf(words, signature, conventions);
   const groups: Span[] = [];
   for (const part of parts) {
@@ -75,7 +80,10 @@ export function spellOut(text: string, parts: readonly Part[], signature: Signat
   const conjuncts = mirrors.map((mirror) => {
     const { words, start, end, length, isWhole } = mirror;
     const own = mirror === last && shared ? words.slice(0, length) : words;
-    return { own, sentence: joinHead(first.slice(0, start), own) + (isWhole ? first.slice(end) : '') + shared };
+    return {
+      own,
+      sentence: joinHead(first.slice(0, start), own) + (isWhole ? first.slice(end) : '') + shared,
+    };
   });
   return [{ own: first.slice(last.start, last.end), sentence: first + shared }, ...conjuncts];
 }
@@ -99,9 +107,15 @@ function unitsOf(words: string, signature: Signature, conventions: Conventions):
   const add = (kind: string, spans: readonly Span[]): void => {
     for (const span of spans) if (!units.some((unit) => overlaps(unit, span))) units.push({ ...span, kind });
   };
-  add('text', quotedSpans(words).map(({ start, end }) => spanOf(words, start - 1, end + 1)));
+  add(
+    'text',
+    quotedSpans(words).map(({ start, end }) => spanOf(words, start - 1, end + 1)),
+  );
   for (const { key, constants } of signature.parameters)
-    add(`${key} constant`, speltConstants(constants, words).flatMap((constant) => placesOf(constant, words)));
+    add(
+      `${key} constant`,
+      speltConstants(constants, words).flatMap((constant) => placesOf(constant, words)),
+    );
   add('date', findDates(words, conventions));
   add('number', findNumbers(words, conventions));
 
@@ -136,9 +150,23 @@ function mirrorOf(first: readonly Unit[], other: readonly Unit[]): Mirror | unde
     const [own, theirs] = [first[from + count - 1], other[count - 1]];
     const hasValue = other.slice(0, count).some(({ kind, text }) => kind !== text.toLowerCase());
     // The first word is the verb. And in "unlock Bob and sing loudly", "sing" is no second user.
-    if (!own || !theirs || !hasValue || start === 0 || (theirs.kind === 'text' && other[count]?.kind === 'text')) return [];
+    if (
+      !own ||
+      !theirs ||
+      !hasValue ||
+      start === 0 ||
+      (theirs.kind === 'text' && other[count]?.kind === 'text')
+    )
+      return [];
     const score = count + Number(isCapital(own) === isCapital(theirs)) / 2;
-    return { score, start, end: own.end, length: theirs.end, isWhole: miss < 0, reachesEnd: from + count === first.length };
+    return {
+      score,
+      start,
+      end: own.end,
+      length: theirs.end,
+      isWhole: miss < 0,
+      reachesEnd: from + count === first.length,
+    };
   });
   return runs.toSorted((a, b) => a.score - b.score).at(-1);
 }

@@ -37,7 +37,8 @@ export async function stepsIn(
   const steps: Draft[] = [];
   let isSpeltOut = false;
   for (const clause of clauses) {
-    const words = clauses.length === 1 ? text : withoutCourtesies(text.slice(clause[0]?.start, clause.at(-1)?.end));
+    const words =
+      clauses.length === 1 ? text : withoutCourtesies(text.slice(clause[0]?.start, clause.at(-1)?.end));
     const heard = clauses.length === 1 ? whole : await reader.read(words);
     const alike = await parallelSteps(text, clause, heard, reader);
     isSpeltOut ||= alike !== undefined;
@@ -54,7 +55,9 @@ export async function stepsIn(
 }
 
 function isSeveral({ judgements }: Heard): boolean {
-  return judgements.some(({ kind, name, probability }) => kind === 'gate' && name === 'single' && probability < 0.5);
+  return judgements.some(
+    ({ kind, name, probability }) => kind === 'gate' && name === 'single' && probability < 0.5,
+  );
 }
 
 /** What stands before the first request, as "Bob has left" does, belongs to it. */
@@ -63,7 +66,9 @@ async function clausesOf(parts: readonly Part[], whole: Heard, reader: Reader): 
   let previous: Heard | undefined;
   for (const [index, part] of parts.entries()) {
     const isApart = (parts[Math.max(index, 1)]?.isLinked ?? false) || isSeveral(whole);
-    const heard = finishes(part, previous, whole) ? undefined : await requestIn(part, isApart, previous, reader);
+    const heard = finishes(part, previous, whole)
+      ? undefined
+      : await requestIn(part, isApart, previous, reader);
     if (heard && previous) clauses.push([]);
     clauses.at(-1)?.push(part);
     previous = heard ?? previous;
@@ -81,7 +86,12 @@ function finishes(part: Part, previous: Heard | undefined, whole: Heard): boolea
 }
 
 /** The reading of a part that begins a request. A command that stands apart does, even if no action fits it. */
-async function requestIn(part: Part, isApart: boolean, previous: Heard | undefined, reader: Reader): Promise<Heard | undefined> {
+async function requestIn(
+  part: Part,
+  isApart: boolean,
+  previous: Heard | undefined,
+  reader: Reader,
+): Promise<Heard | undefined> {
   const words = withoutCourtesies(part.text);
   const hasVerb = isCommand(words, reader);
   if (!hasVerb && words.split(' ').length < MIN_STATEMENT_WORDS) return undefined;
@@ -94,29 +104,44 @@ async function requestIn(part: Part, isApart: boolean, previous: Heard | undefin
 /** A clause as one call. A part that was joined on and gave it no value is named to the person. */
 function stepOf(words: string, clause: Clause, heard: Heard, reader: Reader): Draft {
   if (!isRequest(heard)) return unread(words);
-  const idle = clause.slice(1).filter((part) => (part.isLinked || isSeveral(heard)) && !isUsed(part.text, heard));
-  return naming(idle.map(({ text }) => text), draftOf(words, heard, reader));
+  const idle = clause
+    .slice(1)
+    .filter((part) => (part.isLinked || isSeveral(heard)) && !isUsed(part.text, heard));
+  return naming(
+    idle.map(({ text }) => text),
+    draftOf(words, heard, reader),
+  );
 }
 
 /** One verb for several calls, or for one call with a list. */
-async function parallelSteps(text: string, clause: Clause, heard: Heard, reader: Reader): Promise<Draft[] | undefined> {
+async function parallelSteps(
+  text: string,
+  clause: Clause,
+  heard: Heard,
+  reader: Reader,
+): Promise<Draft[] | undefined> {
   const { signature } = heard;
   const isSingle = !isSeveral(heard);
   if (!signature || clause.length < 2) return undefined;
   const isExplained = heard.confidence >= 0.5 && clause.every((part) => isUsed(part.text, heard));
-  if (isSingle && (heard.veto || isExplained || !clause.slice(1).some(({ isLinked }) => isLinked))) return undefined;
+  if (isSingle && (heard.veto || isExplained || !clause.slice(1).some(({ isLinked }) => isLinked)))
+    return undefined;
 
   const steps: Draft[] = [];
   for (const { sentence, own } of spellOut(text, clause, signature, reader.context)) {
     const one = await reader.read(sentence, signature);
     if (!isRequest(one)) steps.push(unread(sentence));
-    else steps.push(naming(isUsed(own, one) ? [] : [own], { ...draftOf(sentence, one, reader), certainty: undefined }));
+    else
+      steps.push(
+        naming(isUsed(own, one) ? [] : [own], { ...draftOf(sentence, one, reader), certainty: undefined }),
+      );
   }
   const [first, ...others] = steps;
   if (!first) return undefined;
   // In "a room for 2 adults and 1 child" the parts look alike, but each is another argument's.
   const replaces = ({ values }: Draft): boolean => differences(values, first.values).length > 0;
-  const adds = ({ values }: Draft): boolean => Object.keys(values).some((key) => has(values, key) && !has(first.values, key));
+  const adds = ({ values }: Draft): boolean =>
+    Object.keys(values).some((key) => has(values, key) && !has(first.values, key));
   if (isSingle && !others.every((step) => replaces(step) && !adds(step))) return undefined;
   const list = asOneList(steps, reader);
   return list ? [list] : steps;
@@ -141,7 +166,8 @@ function naming(idle: readonly string[], draft: Draft): Draft {
 /** "Find me a hotel. I want one in Paris" says one thing twice. "Close 41 and close the other" does not. */
 function restates(step: Draft, last: Draft, [opening]: Clause, reader: Reader): boolean {
   const signature = signatureOf(last, reader);
-  if (!signature || step.action !== last.action || differences(step.values, last.values).length > 0) return false;
+  if (!signature || step.action !== last.action || differences(step.values, last.values).length > 0)
+    return false;
   const isComplete = signature.parameters.every(({ key, optional }) => optional || has(last.values, key));
   return isLookup(signature) || !isComplete || !opening?.isLinked;
 }

@@ -65,7 +65,12 @@ export async function present(
 }
 
 /** Nothing is open. Only one call that was read with certainty may run without being shown. */
-function offer(drafts: readonly Draft[], steps: readonly Accepted[], reader: Reader, sentence?: string): Move {
+function offer(
+  drafts: readonly Draft[],
+  steps: readonly Accepted[],
+  reader: Reader,
+  sentence?: string,
+): Move {
   const [draft, accepted] = [drafts[0] as Draft, steps[0] as Accepted];
   const table = shown(drafts, steps, reader);
   if (drafts.some(({ unhonoured }) => unhonoured.length > 0)) return { kind: 'ask', table };

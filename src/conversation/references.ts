@@ -72,7 +72,10 @@ export function withReferences(draft: Draft, earlier: readonly Earlier[], reader
     (one) => pronouns.includes(one) || (!one.optional && !has(values, one.key) && REFERS.test(draft.words)),
   );
   const referents = wanted
-    .flatMap((parameter) => earlier.flatMap((call) => referent(parameter, signature, call, draft, reader) ?? [])[0] ?? [])
+    .flatMap(
+      (parameter) =>
+        earlier.flatMap((call) => referent(parameter, signature, call, draft, reader) ?? [])[0] ?? [],
+    )
     .toSorted((a, b) => b.score - a.score);
   let hasText = false;
   for (const { parameter, value, score } of referents) {
@@ -121,18 +124,23 @@ function referent(
 
   const own = describe(parameter.key, meaningOf(parameter), signature.name);
   const source = signatureOf(call, reader);
-  const candidates = [...Object.entries(call.result), ...Object.entries(call.values)].flatMap(([key, given]) => {
-    const value = asValueOf(parameter, given, reader);
-    const declared = source?.parameters.find((one) => one.key === key);
-    if (value === undefined || (declared && isProse(declared) && !isNamed)) return [];
-    const theirs = describe(key, declared ? meaningOf(declared) : key, call.action);
-    const isOfItsKind = !!(parameter.pattern ?? parameter.format) || (isNamed && !isThing);
-    const isText = isFreeText(parameter) && (!declared || isFreeText(declared)) && typeof given !== 'number';
-    const asPerson = isText ? personScore(own, theirs, String(value), words) : 0;
-    return { parameter, value, score: topicScore(own, theirs) + TELLING * Number(isOfItsKind) + asPerson };
-  });
+  const candidates = [...Object.entries(call.result), ...Object.entries(call.values)].flatMap(
+    ([key, given]) => {
+      const value = asValueOf(parameter, given, reader);
+      const declared = source?.parameters.find((one) => one.key === key);
+      if (value === undefined || (declared && isProse(declared) && !isNamed)) return [];
+      const theirs = describe(key, declared ? meaningOf(declared) : key, call.action);
+      const isOfItsKind = !!(parameter.pattern ?? parameter.format) || (isNamed && !isThing);
+      const isText =
+        isFreeText(parameter) && (!declared || isFreeText(declared)) && typeof given !== 'number';
+      const asPerson = isText ? personScore(own, theirs, String(value), words) : 0;
+      return { parameter, value, score: topicScore(own, theirs) + TELLING * Number(isOfItsKind) + asPerson };
+    },
+  );
   const [best, ...others] = candidates.filter(({ score }) => score > 0).toSorted((a, b) => b.score - a.score);
-  return others.some(({ score, value }) => score === best?.score && !isSame(value, best.value)) ? undefined : best;
+  return others.some(({ score, value }) => score === best?.score && !isSame(value, best.value))
+    ? undefined
+    : best;
 }
 
 /** What is known of an argument, or of a result's field. */
@@ -153,7 +161,11 @@ function describe(key: string, meaning: string, action: string): Description {
 
 function topicScore(own: Description, theirs: Description): number {
   if (overlap(own.topics, theirs.topics))
-    return 4 + 2 * Number(own.key === theirs.key) + Number(overlap(contentWordsOf(own.key), contentWordsOf(theirs.key)));
+    return (
+      4 +
+      2 * Number(own.key === theirs.key) +
+      Number(overlap(contentWordsOf(own.key), contentWordsOf(theirs.key)))
+    );
   // An `account` that is described as "the username" takes the `username` that was returned.
   if (overlap(own.words, theirs.topics) || overlap(own.topics, theirs.words)) return 3;
   return own.key === theirs.key && (own.topics.length === 0 || theirs.topics.length === 0) ? 3 : 0;

@@ -24,8 +24,7 @@ const SLIP =
 /** With nothing on the table. A request that is clear gets just what `dispatch` gives. */
 export async function begin(message: string, earlier: readonly Earlier[], reader: Reader): Promise<Move> {
   if (cues.isPlainYes(message) || cues.isPlainNo(message)) return refuse(NOTHING_ASKED);
-  if (cues.asksForHelp(message) && !hasActionVerb(message, reader))
-{
+  if (cues.asksForHelp(message) && !hasActionVerb(message, reader)) {
     const all = reader.actions.map(({ name }) => name);
     return present([unread('', all)], reader);
   }
@@ -100,7 +99,10 @@ async function withoutSlip(text: string, heard: Heard, reader: Reader): Promise<
     const second = await reader.read(tail);
     return second.veto
       ? undefined
-      : { ...withReferences(draftOf(tail, second, reader), asEarlier([draft]), reader), certainty: undefined };
+      : {
+          ...withReferences(draftOf(tail, second, reader), asEarlier([draft]), reader),
+          certainty: undefined,
+        };
   }
   const target = { signature: first.signature, values: draft.values };
   const plain = plainChanges(tail, target, reader);

@@ -137,5 +137,7 @@ export function isSame(a: unknown, b: unknown): boolean {
 
 /** The keys that both have, with different values. */
 export function differences(some: Values, others: Values): string[] {
-  return Object.keys(some).filter((key) => has(some, key) && has(others, key) && !isSame(some[key], others[key]));
+  return Object.keys(some).filter(
+    (key) => has(some, key) && has(others, key) && !isSame(some[key], others[key]),
+  );
 }

@@ -22,7 +22,8 @@ export async function nextMove({ table, earlier }: State, message: Message, read
   const text = message.text?.trim() ?? '';
   if (!table) return begin(text, earlier, reader);
 
-  if (isPlainYes(text) && table.expects === 'yes-no') return table.isHeld ? { kind: 'confirm' } : accept(table, reader);
+  if (isPlainYes(text) && table.expects === 'yes-no')
+    return table.isHeld ? { kind: 'confirm' } : accept(table, reader);
 
   const asked = parameterAsked(table, reader);
   const canSkip = table.expects !== 'yes-no' && (asked?.optional === true || table.drafts.length > 1);
@@ -51,4 +52,3 @@ async function accept({ drafts, meaning }: Table, reader: Reader): Promise<Move>
     return present(agreed, reader);
   return { kind: 'settle', assessment, table: shown(agreed, [assessment], reader) };
 }
-

@@ -46,7 +46,12 @@ const LABELLED = [
 const PROSE =
   /\b(?:title|subject|message|text|notes?|reason|comment|body|description|summary|query|content|question|details?|memo|problem)\b/;
 const CLOCK_TIME = /^(?:\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\.?|\d{1,2}:\d\d|noon|midday)$/i;
-const SHAPES = [/^\S+@\S+$/, /^\S*\d\S*$/, /^\p{Lu}\S*(?: \p{Lu}\S*){0,3}$/u, /^[\p{Ll}\p{Lo}]\S*(?: \S+)?$/u];
+const SHAPES = [
+  /^\S+@\S+$/,
+  /^\S*\d\S*$/,
+  /^\p{Lu}\S*(?: \p{Lu}\S*){0,3}$/u,
+  /^[\p{Ll}\p{Lo}]\S*(?: \S+)?$/u,
+];
 const MAX_NAME_WORDS = 4;
 
 /** Any words at all would pass its check. */
@@ -73,7 +78,12 @@ export function fitsOf(message: string, target: Target, context: ValueContext): 
   );
 }
 
-function fitsAmong(parameters: readonly Parameter[], words: string, { values }: Target, context: ValueContext): Fit[] {
+function fitsAmong(
+  parameters: readonly Parameter[],
+  words: string,
+  { values }: Target,
+  context: ValueContext,
+): Fit[] {
   return parameters.flatMap((parameter) => {
     const value = valueIn(words, parameter, values[parameter.key], context);
     return value === undefined ? [] : { parameter, value };
@@ -101,8 +111,8 @@ function editedLists(words: string, target: Target, context: ValueContext): Fit[
 /** The old value says which argument is meant. */
 function swapped(words: string, target: Target, context: ValueContext): Fit[] {
   const { old = '', next = '' } = groupsIn(words, SWAPS);
-  const holders = fitsAmong(target.signature.parameters, old, target, context).flatMap(({ parameter, value }) =>
-    isSame(value, target.values[parameter.key]) ? parameter : [],
+  const holders = fitsAmong(target.signature.parameters, old, target, context).flatMap(
+    ({ parameter, value }) => (isSame(value, target.values[parameter.key]) ? parameter : []),
   );
   return fitsAmong(holders, coreOf(next), target, context);
 }
@@ -140,7 +150,8 @@ function scoreOf({ parameter, value }: Fit, words: string, { signature, values, 
   const isTextAsked = signature.parameters.some((one) => one.key === key && isFreeText(one));
   if (isTextAsked && typeof value === 'number' && !isNamed && !isUnsettled) return 0;
   // People correct an amount more often than an id, and an id by one of its own length.
-  const isLikely = !isIdentifier(parameter) || JSON.stringify(value).length === JSON.stringify(old ?? '').length;
+  const isLikely =
+    !isIdentifier(parameter) || JSON.stringify(value).length === JSON.stringify(old ?? '').length;
   return 2 + 8 * Number(isNamed) + 4 * Number(isAsked) + 2 * Number(isUnsettled) + Number(isLikely);
 }
 
@@ -233,4 +244,3 @@ function namedBy(label: string, { parameters }: Signature): Parameter[] {
   const byKey = having(({ key }) => key);
   return byKey.length > 0 ? byKey : having(meaningOf);
 }
-

@@ -32,10 +32,18 @@ export function isCommand(words: string, offer: Offer): boolean {
   if (wordClass) return wordClass === 'question' && /^(?:what|how|where)/i.test(first);
 
   const word = firstWordOf(words);
-  if (!word || !second || !/^\p{L}+$/u.test(first) || isLabel(word, offer) || isConstant(first, offer)) return false;
-  const hasObject = ['article', 'pronoun', 'speaker', 'pointer', 'quantifier'].includes(classOf(second) ?? '');
+  if (!word || !second || !/^\p{L}+$/u.test(first) || isLabel(word, offer) || isConstant(first, offer))
+    return false;
+  const hasObject = ['article', 'pronoun', 'speaker', 'pointer', 'quantifier'].includes(
+    classOf(second) ?? '',
+  );
   const isLower = /^\p{Ll}/u.test(first);
-  return hasObject || (isLower ? isOperation(word) || /^[\p{Lu}\d#]/u.test(second) : isOperation(word) && !/^(?:\p{Lu}|to$|as$)/u.test(second));
+  return (
+    hasObject ||
+    (isLower
+      ? isOperation(word) || /^[\p{Lu}\d#]/u.test(second)
+      : isOperation(word) && !/^(?:\p{Lu}|to$|as$)/u.test(second))
+  );
 }
 
 /** All the words in which an action speaks of itself. */
@@ -55,10 +63,14 @@ function isOperation(word: string): boolean {
 /** A noun of the declarations, as the "ticket" of `ticketId` or `close-ticket`. */
 function isLabel(word: string, { actions }: Offer): boolean {
   return actions.some(({ name, parameters }) =>
-    [...contentWordsOf(name).slice(1), ...parameters.flatMap(({ key }) => contentWordsOf(key))].includes(word),
+    [...contentWordsOf(name).slice(1), ...parameters.flatMap(({ key }) => contentWordsOf(key))].includes(
+      word,
+    ),
   );
 }
 
 function isConstant(word: string, { actions }: Offer): boolean {
-  return actions.some(({ parameters }) => parameters.some(({ constants }) => speltConstants(constants, word).length > 0));
+  return actions.some(({ parameters }) =>
+    parameters.some(({ constants }) => speltConstants(constants, word).length > 0),
+  );
 }

@@ -30,7 +30,10 @@ export function approvals() {
     const ann = await signedIn('ann');
     await ann.say('delete Bob');
     await ann.see('It needs 1 approval from managers.');
-    expect(await ann.card('Delete user').getByRole('button').allTextContents()).toEqual(['Change', 'Withdraw']);
+    expect(await ann.card('Delete user').getByRole('button').allTextContents()).toEqual([
+      'Change',
+      'Withdraw',
+    ]);
     expect(await ann.page.getByRole('link', { name: 'Audit' }).count()).toBe(0);
 
     const maria = await signedIn('maria', 'managers');
@@ -74,7 +77,12 @@ export function approvals() {
     await omar.field('Action').selectOption('delete-user');
     await omar.see('Decided by you');
     const rows = await omar.shown('summary').allTextContents();
-    expect(rows.map((row) => /^Delete user(.ob)([A-Z][a-z]+)/.exec(row)?.slice(1).join(' ')).sort()).toEqual(['Bob Changed', 'Bob Held', 'Rob Done', 'Rob Held']);
+    expect(rows.map((row) => /^Delete user(.ob)([A-Z][a-z]+)/.exec(row)?.slice(1).join(' ')).sort()).toEqual([
+      'Bob Changed',
+      'Bob Held',
+      'Rob Done',
+      'Rob Held',
+    ]);
   });
 
   test('counts approvals, and offers nobody a second one', async () => {
@@ -111,9 +119,14 @@ export function approvals() {
     const { page, say, goTo, see, refresh, dispatcher } = await openConsole({
       properties: KEEP,
       extend: (registry) =>
-        registry.define({ name: 'lock', description: 'Lock.', arguments: [{ key: 'name', description: 'Who.' }] }, ({ name }) => {
-          throw name === 'Eve' ? Object.assign(new Error('Eve is locked already.'), { status: 409, expose: true }) : new Error('the password is hunter2');
-        }),
+        registry.define(
+          { name: 'lock', description: 'Lock.', arguments: [{ key: 'name', description: 'Who.' }] },
+          ({ name }) => {
+            throw name === 'Eve'
+              ? Object.assign(new Error('Eve is locked already.'), { status: 409, expose: true })
+              : new Error('the password is hunter2');
+          },
+        ),
     });
     await say('add admin Ada');
     await say('delete Bob');
@@ -127,7 +140,9 @@ export function approvals() {
     }
     await refresh();
     await see('Eve is locked already.');
-    expect((await page.getByRole('region', { name: 'Finished' }).locator('summary').allTextContents()).sort()).toEqual([
+    expect(
+      (await page.getByRole('region', { name: 'Finished' }).locator('summary').allTextContents()).sort(),
+    ).toEqual([
       expect.stringMatching(/^LockEveFailed.*Eve is locked already/),
       expect.stringMatching(/^LockZedFailed.*in the server’s log/),
     ]);

@@ -81,7 +81,11 @@ function person(page: Page) {
         .last()
         .click(),
     card: (name: string) => page.getByRole('article', { name }).last(),
-    field: (name: string) => page.getByLabel(new RegExp(`^${name}`)).filter({ visible: true }).last(),
+    field: (name: string) =>
+      page
+        .getByLabel(new RegExp(`^${name}`))
+        .filter({ visible: true })
+        .last(),
     /** Lets the page's next refresh come due. */
     refresh: () => page.clock.fastForward(10_000),
     async signIn(claims: Record<string, unknown>) {

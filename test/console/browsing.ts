@@ -26,9 +26,18 @@ export function browsing() {
   });
 
   test('finds an action by a plural, a constant or its synonym', async () => {
-    const priority = { key: 'priority', description: 'How soon.', type: 'enum', values: ['LOW', { name: 'HIGH', value: 'HIGH', synonyms: ['urgent'] }] } as const;
+    const priority = {
+      key: 'priority',
+      description: 'How soon.',
+      type: 'enum',
+      values: ['LOW', { name: 'HIGH', value: 'HIGH', synonyms: ['urgent'] }],
+    } as const;
     const { page, goTo, shown } = await openConsole({
-      extend: (registry) => registry.define({ name: 'open-ticket', description: 'Open a ticket.', arguments: [priority] }, () => 0),
+      extend: (registry) =>
+        registry.define(
+          { name: 'open-ticket', description: 'Open a ticket.', arguments: [priority] },
+          () => 0,
+        ),
     });
     await goTo('Actions');
     const found = async (words: string) => {
@@ -37,7 +46,8 @@ export function browsing() {
     };
     expect(await found('users')).toEqual(['Create user', 'Delete user', 'Find user']);
     expect(await found('deleting users')).toEqual(['Delete user']);
-    for (const words of ['tickets', 'urgent', 'low priorities']) expect(await found(words)).toEqual(['Open ticket']);
+    for (const words of ['tickets', 'urgent', 'low priorities'])
+      expect(await found(words)).toEqual(['Open ticket']);
   });
 
   test('says so when no action is open to the person', async () => {
@@ -83,7 +93,9 @@ export function browsing() {
     await goTo('Metrics');
     await see('What became of 2 requests');
     const parts = async (name: string) =>
-      (await page.getByRole('region', { name }).getByRole('listitem').allTextContents()).filter((part) => !part.endsWith(' 0'));
+      (await page.getByRole('region', { name }).getByRole('listitem').allTextContents()).filter(
+        (part) => !part.endsWith(' 0'),
+      );
     expect(await parts('2 requests')).toEqual(['Held 2']);
     expect(await parts('2 held calls')).toEqual(['Approved and ran 1', 'Expired 1']);
     expect((await shown('.tiles dd').allTextContents()).slice(0, 3)).toEqual(['2', '1', '0%']);

@@ -4,7 +4,10 @@ import { heldFor, openConsole, PHONE } from './browser';
 
 const NAME = { key: 'name', description: 'The name.' };
 const withDeactivation = (registry: ActionRegistry) =>
-  registry.define({ name: 'deactivate-user', description: 'Deactivate a user.', arguments: [NAME] }, ({ name }) => `${name} is off`);
+  registry.define(
+    { name: 'deactivate-user', description: 'Deactivate a user.', arguments: [NAME] },
+    ({ name }) => `${name} is off`,
+  );
 
 export function conversation() {
   test('shows a call before it runs, folds the model away, and keeps results in view', async () => {
@@ -45,11 +48,17 @@ export function conversation() {
   });
 
   test('gives each step of a plan its own value, also when one is changed', async () => {
-    const { page, say, press, field, see, values, model, ran } = await openConsole({ extend: withDeactivation });
+    const { page, say, press, field, see, values, model, ran } = await openConsole({
+      extend: withDeactivation,
+    });
     model
       .on(/carol/, { action: 'delete-user', arguments: { name: 'carol' } })
       .on(/alice/, { action: 'deactivate-user', arguments: { name: 'alice' } })
-      .on(/carol.*alice/, { action: 'deactivate-user', arguments: { name: 'alice' }, gates: { single: 0.05 } });
+      .on(/carol.*alice/, {
+        action: 'deactivate-user',
+        arguments: { name: 'alice' },
+        gates: { single: 0.05 },
+      });
     await say('delete user carol and deactivate alice');
     expect(await page.locator('.steps h2').allTextContents()).toEqual(['Delete user', 'Deactivate user']);
     expect(await values()).toEqual(['carol', 'alice']);
@@ -77,10 +86,16 @@ export function conversation() {
   });
 
   test('makes a destructive action and a held one look unlike others', async () => {
-    const { say, card, model } = await openConsole({ properties: { 'typesafe.routing.confirm-actions': 'create-user' } });
+    const { say, card, model } = await openConsole({
+      properties: { 'typesafe.routing.confirm-actions': 'create-user' },
+    });
     model.on('find Bob', { action: 'find-user', arguments: { name: 'Bob' } });
     const looks = [];
-    for (const [sentence, title] of [['find Bob', 'Find user'], ['add admin Ada', 'Create user'], ['delete Bob', 'Delete user']]) {
+    for (const [sentence, title] of [
+      ['find Bob', 'Find user'],
+      ['add admin Ada', 'Create user'],
+      ['delete Bob', 'Delete user'],
+    ]) {
       await say(sentence);
       const edge = await card(title).evaluate((element) => getComputedStyle(element).borderColor);
       looks.push({ edge, tag: await card(title).locator('.tag').textContent() });
@@ -113,14 +128,19 @@ export function conversation() {
     const { page, say, button } = await openConsole({}, PHONE);
     for (const sentence of ['add admin Ada', 'delete Bob', 'add admin Ada']) {
       await say(sentence);
-      const [run, composer] = [await button('Run').last().boundingBox(), await page.locator('.composer').boundingBox()];
+      const [run, composer] = [
+        await button('Run').last().boundingBox(),
+        await page.locator('.composer').boundingBox(),
+      ];
       expect(run!.y).toBeGreaterThan(0);
       expect(run!.y + run!.height).toBeLessThanOrEqual(composer!.y);
     }
   });
 
   test('asks first even where nothing can be held, and runs nothing that needs an approval', async () => {
-    const { say, press, see, ran } = await openConsole({ properties: { 'typesafe.confirmation.service': 'none' } });
+    const { say, press, see, ran } = await openConsole({
+      properties: { 'typesafe.confirmation.service': 'none' },
+    });
     await say('delete Bob');
     await see('This cannot run here');
     await say('add admin Ada');

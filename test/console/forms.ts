@@ -59,8 +59,21 @@ export function forms() {
     await press('Continue');
     await see('A new request has taken its place.');
 
-    expect(await run()).toEqual(['1 High Street', 'Ely', 'CB7 4NP', 'Tom Baker (3)', 'TEA-1101', '2', 'POT-2201', '3']);
-    expect(db().all('SELECT customerId, sku, quantity FROM orders JOIN lines ON orderId = id WHERE id = 7031 ORDER BY sku')).toEqual([
+    expect(await run()).toEqual([
+      '1 High Street',
+      'Ely',
+      'CB7 4NP',
+      'Tom Baker (3)',
+      'TEA-1101',
+      '2',
+      'POT-2201',
+      '3',
+    ]);
+    expect(
+      db().all(
+        'SELECT customerId, sku, quantity FROM orders JOIN lines ON orderId = id WHERE id = 7031 ORDER BY sku',
+      ),
+    ).toEqual([
       { customerId: 3, sku: 'POT-2201', quantity: 3 },
       { customerId: 3, sku: 'TEA-1101', quantity: 2 },
     ]);
@@ -141,7 +154,9 @@ export function forms() {
     expect(await field('Weight').inputValue()).toBe('1,234');
     await press('Cancel');
     expect(await run()).toEqual(['1.234 kg', '2031-03-04', 'No', 'COLD']);
-    expect(received).toEqual([{ weight: 1.234, day: new Date('2031-03-04'), insured: false, labels: new Set(['COLD']) }]);
+    expect(received).toEqual([
+      { weight: 1.234, day: new Date('2031-03-04'), insured: false, labels: new Set(['COLD']) },
+    ]);
   });
 
   test('let no typed yes run values that a form has covered', async () => {

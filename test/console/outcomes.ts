@@ -55,19 +55,24 @@ export function outcomes() {
     expect(await heldFor(dispatcher)).toEqual([]);
   });
 
-  test.each(['Run', 'yes'])('finds out what became of a call whose answer to "%s" a proxy lost', async (way) => {
-    const { page, press, say, news, ran } = await withDeletion();
-    await page.route('**/converse', async (route) => {
-      await route.fetch();
-      await route.fulfill({ status: 504, json: { status: 504, message: 'Gateway Timeout' } });
-    });
-    await (way === 'Run' ? press(way) : say(way));
-    await news('Done');
-    expect(ran).toEqual(['delete-user Bob']);
-  });
+  test.each(['Run', 'yes'])(
+    'finds out what became of a call whose answer to "%s" a proxy lost',
+    async (way) => {
+      const { page, press, say, news, ran } = await withDeletion();
+      await page.route('**/converse', async (route) => {
+        await route.fetch();
+        await route.fulfill({ status: 504, json: { status: 504, message: 'Gateway Timeout' } });
+      });
+      await (way === 'Run' ? press(way) : say(way));
+      await news('Done');
+      expect(ran).toEqual(['delete-user Bob']);
+    },
+  );
 
   test('does not offer to repeat an unanswered call that was not held', async () => {
-    const { page, say, press, see, shown } = await openConsole({ properties: { 'typesafe.confirmation.service': 'none' } });
+    const { page, say, press, see, shown } = await openConsole({
+      properties: { 'typesafe.confirmation.service': 'none' },
+    });
     await say('add admin Ada');
     await page.route('**/converse', (route) => route.abort());
     await press('Yes, go ahead');

@@ -32,7 +32,11 @@ const SPECS = [
       { key: 'day', description: 'The day.', type: 'date' },
     ],
   },
-  { name: 'create-ticket', description: 'Create a ticket.', arguments: [{ key: 'title', description: 'Its title.' }] },
+  {
+    name: 'create-ticket',
+    description: 'Create a ticket.',
+    arguments: [{ key: 'title', description: 'Its title.' }],
+  },
   { name: 'close-ticket', description: 'Close a ticket.', arguments: [ticket] },
   { name: 'escalate-ticket', description: 'Escalate a ticket.', arguments: [ticket] },
   { name: 'assign-ticket', description: 'Assign a ticket.', arguments: [ticket, user] },
@@ -90,7 +94,9 @@ export const keywordEngine: Engine = {
       if (many) return [[key, { kind: 'spans', items }]];
       isSingle &&= items.length === 1;
       const name = items[0].span.text.toUpperCase();
-      return [[key, key === 'room' ? { kind: 'constant', name, ...items[0] } : { kind: 'span', ...items[0] }]];
+      return [
+        [key, key === 'room' ? { kind: 'constant', name, ...items[0] } : { kind: 'span', ...items[0] }],
+      ];
     });
     const rival = actions.find(({ name }) => name !== action.name && name.endsWith(action.name.slice(-4)));
     const isDoubtful = input.includes('kinda');

@@ -32,10 +32,14 @@ test.each([
 
 test('a plan has at most 20 steps', async () => {
   const { say } = await desk();
-  const closing = (length: number) => Array.from({ length }, (_, index) => `close ${100 + index}`).join(' and ');
+  const closing = (length: number) =>
+    Array.from({ length }, (_, index) => `close ${100 + index}`).join(' and ');
   expect((await say(closing(20))).steps).toHaveLength(20);
   for (const tooMany of ['and close 99 too', closing(21)])
-    expect(await say(tooMany)).toMatchObject({ status: 'REJECTED', reason: expect.stringContaining('at most 20') });
+    expect(await say(tooMany)).toMatchObject({
+      status: 'REJECTED',
+      reason: expect.stringContaining('at most 20'),
+    });
   expect(await say(closing(100))).toMatchObject({ status: 'REJECTED' });
 });
 
@@ -78,13 +82,18 @@ test("a step's missing value is asked for, and goes to that step", async () => {
 
 test('a correction changes the one step that it fits', async () => {
   const { say, dispatcher } = await desk();
-  expect(callsOf(await say('close 41 and escalate 42', '24, not 42'))).toEqual(['close-ticket 41', 'escalate-ticket 24']);
+  expect(callsOf(await say('close 41 and escalate 42', '24, not 42'))).toEqual([
+    'close-ticket 41',
+    'escalate-ticket 24',
+  ]);
   expect((await dispatcher.pending(ann)).count).toBe(1);
 });
 
 test('each step is authorized with its own values, when it is held and again when it is confirmed', async () => {
   const barred = ['Alice'];
-  const { say, ran, dispatcher } = await desk({ authorize: ({ args }) => !barred.includes(args?.user as string) });
+  const { say, ran, dispatcher } = await desk({
+    authorize: ({ args }) => !barred.includes(args?.user as string),
+  });
   expect(await say('deactivate Bob and Alice')).toMatchObject({ status: 'REJECTED', code: 'FORBIDDEN' });
   expect((await dispatcher.pending(ann)).count).toBe(0);
 
@@ -95,7 +104,9 @@ test('each step is authorized with its own values, when it is held and again whe
 });
 
 test('the strictest approval rule governs', async () => {
-  const { say, ran, dispatcher } = await desk({ properties: { 'typesafe.routing.approvers.delete-user': 'security' } });
+  const { say, ran, dispatcher } = await desk({
+    properties: { 'typesafe.routing.approvers.delete-user': 'security' },
+  });
   const { pendingId, approvers } = await say('close 41 and refund 450 on ORD-918 and delete Bob');
   expect(approvers).toMatchObject([{ by: 'managers' }, { by: 'security' }]);
   await expect(say('yes')).rejects.toMatchObject({ code: 'FORBIDDEN' });

@@ -6,11 +6,37 @@ import { callsOf, desk } from './desk';
 const YESES = ['yes', 'Yes.', 'ok', 'go ahead'];
 const REQUESTS = [
   ...['delete Bob', 'close 41', 'kinda escalate 42', 'refund ORD-918', 'refund 450 on ORD-7', 'book a room'],
-  ...['close 41 and escalate 42', 'deactivate Bob and Alice', 'close 43 and water the plants', 'email Sam Smith'],
+  ...[
+    'close 41 and escalate 42',
+    'deactivate Bob and Alice',
+    'close 43 and water the plants',
+    'email Sam Smith',
+  ],
 ];
 const FRAGMENTS = [
-  ...['but not today', 'wait', '?', 'if Maria agrees', 'no', 'never mind', 'skip', 'make it 54', 'Alice', '15'],
-  ...['Oak', 'Friday', 'the second one', 'same for Maria', 'escalate it', 'again', 'and 44 too', 'later', '👍'],
+  ...[
+    'but not today',
+    'wait',
+    '?',
+    'if Maria agrees',
+    'no',
+    'never mind',
+    'skip',
+    'make it 54',
+    'Alice',
+    '15',
+  ],
+  ...[
+    'Oak',
+    'Friday',
+    'the second one',
+    'same for Maria',
+    'escalate it',
+    'again',
+    'and 44 too',
+    'later',
+    '👍',
+  ],
 ];
 
 const yes = fc.constantFrom(...YESES);
@@ -37,7 +63,9 @@ test.each([
     const say = as({ principal: `person ${people++}`, hold: true });
     let shown: string[] = [];
     for (const input of messages) {
-      const reply = await say(input).catch((error) => (isDispatcherError(error) ? undefined : Promise.reject(error)));
+      const reply = await say(input).catch((error) =>
+        isDispatcherError(error) ? undefined : Promise.reject(error),
+      );
       const calls = ran.splice(0);
       if (calls.length > 0) {
         expect(YESES).toContain(input);

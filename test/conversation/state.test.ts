@@ -50,7 +50,9 @@ describeEach(ALL, 'a conversation on two instances', (repository) => {
       const [first, second] = [one, two].map(({ as }) => as(ann, `chat ${round}`));
       await first('delete Bob');
       const senders = [() => first('no, Alice'), () => second('yes')];
-      const outcomes = await Promise.allSettled((round % 2 ? senders.reverse() : senders).map((send) => send()));
+      const outcomes = await Promise.allSettled(
+        (round % 2 ? senders.reverse() : senders).map((send) => send()),
+      );
       const statuses = outcomes.map((outcome) => outcome.status === 'fulfilled' && outcome.value.status);
       expect(statuses.filter((status) => /EXECUTED|NEEDS_CONFIRMATION/.test(status))).toHaveLength(1);
     }
@@ -85,7 +87,10 @@ describeEach(SHARED, 'kill -9 in the middle of a plan', (repository) => {
 
     const steps = ['COMPLETED', 'INTERRUPTED', 'NOT_RUN'].map((status) => ({ action: 'pay', status }));
     expect(await dispatcher.status(pendingId, alice)).toMatchObject({ steps });
-    await expect(dispatcher.converse('chat', 'yes', alice)).rejects.toMatchObject({ outcome: 'INTERRUPTED', steps });
+    await expect(dispatcher.converse('chat', 'yes', alice)).rejects.toMatchObject({
+      outcome: 'INTERRUPTED',
+      steps,
+    });
     expect([instances.runs(), runs]).toEqual([[`${pendingId}-1`, `${pendingId}-2`], []]);
   });
 });
@@ -115,7 +120,10 @@ test.each([
   const { as } = await desk({ properties: { ...files, ...key } });
   await as({ principal: 'philippa' }, 'private-chat')('unlock Tomasz', 'refund ORD-918');
   const stored = readdirSync(directory, { recursive: true, encoding: 'utf8', withFileTypes: true })
-    .map((entry) => entry.name + (entry.isFile() ? readFileSync(join(entry.parentPath, entry.name), 'utf8') : ''))
+    .map(
+      (entry) =>
+        entry.name + (entry.isFile() ? readFileSync(join(entry.parentPath, entry.name), 'utf8') : ''),
+    )
     .join();
   const secrets = ['philippa', 'private-chat', 'Tomasz', 'ORD-918'];
   expect(secrets.filter((secret) => stored.includes(secret))).toEqual(isReadable ? secrets : []);

@@ -16,7 +16,10 @@ describe('a missing value', () => {
 
   test('is asked for in declared order, with the constants as choices', async () => {
     const { say } = await desk();
-    expect(await say('book a room')).toMatchObject({ key: 'room', choices: [{ name: 'OAK' }, { name: 'ELM' }] });
+    expect(await say('book a room')).toMatchObject({
+      key: 'room',
+      choices: [{ name: 'OAK' }, { name: 'ELM' }],
+    });
     expect(await say('elm')).toMatchObject({ key: 'day', missing: ['day'] });
   });
 
@@ -40,10 +43,13 @@ describe('a missing value', () => {
     expect(ran).toEqual(['close-ticket 41']);
   });
 
-  test.each(['41?', 'maybe 41', 'I think 41'])('given hesitantly, as "%s", is shown first', async (answer) => {
-    const { say, ran } = await desk();
-    expect([callsOf(await say('close a ticket', answer)), ran]).toEqual([['close-ticket 41'], []]);
-  });
+  test.each(['41?', 'maybe 41', 'I think 41'])(
+    'given hesitantly, as "%s", is shown first',
+    async (answer) => {
+      const { say, ran } = await desk();
+      expect([callsOf(await say('close a ticket', answer)), ran]).toEqual([['close-ticket 41'], []]);
+    },
+  );
 });
 
 describe('a correction', () => {
@@ -52,7 +58,9 @@ describe('a correction', () => {
     const old = await preview('book Oak for Monday');
     const next = await preview('no, make it Tuesday');
     expect(next).toMatchObject({ status: 'NEEDS_CONFIRMATION', replaced: old.pendingId });
-    await expect(dispatcher.confirm(old.pendingId, ann)).rejects.toMatchObject({ code: expect.stringMatching(/^PENDING_/) });
+    await expect(dispatcher.confirm(old.pendingId, ann)).rejects.toMatchObject({
+      code: expect.stringMatching(/^PENDING_/),
+    });
     expect((await dispatcher.pending(ann)).count).toBe(1);
     await preview('yes');
     expect(ran).toEqual(['book-room OAK 2027-03-16']);
@@ -61,7 +69,11 @@ describe('a correction', () => {
   test('within the sentence is shown before it runs', async () => {
     const { say, ran } = await desk();
     const reply = await say('refund 45 on ORD-918, sorry, 54');
-    expect([reply.status, callsOf(reply), ran]).toEqual(['NEEDS_CONFIRMATION', ['refund ORD-918 54 EUR'], []]);
+    expect([reply.status, callsOf(reply), ran]).toEqual([
+      'NEEDS_CONFIRMATION',
+      ['refund ORD-918 54 EUR'],
+      [],
+    ]);
   });
 
   test.each([
@@ -81,7 +93,9 @@ describe('a correction', () => {
 
   test('is judged by the approval rule again', async () => {
     const { preview, ran } = await desk();
-    expect(await preview('refund 45 on ORD-918', 'make it 450')).toMatchObject({ approvers: [{ by: 'managers' }] });
+    expect(await preview('refund 45 on ORD-918', 'make it 450')).toMatchObject({
+      approvers: [{ by: 'managers' }],
+    });
     await expect(preview('yes')).rejects.toMatchObject({ code: 'FORBIDDEN' });
     expect(ran).toEqual([]);
   });
@@ -155,7 +169,9 @@ describe('a doubtful reading', () => {
 
   test('that is accepted has all the checks of a call by name', async () => {
     const { say, ran } = await desk();
-    expect(await say('kinda refund 450 on ORD-918', 'yes')).toMatchObject({ approvers: [{ by: 'managers' }] });
+    expect(await say('kinda refund 450 on ORD-918', 'yes')).toMatchObject({
+      approvers: [{ by: 'managers' }],
+    });
     expect(ran).toEqual([]);
   });
 
@@ -204,12 +220,15 @@ describe('a change of subject', () => {
 });
 
 describe('a yes', () => {
-  test.each(['yes', 'Yes!', ' y ', 'ok', 'yes please', 'go ahead'])('"%s" runs the call once', async (yes) => {
-    const { say, ran } = await desk();
-    expect(await say('delete Bob', yes)).toMatchObject({ status: 'EXECUTED' });
-    expect(await say(yes)).toMatchObject({ status: 'REJECTED' });
-    expect(ran).toEqual(['delete-user Bob']);
-  });
+  test.each(['yes', 'Yes!', ' y ', 'ok', 'yes please', 'go ahead'])(
+    '"%s" runs the call once',
+    async (yes) => {
+      const { say, ran } = await desk();
+      expect(await say('delete Bob', yes)).toMatchObject({ status: 'EXECUTED' });
+      expect(await say(yes)).toMatchObject({ status: 'REJECTED' });
+      expect(ran).toEqual(['delete-user Bob']);
+    },
+  );
 
   test.each(['yes but not today', 'ok wait', 'yes?', 'ok...', 'yes if Maria agrees', 'yes no', 'delete Bob'])(
     '"%s" runs nothing',
@@ -230,13 +249,17 @@ describe('a yes', () => {
     const { say, ran } = await desk();
     const { pendingId } = await say('delete Bob');
     await say('no, Alice');
-    await expect(say({ text: 'yes', replyTo: pendingId })).rejects.toMatchObject({ code: 'CONVERSATION_CONFLICT' });
+    await expect(say({ text: 'yes', replyTo: pendingId })).rejects.toMatchObject({
+      code: 'CONVERSATION_CONFLICT',
+    });
     expect(ran).toEqual([]);
   });
 
   test('from an agent runs nothing', async () => {
     const { as, ran } = await desk();
-    await expect(as({ ...ann, agent: true })('delete Bob', 'yes')).rejects.toMatchObject({ code: 'FORBIDDEN' });
+    await expect(as({ ...ann, agent: true })('delete Bob', 'yes')).rejects.toMatchObject({
+      code: 'FORBIDDEN',
+    });
     expect(ran).toEqual([]);
   });
 });

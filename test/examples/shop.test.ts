@@ -122,5 +122,5 @@ test('the command line takes a list, a nested field and a duration', async () =>
 
 test('check says what no sentence can fill', async () => {
   const { status, stdout } = await runCli(['--config', configFile, '-Dtypesafe.provider=lexical', 'check']);
-  expect([status, stdout]).toEqual([0, expect.stringContaining("a sentence cannot fill lines")]);
+  expect([status, stdout]).toEqual([0, expect.stringContaining('a sentence cannot fill lines')]);
 });

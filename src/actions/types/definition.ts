@@ -35,7 +35,17 @@ export interface Step {
 export type JsonArgument =
   string | number | boolean | null | readonly JsonArgument[] | { readonly [key: string]: JsonArgument };
 
-export const CONTROLS = ['text', 'date', 'money', 'period', 'yes-no', 'menu', 'checkboxes', 'list', 'json'] as const;
+export const CONTROLS = [
+  'text',
+  'date',
+  'money',
+  'period',
+  'yes-no',
+  'menu',
+  'checkboxes',
+  'list',
+  'json',
+] as const;
 export type ControlKind = (typeof CONTROLS)[number];
 
 /** The settings that values are checked by. */

@@ -50,9 +50,7 @@ export class Thread {
     const place = this.#append();
     const onCancel = (): void => place.parentElement?.remove();
     const onSend = async ({ values: fields }: Entered): Promise<Faults | undefined> => {
-      const faults = await this.#sendForm(() =>
-        this.#conversation.say({ action: action.name, fields }),
-      );
+      const faults = await this.#sendForm(() => this.#conversation.say({ action: action.name, fields }));
       if (!faults) onCancel();
       return faults;
     };

@@ -177,8 +177,7 @@ export class CallCard {
       approvals.some(({ principal }) => principal === me) || this.call.amendedBy?.includes(me);
     const { inThread } = this.options;
     const confirm = (): Promise<void> => this.#decide(this.decisions.confirm);
-    const reject = (reason?: string): Promise<void> =>
-      this.#decide(() => this.decisions.reject(reason));
+    const reject = (reason?: string): Promise<void> => this.#decide(() => this.decisions.reject(reason));
     return [
       (approvers ? !isMine && !hasHadSay : isMine) &&
         button(isDestructive(this.call) ? 'danger' : 'primary', inThread ? 'Run' : 'Approve', confirm),

@@ -184,7 +184,10 @@ class Field {
     const { element, hint = '' } = control;
     const labelled = (element.role === 'group' ? undefined : firstInput(element)) ?? element;
     labelled.id = uniqueId();
-    const title = [labelOf(path?.at(-1)?.name ?? key, this.argument), optional && h('span', 'aside', ' (optional)')];
+    const title = [
+      labelOf(path?.at(-1)?.name ?? key, this.argument),
+      optional && h('span', 'aside', ' (optional)'),
+    ];
     const label = h('label', { id: uniqueId(), for: labelled.id }, title);
     const help = h('small', { id: uniqueId(), class: 'aside' }, `${description} ${hint}`);
     labelled.setAttribute('aria-labelledby', label.id);

@@ -25,7 +25,11 @@ function columnFor(key: string, { type, enum: names }: Schema): Column | undefin
   const column = { key, description: '', optional: true, isNumber };
   if (type === 'boolean') return { ...column, control: 'yes-no' };
   if (type === 'string' && names)
-    return { ...column, control: 'menu', values: names.map((name) => ({ name: String(name), synonyms: [] })) };
+    return {
+      ...column,
+      control: 'menu',
+      values: names.map((name) => ({ name: String(name), synonyms: [] })),
+    };
   return type === 'string' || isNumber ? { ...column, control: 'text' } : undefined;
 }
 

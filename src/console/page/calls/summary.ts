@@ -81,7 +81,9 @@ export function gistOf(call: Call): Child {
   const leaves = (value: JsonArgument, argument?: ArgumentInfo): string[] => {
     if (typeof value !== 'object') return [String(value)];
     const words = isObject(value) && wordsFor(value, argument);
-    return words ? [words] : Object.values(value ?? {}).flatMap((part: JsonArgument) => leaves(part, argument));
+    return words
+      ? [words]
+      : Object.values(value ?? {}).flatMap((part: JsonArgument) => leaves(part, argument));
   };
   const values = (stepsOf(call) ?? [call]).flatMap((step) =>
     argumentsOf(step)
@@ -109,7 +111,9 @@ function argumentsOf(call: Call): { key: string; value: JsonArgument; argument?:
     Object.entries(values).flatMap(([name, value]) => {
       const key = prefix + name;
       const isNested = isObject(value) && declared.some((one) => one.key.startsWith(`${key}.`));
-      return isNested ? within(value, `${key}.`) : { key, value, argument: declared.find((one) => one.key === key) };
+      return isNested
+        ? within(value, `${key}.`)
+        : { key, value, argument: declared.find((one) => one.key === key) };
     });
   return within(call.arguments ?? {}, '');
 }

@@ -106,7 +106,12 @@ function describeArgument(argument: ArgumentInfo): Child {
       ? `${itemControl ? 'Any' : 'One'} of ${names.join(', ')}${others}.`
       : itemControl && 'One or several.',
   ];
-  return h('div', {}, h('dt', {}, labelOf(key, argument)), h('dd', {}, description, h('small', 'aside', facts)));
+  return h(
+    'div',
+    {},
+    h('dt', {}, labelOf(key, argument)),
+    h('dd', {}, description, h('small', 'aside', facts)),
+  );
 }
 
 const searchTexts = new WeakMap<ActionInfo, string>();
