@@ -10,8 +10,14 @@ export class HelpDesk {
     name: 'create-ticket',
     description: 'Open a new support ticket with a title and a priority.',
     examples: [
-      'raise a critical ticket for the payment outage',
-      'new low priority ticket: typo on the pricing page',
+      {
+        input: 'raise a critical ticket for the payment outage',
+        arguments: { title: 'the payment outage', priority: Priority.CRITICAL },
+      },
+      {
+        input: 'new low priority ticket: typo on the pricing page',
+        arguments: { title: 'typo on the pricing page', priority: Priority.LOW },
+      },
       'log "VPN keeps dropping" as a medium issue',
     ],
   })
@@ -30,7 +36,11 @@ export class HelpDesk {
   @Action({
     name: 'escalate-ticket',
     description: 'Escalate an existing ticket to the next support tier.',
-    examples: ['escalate #18', 'send ticket 7 up to second line', 'ticket 35 needs a higher tier'],
+    examples: [
+      'escalate #18',
+      { input: 'send ticket 7 up to second line', arguments: { ticketId: 7 } },
+      'ticket 35 needs a higher tier',
+    ],
   })
   escalateTicket(@Argument(TICKET_ID) ticketId: number): object {
     return withRecords(({ tickets }) => {

@@ -51,14 +51,17 @@ export class DerivedRegistry extends ActionRegistry {
 /** The actions of another registry, as an engine would see them if they had no `examples`. */
 export class ZeroShotRegistry extends DerivedRegistry {
   constructor(source: ActionRegistry) {
-    super(
-      source
-        .list()
-        .map((action) =>
-          withSignatures({ ...action, marked: [] }, (signature) => ({ ...signature, examples: [] })),
-        ),
-    );
+    super(source.list().map((action) => withoutExamples(action, () => true)));
   }
+}
+
+export function withoutExamples(
+  action: RegisteredAction,
+  isHidden: (input: string) => boolean,
+): RegisteredAction {
+  const marked = action.marked.filter(({ input }) => !isHidden(input));
+  const examples = action.examples.filter((input) => !isHidden(input));
+  return withSignatures({ ...action, marked }, (signature) => ({ ...signature, examples }));
 }
 
 export function withoutExampleFiles(settings: Settings): Settings {

@@ -2,9 +2,11 @@ import type { Caller } from '../actions/caller';
 import { type Settings, valueContext } from '../config/settings';
 import type { Dispatcher } from '../dispatch/dispatcher';
 import { DispatcherError } from '../errors';
-import type { LabelContext } from '../cases/case';
+import type { Case, LabelContext } from '../cases/case';
 import { doubtfulLabels, type LabelWarning } from '../cases/doubtful-labels';
 import { readCases } from '../cases/read-cases';
+import { sentenceKey } from '../engines/taught/wording';
+import { dealOut } from './cross-validation';
 import { type Confusion, type Failure, listConfusions, listFailures } from './failures';
 import { grade, type Outcome } from './grade';
 import {
@@ -16,7 +18,7 @@ import {
   measure,
   type Measures,
 } from './measures';
-import { type CaseError, runCases, type RunOptions } from './run-cases';
+import { type CaseError, type Run, runCases, type RunOptions } from './run-cases';
 import {
   calibrate,
   type Calibration,
@@ -41,6 +43,10 @@ export interface Evaluation {
   readonly mustRefuse: number;
   /** Cases that repeat an earlier sentence. They are no further evidence for a threshold. */
   readonly repeated: number;
+  /** The lines of the cases that the engine had as examples. They flatter the figures, and are no evidence either. */
+  readonly alsoExamples: readonly number[];
+  /** Set where the file was cross-validated. */
+  readonly folds: number | undefined;
   readonly held: number;
   readonly unanswered: number;
   readonly measures: Measures;
@@ -60,6 +66,15 @@ export interface EvaluateOptions extends RunOptions {
   readonly floors?: Floors;
   /** The share of wrong runs to recommend thresholds for. */
   readonly targetError?: number | undefined;
+  /** What the files of `typesafe.examples` teach, which a dispatcher does not tell. */
+  readonly taughtSentences?: readonly string[];
+  readonly crossValidation?: CrossValidation | undefined;
+}
+
+interface CrossValidation {
+  readonly folds: number;
+  /** A dispatcher that has been taught the rest of the file, and none of these. */
+  open(heldOut: readonly Case[]): Promise<Dispatcher>;
 }
 
 /** Measures a dispatcher on a file of cases. It only ever calls `interpret`, so nothing runs. */
@@ -69,26 +84,34 @@ export async function evaluate(
   options: EvaluateOptions = {},
 ): Promise<Evaluation> {
   const { settings } = dispatcher;
-  const { targetError } = options;
+  const { targetError, taughtSentences = [], crossValidation } = options;
   const { context, caller } = await labelContextOf(dispatcher, options.caller);
   const cases = await readCases(file, context);
-  const { outcomes, errors } = await runCases(
-    cases,
-    async (labelled) => {
-      const { input, allowed } = labelled;
-      return grade(
-        labelled,
-        await dispatcher.interpret(input, { ...caller, ...(allowed && { actions: allowed }) }),
-        context,
-      );
-    },
-    options,
-  );
+  const run: Runner = (reader, some, runOptions) =>
+    runCases(
+      some,
+      async (labelled) => {
+        const { input, allowed } = labelled;
+        return grade(
+          labelled,
+          await reader.interpret(input, { ...caller, ...(allowed && { actions: allowed }) }),
+          context,
+        );
+      },
+      runOptions,
+    );
+  const { outcomes, errors } = await (crossValidation
+    ? runFolds(cases, crossValidation, run, options)
+    : run(dispatcher, cases, options));
 
+  const declared = [...context.actions.values()].flatMap(({ examples }) => examples);
+  const known = new Set(crossValidation ? [] : [...declared, ...taughtSentences].map(sentenceKey));
+  const isExample = ({ labelled }: Outcome): boolean => known.has(sentenceKey(labelled.input));
   const measures = measure(outcomes);
   const floors = checkFloors(measures, options.floors ?? {});
   const unanswered = cases.length - outcomes.length;
-  const distinct = withoutRepeats(outcomes);
+  const fresh = outcomes.filter((outcome) => !isExample(outcome));
+  const distinct = withoutRepeats(fresh);
   const unattended = scoredCalls(distinct.filter((outcome) => mayRunUnattended(outcome, settings, context)));
   const models = new Set(outcomes.flatMap(({ interpretation }) => interpretation.model ?? []));
   // The cases that an outage spares are not a fair sample, and a threshold holds for one model.
@@ -101,7 +124,9 @@ export async function evaluate(
     autoConfidence: settings.routing.autoConfidence ?? null,
     cases: outcomes.length,
     mustRefuse: outcomes.filter(({ labelled }) => labelled.action === null).length,
-    repeated: outcomes.length - distinct.length,
+    repeated: fresh.length - distinct.length,
+    alsoExamples: outcomes.filter(isExample).map(({ labelled }) => labelled.line),
+    folds: crossValidation?.folds,
     held: outcomes.filter(({ interpretation }) => interpretation.decision === 'CONFIRM').length,
     unanswered,
     measures,
@@ -115,6 +140,33 @@ export async function evaluate(
     errors,
     warnings: doubtfulLabels(cases, context),
   };
+}
+
+type Runner = (
+  reader: Pick<Dispatcher, 'interpret'>,
+  cases: readonly Case[],
+  options: RunOptions,
+) => Promise<Run<Outcome>>;
+
+/** One dispatcher at a time, since each has an engine of its own. */
+async function runFolds(
+  cases: readonly Case[],
+  crossValidation: CrossValidation,
+  run: Runner,
+  { concurrency, onProgress }: RunOptions,
+): Promise<Run<Outcome>> {
+  const [outcomes, errors]: [Outcome[], CaseError[]] = [[], []];
+  for (const heldOut of dealOut(cases, crossValidation.folds)) {
+    const reader = await crossValidation.open(heldOut);
+    const before = outcomes.length + errors.length;
+    const part = await run(reader, heldOut, {
+      concurrency,
+      onProgress: (done) => onProgress?.(before + done, cases.length),
+    }).finally(() => reader.close());
+    outcomes.push(...part.outcomes);
+    errors.push(...part.errors);
+  }
+  return { outcomes: outcomes.sort((a, b) => a.labelled.line - b.labelled.line), errors };
 }
 
 export async function labelContextOf(

@@ -17,7 +17,7 @@ export interface CaseError {
   readonly message: string;
 }
 
-interface Run<Outcome> {
+export interface Run<Outcome> {
   /** In the order of the file. */
   readonly outcomes: readonly Outcome[];
   readonly errors: readonly CaseError[];

@@ -4,7 +4,10 @@ import { basename, dirname } from 'node:path';
 import { SingleBar } from 'cli-progress';
 
 import type { Caller } from '../../actions/caller';
-import { valueContext } from '../../config/settings';
+import type { ActionRegistry } from '../../actions/registry';
+import type { Case } from '../../cases/case';
+import { type Settings, valueContext } from '../../config/settings';
+import type { DispatcherOptions } from '../../create-dispatcher';
 import type { Dispatcher } from '../../dispatch/dispatcher';
 import { DispatcherError, messageOf } from '../../errors';
 import {
@@ -13,6 +16,7 @@ import {
   withoutExampleFiles,
   ZeroShotRegistry,
 } from '../../evaluation/catalog';
+import { taughtAllBut } from '../../evaluation/cross-validation';
 import { holdsDialogues } from '../../evaluation/dialogues/cases';
 import { type DialogueOptions, evaluateDialogues } from '../../evaluation/dialogues/evaluate';
 import { StandInRegistry } from '../../evaluation/dialogues/stand-ins';
@@ -20,15 +24,17 @@ import { evaluate, type EvaluateOptions } from '../../evaluation/evaluate';
 import { renderHtml } from '../../evaluation/report/html';
 import { renderText } from '../../evaluation/report/text';
 import { createMemoryStore } from '../../stores/memory-store';
+import { readLessons } from '../../teaching/lessons';
 import { toDate } from '../../text/dates';
 import type { Command, Invocation } from '../command';
 import { EXIT, printJson, printLines } from '../terminal';
-import { CLI_CALLER } from '../workspace';
+import { CLI_CALLER, type Workspace } from '../workspace';
 
 const MAX_CONCURRENCY = 64;
+const MAX_FOLDS = 20;
 const CALLER_FIELDS = ['principal', 'context', 'mode'];
 
-type Measuring = EvaluateOptions & DialogueOptions;
+type Measuring = EvaluateOptions & DialogueOptions & { readonly folds: number | undefined };
 
 export const evaluateCases: Command = {
   name: 'eval',
@@ -37,6 +43,7 @@ export const evaluateCases: Command = {
   options: [
     ['--catalog <file>', 'measure these action specs (JSON) in place of your actions'],
     ['--no-examples', "hide the actions' examples from the engine (zero-shot)"],
+    ['--folds <n>', 'cross-validate: measure each of n parts of the file with the rest as examples'],
     ['--now <date>', 'the moment that relative dates count from'],
     ['--caller <json>', 'the principal, context and mode to ask as'],
     ['--concurrency <n>', 'cases at once (default: 4)'],
@@ -61,7 +68,22 @@ export const evaluateCases: Command = {
     const areDialogues = await holdsDialogues(cases);
     checkMeasures(measuring, areDialogues);
 
-    const dispatcher = await openIsolated(invocation, areDialogues, catalog);
+    const subject = await subjectOf(invocation, catalog);
+    const { registry } = subject;
+    const { folds } = measuring;
+    const open = async (heldOut: readonly Case[]): Promise<Dispatcher> =>
+      openIsolated(workspace, {
+        ...subject,
+        registry: await taughtAllBut(heldOut, cases, registry, subject.settings),
+        settings: withoutExampleFiles(subject.settings),
+      });
+    const dispatcher = await openIsolated(workspace, {
+      ...subject,
+      registry: areDialogues ? new StandInRegistry(registry, catalog !== undefined) : registry,
+      // A download draws a progress bar of its own, which must be done before ours begins.
+      preload: folds === undefined,
+    });
+    const lessons = await readLessons(registry.list(), subject.settings);
     const bar = new SingleBar({
       stream: terminal.stderr,
       format: '{bar} {value}/{total} cases, {eta_formatted} left',
@@ -73,6 +95,8 @@ export const evaluateCases: Command = {
       done === 0 ? bar.start(total, 0) : bar.update(done);
     const evaluation = await (areDialogues ? evaluateDialogues : evaluate)(dispatcher, cases, {
       ...measuring,
+      taughtSentences: lessons.map(({ input }) => input),
+      crossValidation: folds === undefined ? undefined : { folds, open },
       onProgress,
     }).finally(() => bar.stop());
 
@@ -89,40 +113,43 @@ export const evaluateCases: Command = {
   },
 };
 
-/** A dispatcher that leaves no trace in the user's store, metrics, audit, webhook or cache of answers. */
-async function openIsolated(
-  { options, workspace }: Invocation,
-  areDialogues: boolean,
-  catalog?: string,
-): Promise<Dispatcher> {
-  const { registry, authorizers } =
+/** What is measured. */
+interface Subject extends DispatcherOptions {
+  readonly registry: ActionRegistry;
+  readonly settings: Settings;
+}
+
+async function subjectOf({ options, workspace }: Invocation, catalog?: string): Promise<Subject> {
+  const { registry, authorizers: authorize } =
     catalog === undefined
       ? await workspace.application()
       : { registry: await readCatalog(catalog), authorizers: [] };
   const settings =
     catalog === undefined ? workspace.settings : settingsForCatalog(workspace.settings, registry);
-  const measured = options.examples === false ? new ZeroShotRegistry(registry) : registry;
+  if (options.examples !== false) return { registry, settings, authorize };
+  return { registry: new ZeroShotRegistry(registry), settings: withoutExampleFiles(settings), authorize };
+}
+
+/** A dispatcher that leaves no trace in the user's store, metrics, audit, webhook or cache of answers. */
+function openIsolated(workspace: Workspace, { settings, ...subject }: Subject): Promise<Dispatcher> {
+  const storage = { ...settings.storage, cache: 'none' } as const;
   return workspace.openDispatcher({
-    registry: areDialogues ? new StandInRegistry(measured, catalog !== undefined) : measured,
-    authorize: authorizers,
-    settings: {
-      ...(options.examples === false ? withoutExampleFiles(settings) : settings),
-      audit: undefined,
-      webhook: undefined,
-      storage: { ...settings.storage, cache: 'none' },
-    },
-    store: createMemoryStore(),
-    // A download draws a progress bar of its own, which must be done before ours begins.
     preload: true,
+    ...subject,
+    settings: { ...settings, audit: undefined, webhook: undefined, storage },
+    store: createMemoryStore(),
   });
 }
 
 /** A floor on a measure that the file does not give would pass unseen. */
-function checkMeasures({ floors = {}, targetError, minOnTheTable }: Measuring, areDialogues: boolean): void {
-  const misplaced = areDialogues ? [targetError, ...Object.values(floors)] : [minOnTheTable];
+function checkMeasures(
+  { floors = {}, targetError, folds, minOnTheTable }: Measuring,
+  areDialogues: boolean,
+): void {
+  const misplaced = areDialogues ? [targetError, folds, ...Object.values(floors)] : [minOnTheTable];
   if (misplaced.every((value) => value === undefined)) return;
   const message = areDialogues
-    ? 'The file holds dialogues, whose only floor is --min-on-the-table.'
+    ? 'The file holds dialogues, which take no --folds, and whose only floor is --min-on-the-table.'
     : '--min-on-the-table is for a file of dialogues, whose cases have "turns".';
   throw new DispatcherError('INVALID_USAGE', message);
 }
@@ -150,12 +177,15 @@ function readEvalOptions(options: Invocation['options'], timeZone: string): Meas
     const flag = `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
     throw new DispatcherError('INVALID_USAGE', `${flag} is "${text}", but must be ${expected}.`);
   };
+  const count = (name: string, least: number, most: number): number | undefined =>
+    read(name, `a whole number from ${least} to ${most}`, (text) =>
+      /^\d+$/.test(text) && Number(text) >= least && Number(text) <= most ? Number(text) : undefined,
+    );
   const floor = (name: string): number | undefined => read(name, 'a share, such as 0.9 or 90%', parseShare);
 
   return {
-    concurrency: read('concurrency', `a whole number from 1 to ${MAX_CONCURRENCY}`, (text) =>
-      /^[1-9]\d*$/.test(text) && Number(text) <= MAX_CONCURRENCY ? Number(text) : undefined,
-    ),
+    concurrency: count('concurrency', 1, MAX_CONCURRENCY),
+    folds: count('folds', 2, MAX_FOLDS),
     targetError: read('targetError', 'a share between 0 and 1, such as 0.02 or 2%', (text) => {
       const share = parseShare(text);
       return share === 0 || share === 1 ? undefined : share;

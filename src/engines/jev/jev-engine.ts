@@ -120,18 +120,20 @@ async function askFirst(
   actions: readonly Signature[],
   strategy: JevStrategy,
 ): Promise<readonly Signature[]> {
+  const withExamples = actionQuestions(actions, true);
+  const routing = questioner.fitsOneRequest(withExamples) ? withExamples : actionQuestions(actions, false);
   const fit = strategy === 'single' && actions.every((action) => candidatesFit(action, sentence));
   // A list takes a question for each word, which is too dear to ask in case.
   const all = fit ? actions.filter(({ parameters }) => !parameters.some(({ many }) => many)) : [];
   const plain = actions.filter(({ parameters }) => parameters.length === 0);
   for (const settled of [all, plain].filter(({ length }) => length > 0)) {
     const aboutEach = settled.flatMap((action) => questionsAbout(action, sentence, 'phrases'));
-    const questions = [...actionQuestions(actions), fitsQuestion(settled), ...aboutEach];
+    const questions = [...routing, fitsQuestion(settled), ...aboutEach];
     if (!questioner.fitsOneRequest(questions)) continue;
     await questioner.ask(questions);
     return settled;
   }
-  await questioner.ask(actionQuestions(actions));
+  await questioner.ask(routing);
   return [];
 }
 

@@ -3,6 +3,7 @@ import type { Constant, Parameter, Signature } from '../../actions/signature';
 import { takesSpan, typeOf } from '../../actions/types';
 import { DispatcherError } from '../../errors';
 import type { Span } from '../../text/span';
+import { shownSentences } from '../shown-examples';
 import { speltConstants } from '../spelt-constants';
 import type { Sentence } from './candidates';
 import type { Option, Question } from './questioner';
@@ -41,8 +42,11 @@ const GATES: readonly Question[] = [
 ];
 
 /** Which action is meant, and the gates that do not depend on it. */
-export function actionQuestions(actions: readonly Signature[]): Question[] {
-  const offered = actions.map((action): Option => [action.name, describe(action)]);
+export function actionQuestions(actions: readonly Signature[], withExamples: boolean): Question[] {
+  const offered = actions.map((action): Option => {
+    const examples = withExamples ? shownSentences(action, actions.length).map((input) => `“${input}”`) : [];
+    return [action.name, describe(action) + (examples.length > 0 ? `\nSuch as: ${examples.join(', ')}` : '')];
+  });
   const options = withWayOut(offered, [NO_ACTION, 'None of these.']);
   return [{ key: ACTION_KEY, instructions: 'Which action is asked for?', options }, ...GATES];
 }

@@ -13,7 +13,7 @@ import { Refusals } from './refusals';
 import { type Distance, DISTANCES, Filler, type Filling, type Template, templateOf } from './templates';
 import { sentenceKey, wordingOf } from './wording';
 
-/** Set under the share of such readings that were right on the fitting suites: see `npm run teaching`. */
+/** All pass the default minimum. A team that asks for more gets only the nearer variants. */
 const CONFIDENCE: Record<Distance, number> = { checked: 0.97, shaped: 0.95, plain: 0.85 };
 
 interface Call extends Filling {

@@ -8,6 +8,7 @@ import { type Block, counted, paragraph, percent, type Section, table } from './
 
 const MAX_CONFUSIONS_SHOWN = 20;
 const MAX_RANKS_SHOWN = 3;
+const MAX_LINES_SHOWN = 10;
 
 const MEASURES: Readonly<Record<keyof Measures, readonly [name: string, meaning: string]>> = {
   actionAccuracy: ['Action accuracy', 'the right action is ranked first'],
@@ -24,7 +25,6 @@ const PROBLEM_NAMES: Readonly<Record<Problem, string>> = {
   RIGHT_BUT_REFUSED: 'right but refused',
 };
 
-/** The conclusions, beginning with the measures, and then the details behind them. */
 const SEVERAL_MODELS: Section = {
   title: 'Several models answered',
   blocks: [
@@ -32,6 +32,7 @@ const SEVERAL_MODELS: Section = {
   ],
 };
 
+/** The conclusions, beginning with the measures, and then the details behind them. */
 export function sectionsOf(evaluation: Evaluation): { summary: Section[]; details: Section[] } {
   const { recommendation, repeated, confusions, kinds, failures, warnings, errors } = evaluation;
   const pairs = confusions
@@ -73,7 +74,13 @@ function measuresSection(evaluation: Evaluation): Section {
     percent(calibration.error),
     counted(calibration.calls, 'call'),
   ]);
+  const { alsoExamples, folds } = evaluation;
+  const lines =
+    alsoExamples.slice(0, MAX_LINES_SHOWN).join(', ') + (alsoExamples.length > MAX_LINES_SHOWN ? ', …' : '');
   const remarks = [
+    folds !== undefined && `Cross-validated in ${folds} parts: each was read with the others as examples.`,
+    alsoExamples.length > 0 &&
+      `The engine has ${counted(alsoExamples.length, 'case')} as examples (line ${lines}). That flatters these figures, and no threshold rests on those. Use --folds 5 to measure each without its own lesson.`,
     held > 0 && `${counted(held, 'call')} would wait for confirmation.`,
     evaluation.warnings.length > 0 &&
       `These figures include ${counted(evaluation.warnings.length, 'doubtful label')}. See "Labels to check".`,
