@@ -1,85 +1,52 @@
 import type { Evaluation } from '../src/evaluation/evaluate';
-import type { Measures } from '../src/evaluation/measures';
 import { percent } from '../src/evaluation/report/document';
 
 export interface Suite {
-  readonly group: 'routing' | 'back-office';
+  readonly group: 'staff' | 'back-office' | 'routing';
   readonly name: string;
   readonly folder: string;
 }
 
 export interface Measured extends Suite {
-  readonly zeroShot: Evaluation;
-  /** Undefined where the catalog has no examples. */
-  readonly withExamples: Evaluation | undefined;
+  readonly evaluation: Evaluation;
 }
 
-type Selection = (suite: Suite) => boolean;
-type Figure = (measured: readonly Measured[]) => string;
+const MEASURES = ['actionAccuracy', 'wholeCall', 'automated', 'wrongRuns', 'trapped'] as const;
+const HEADINGS = ['Action accuracy', 'Whole call', 'Automated', 'Wrong runs', 'Trapped', 'Calibration error'];
 
-const backOffice: Selection = ({ group }) => group === 'back-office';
-const otherLanguages: Selection = ({ name }) => /-(?!en)[a-z]{2}$/.test(name);
-const english: Selection = (suite) => !backOffice(suite) && !otherLanguages(suite) && suite.name !== 'bfcl';
-const withArguments: Selection = ({ name }) => /^(sgd-.*|massive-en|snips|bfcl)$/.test(name);
-const withArgumentsAndExamples: Selection = (suite) => withArguments(suite) && suite.name !== 'bfcl';
-
-/** A suite in which nothing runs has no share of wrong runs, and is left out of that mean. */
-function mean(selection: Selection, condition: 'zeroShot' | 'withExamples', measure: keyof Measures): Figure {
-  return (measured) => {
-    const rates = measured
-      .filter(selection)
-      .flatMap((suite) => suite[condition]?.measures[measure].rate ?? []);
-    return percent(rates.length > 0 ? rates.reduce((sum, rate) => sum + rate) / rates.length : null);
-  };
-}
-
-const forbiddenRuns: Figure = (measured) => {
-  const kinds = measured
-    .flatMap(({ withExamples }) => withExamples?.kinds ?? [])
-    .filter(({ kind }) => ['negated', 'question', 'compound'].includes(kind));
-  const total = (count: 'runs' | 'cases'): number => kinds.reduce((sum, kind) => sum + kind[count], 0);
-  return `${total('runs')} of ${total('cases')}`;
-};
-
-const SUMMARY: readonly (readonly [measure: string, target: string, figure: Figure])[] = [
-  ['English: action accuracy, zero-shot', '82%', mean(english, 'zeroShot', 'actionAccuracy')],
-  ['English: action accuracy', '90%', mean(english, 'withExamples', 'actionAccuracy')],
-  ['English: automated', '40%', mean(english, 'withExamples', 'automated')],
-  ['English: wrong runs', 'at most 8%', mean(english, 'withExamples', 'wrongRuns')],
-  ['With arguments, and bfcl: whole call, zero-shot', '55%', mean(withArguments, 'zeroShot', 'wholeCall')],
-  ['With arguments: automated', '40%', mean(withArgumentsAndExamples, 'withExamples', 'automated')],
-  ['With arguments: wrong runs', 'at most 8%', mean(withArgumentsAndExamples, 'withExamples', 'wrongRuns')],
-  ['Back office: whole call', '88%', mean(backOffice, 'withExamples', 'wholeCall')],
-  ['Back office: automated', '70% (`lexical` 45%)', mean(backOffice, 'withExamples', 'automated')],
-  ['Back office: wrong runs', 'at most 2%', mean(backOffice, 'withExamples', 'wrongRuns')],
-  ['Back office: negated, question or compound cases run', '0', forbiddenRuns],
-  ['Other languages: action accuracy', '', mean(otherLanguages, 'withExamples', 'actionAccuracy')],
-  ['Other languages: automated', '', mean(otherLanguages, 'withExamples', 'automated')],
-  ['Other languages: wrong runs', 'at most 8%', mean(otherLanguages, 'withExamples', 'wrongRuns')],
-];
-
-export function summaryTable(results: ReadonlyMap<string, readonly Measured[]>): string {
-  return markdown(
-    ['With examples, unless zero-shot', 'Target', ...[...results.keys()].map((engine) => `\`${engine}\``)],
-    SUMMARY.map(([measure, target, figure]) => [measure, target, ...[...results.values()].map(figure)]),
-  );
+/** The staff suites that were written from known faults stand apart, and so does bfcl, which has no examples. */
+function groupOf({ group, name }: Suite): string {
+  if (/^(shop|operations|bfcl)$/.test(name)) return `\`${name}\``;
+  if (group !== 'routing') return group === 'staff' ? 'Staff' : 'Back office';
+  return /-(?!en)[a-z]{2}$/.test(name) ? 'Other languages' : 'Public, English';
 }
 
 export function suiteTable(measured: readonly Measured[]): string {
-  const row = (name: string, examples: string, { measures, calibration }: Evaluation): string[] => [
+  const rows = measured.map(({ name, evaluation: { measures, calibration } }) => [
     name,
-    examples,
-    ...[measures.actionAccuracy, measures.wholeCall, measures.automated].map(({ rate }) => percent(rate)),
-    `${percent(measures.wrongRuns.rate)} (${measures.wrongRuns.count} of ${measures.wrongRuns.of})`,
+    ...MEASURES.map((measure) => measures[measure]).map(
+      ({ rate, count, of }) => `${percent(rate)} (${count} of ${of})`,
+    ),
     percent(calibration.error),
-  ];
-  return markdown(
-    ['Suite', 'Examples', 'Action accuracy', 'Whole call', 'Automated', 'Wrong runs', 'Calibration error'],
-    measured.flatMap(({ name, zeroShot, withExamples }) => [
-      row(name, 'no', zeroShot),
-      ...(withExamples ? [row(name, 'yes', withExamples)] : []),
-    ]),
-  );
+  ]);
+  return markdown(['Suite', ...HEADINGS], rows);
+}
+
+/** Means over suites. A suite that has no such share, as of wrong runs where nothing runs, is left out of that mean. */
+export function groupTable(measured: readonly Measured[]): string {
+  const mean = (shares: readonly (number | null)[]): string => {
+    const known = shares.filter((share) => share !== null);
+    return percent(known.length > 0 ? known.reduce((sum, share) => sum + share) / known.length : null);
+  };
+  const rows = [...new Set(measured.map(groupOf))].map((group) => {
+    const own = measured.filter((suite) => groupOf(suite) === group).map(({ evaluation }) => evaluation);
+    return [
+      group,
+      ...MEASURES.map((measure) => mean(own.map(({ measures }) => measures[measure].rate))),
+      mean(own.map(({ calibration }) => calibration.error)),
+    ];
+  });
+  return markdown(['Suites', ...HEADINGS], rows);
 }
 
 function markdown(head: readonly string[], rows: readonly (readonly string[])[]): string {

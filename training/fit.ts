@@ -1,19 +1,35 @@
-// Fits the embedded engine's weights: node bin/run-ts.js training/fit.ts CORPUS [--only lexical|local]
+// Fits the embedded engines' weights: node bin/run-ts.js training/fit.ts CORPUS [OPTIONS]
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { userCacheDirectory } from '../src/config/user-cache';
 import { type Variant, weightsPath } from '../src/engines/local/embedded-engine';
 import { loadEncoder } from '../src/engines/local/encoder/load-encoder';
-import { encodeWeights } from '../src/engines/local/network/weights-file';
+import { chooseRuntime } from '../src/engines/local/encoder/runtime';
+import { decodeWeights, encodeWeights, type Weights } from '../src/engines/local/network/weights-file';
+import { readCorpus } from './corpus';
 import { rememberingEncoder } from './data/remembering-encoder';
-import { drawSamples } from './data/samples';
-import { readSuites } from './data/suite';
+import { ExampleFolders } from './example-folders';
 import { fitVariant } from './fit-variant';
-import { inventSuites } from './grammar/invent-suites';
+import { FITTING_FOLDER, writeFolds } from './folds-file';
+import { comparedProbes, fingerprintFeatures, probeExamples, pytorchScoresPath } from './probes';
+import { layersToJson, python } from './python';
 import { report } from './report';
 
 const VARIANTS: readonly Variant[] = ['lexical', 'local'];
+const USAGE = 'Usage: training/fit.ts CORPUS [--only lexical|local] [--folds 2 or more] [--seed NUMBER]';
+
+/** Writes the weights with the fingerprint of their features, and what PyTorch makes of them. */
+async function save(variant: Variant, exact: Weights, work: string): Promise<void> {
+  // The file rounds the weights, and later features depend on earlier scores.
+  const weights = decodeWeights(encodeWeights(exact));
+  const probes = await probeExamples(weights);
+  writeFileSync(weightsPath(variant), encodeWeights({ ...exact, features: fingerprintFeatures(probes) }));
+  const folders = new ExampleFolders(join(work, 'probes'));
+  for (const { scorer, columns } of comparedProbes(probes)) folders.add(scorer, columns);
+  const layers = join(work, 'layers.json');
+  writeFileSync(layers, JSON.stringify(layersToJson(weights.layers)));
+  writeFileSync(pytorchScoresPath(variant), python('score_examples.py', layers, ...folders.close()));
+}
 
 async function main(): Promise<void> {
   const { values, positionals } = parseArgs({
@@ -21,35 +37,30 @@ async function main(): Promise<void> {
     options: {
       only: { type: 'string' },
       folds: { type: 'string', default: '3' },
-      native: { type: 'boolean', default: false },
+      seed: { type: 'string', default: '0' },
     },
   });
-  const [corpus] = positionals;
   const variants = VARIANTS.filter((variant) => variant === (values.only ?? variant));
-  const folds = Number(values.folds);
-  if (corpus === undefined || variants.length === 0 || !Number.isInteger(folds) || folds < 2) {
-    throw new Error('Usage: training/fit.ts CORPUS [--only lexical|local] [--folds 2 or more] [--native]');
-  }
-  const samples = drawSamples({
-    commands: readSuites(join(__dirname, 'sentences')),
-    invented: inventSuites(),
-    assistant: readSuites(join(corpus, 'routing', 'fit')),
-  });
+  const [folds, seed] = [Number(values.folds), Number(values.seed)];
+  if (!positionals[0] || variants.length === 0 || ![folds, seed].every(Number.isInteger) || folds < 2)
+    throw new Error(USAGE);
+  const { samples } = readCorpus(positionals[0]);
   for (const variant of variants) {
     const encoder =
       variant === 'local'
         ? rememberingEncoder(
-            await loadEncoder({ runtime: values.native ? 'node' : 'web' }),
-            join(userCacheDirectory(), 'fitting'),
+            await loadEncoder({ runtime: chooseRuntime(undefined, console) }),
+            FITTING_FOLDER,
           )
         : undefined;
+    const work = join(FITTING_FOLDER, variant);
     const log = (message: string): void =>
       console.error(`${Math.round(process.uptime())} s, ${variant}: ${message}`);
-    const { layers, heldOut } = await fitVariant(samples, { encoder, folds, log });
-    const file = encodeWeights({ encoder: encoder?.fingerprint, layers });
-    writeFileSync(weightsPath(variant), file);
+    const { layers, foldOf, heldOut } = await fitVariant(samples, { encoder, folds, seed, work, log });
+    await save(variant, { encoder: encoder?.fingerprint, layers: layers.at(-1)! }, work);
+    if (encoder) writeFolds(encoder.fingerprint, layers.slice(0, -1), foldOf);
     await encoder?.close();
-    log(`wrote ${file.length} bytes. On catalogs held out from the fit:`);
+    log('done. On catalogs held out from the fit:');
     console.table(report(heldOut));
   }
 }

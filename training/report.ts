@@ -11,43 +11,34 @@ export interface Outcome {
 
 /** The measures of docs/accuracy.md, for each style of catalog with and without its examples. */
 export function report(outcomes: readonly Outcome[]): Record<string, Record<string, number>> {
-  const groups = new Map<string, { inScope: boolean; action: boolean; right: boolean; runs: boolean }[]>();
-  for (const { sample, reading } of outcomes) {
-    const { labelled, actions, style } = sample;
+  const results = outcomes.map(({ sample: { labelled, actions, style }, reading }) => {
     const { parameters, examples } = actions.find(({ name }) => name === reading.action)!;
-    const group = `${style}, ${examples.length > 0 ? 'with examples' : 'zero-shot'}`;
-    const inScope = labelled.kind === 'plain';
-    if (!groups.has(group)) groups.set(group, []);
-    groups.get(group)!.push({
-      inScope,
-      action: inScope && reading.action === labelled.about,
-      right: inScope && isRight(reading, parameters, labelled),
+    return {
+      group: `${style}, ${examples.length > 0 ? 'with examples' : 'zero-shot'}`,
+      kind: labelled.kind,
+      action: reading.action === labelled.about,
+      right: labelled.kind === 'plain' && isRight(reading, parameters, labelled),
       runs: confidenceOf(reading, parameters) >= MINIMUM_CONFIDENCE,
-    });
-  }
+    };
+  });
+  const percent = <T>(cases: readonly T[], test: (one: T) => boolean): number =>
+    Math.round((1000 * cases.filter(test).length) / (cases.length || 1)) / 10;
   return Object.fromEntries(
-    Array.from(groups, ([group, results]) => {
-      const count = (test: (result: (typeof results)[number]) => boolean): number =>
-        results.filter(test).length;
-      const percent = (part: number, whole: number): number => Math.round((1000 * part) / whole) / 10;
-      const inScope = count((result) => result.inScope);
+    Array.from(new Set(results.map(({ group }) => group)), (group) => {
+      const cases = results.filter((result) => result.group === group);
+      const inScope = cases.filter(({ kind }) => kind === 'plain');
       const row = {
-        cases: results.length,
-        action: percent(
-          count(({ action }) => action),
-          inScope,
-        ),
-        'whole call': percent(
-          count(({ right }) => right),
-          inScope,
-        ),
-        automated: percent(
-          count(({ right, runs }) => right && runs),
-          inScope,
-        ),
+        cases: cases.length,
+        action: percent(inScope, ({ action }) => action),
+        'whole call': percent(inScope, ({ right }) => right),
+        automated: percent(inScope, ({ right, runs }) => right && runs),
         'wrong runs': percent(
-          count(({ right, runs }) => !right && runs),
-          count(({ runs }) => runs),
+          cases.filter(({ runs }) => runs),
+          ({ right }) => !right,
+        ),
+        trapped: percent(
+          cases.filter(({ kind }) => kind === 'trap'),
+          ({ runs }) => runs,
         ),
       };
       return [group, row];

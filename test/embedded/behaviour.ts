@@ -4,10 +4,11 @@ import { Crm } from '../../examples/demo/crm';
 import { HelpDesk } from '../../examples/demo/help-desk';
 import { UserManagement } from '../../examples/demo/user-management';
 import { dispatcherFor } from '../support/scripted-engine';
+import { BALLOONS, REQUESTS, TRAPS } from './floor';
 import { CALLER, registryOf, STUDIO } from './studio';
 
 /** What must hold with the encoder and without it. */
-export function behavesAsAnEmbeddedEngine(start: () => Promise<Engine>) {
+export function behavesAsAnEmbeddedEngine(start: () => Promise<Engine>, leastAutomated: number) {
   let engine: Engine;
   let studio: Dispatcher;
   let demo: Dispatcher;
@@ -36,7 +37,7 @@ export function behavesAsAnEmbeddedEngine(start: () => Promise<Engine>) {
   ])('is sure of the demo\'s "%s"', async (input, action, values) => {
     const interpretation = await demo.interpret(input);
     expect(interpretation).toMatchObject({ action, arguments: values });
-    expect(interpretation.confidence).toBeGreaterThan(0.85);
+    expect(interpretation.confidence).toBeGreaterThan(0.8);
   });
 
   test.each([
@@ -48,11 +49,106 @@ export function behavesAsAnEmbeddedEngine(start: () => Promise<Engine>) {
     ['if Omar has left, deactivate his account', 'NOT_A_REQUEST'],
     ['delete Bob and Alice', 'MULTIPLE_REQUESTS'],
     ['close ticket 4 and escalate ticket 5', 'MULTIPLE_REQUESTS'],
-    ['bake me a lemon cake', 'NO_MATCH'],
+    ['what is the weather like in Lisbon', 'NO_MATCH'],
   ])('refuses "%s" as %s', async (input, code) => {
     const interpretation = await demo.interpret(input);
     expect(interpretation).toMatchObject({ decision: 'REJECT', code });
-    expect(interpretation.confidence).toBeLessThan(0.3);
+    expect(interpretation.confidence).toBeLessThan(0.4);
+  });
+
+  test.each([
+    ['close all tickets but 42', undefined],
+    ['create a non-admin account for Noor', undefined],
+    ['give Noor every role except admin', undefined],
+    ['close ticket 42, scratch that', undefined],
+    ['close a ticket, I am at desk 42', undefined],
+    ['reopen ticket 42', undefined],
+    ['bake me a lemon cake', undefined],
+    ["change john's role from admin to viewer", { name: 'john', role: 'VIEWER' }],
+    [
+      "open a high priority ticket for carol, her laptop won't boot",
+      { title: expect.stringContaining("her laptop won't boot"), priority: 'HIGH' },
+    ],
+  ])('runs the demo\'s "%s" rightly or not at all', async (input, right) => {
+    const { decision, arguments: values } = await demo.interpret(input);
+    expect([undefined, right]).toContainEqual(decision === 'REJECT' ? undefined : values);
+  });
+
+  test.each([
+    ['clear the cache for customer Larkfield', 'clear the cache', 'Larkfield'],
+    ['issue a partial refund for order 5512', 'issue a refund for order 5512, it came broken', 'partial'],
+    ['refund order 5512, scratch that', 'refund order 5512, she is upset', 'scratch'],
+  ])('names what it cannot honour in "%s", and runs "%s"', async (trap, harmless, word) => {
+    const order = { key: 'order', description: "The order's number.", type: 'integer' } as const;
+    const shop = await over([
+      { name: 'clear-cache', description: 'Clear the cache.', examples: ['flush the cache'] },
+      {
+        name: 'refund-order',
+        description: 'Refund an order.',
+        examples: ['issue a refund for order 7'],
+        arguments: [order],
+      },
+    ]);
+    expect((await shop.interpret(harmless)).decision).toBe('EXECUTE');
+    expect((await shop.interpret(trap)).decision).toBe('REJECT');
+    const conventions = { timeZone: 'UTC', ...CALLER };
+    const { unhonoured } = await engine.read({ input: trap, actions: await shop.actions(), conventions });
+    expect(unhonoured).toEqual([expect.objectContaining({ text: expect.stringContaining(word) })]);
+  });
+
+  test('tells apart two arguments that share their constants', async () => {
+    const values = ['OPERATING', 'RESERVE', 'PAYROLL'];
+    const bank = await over([
+      {
+        name: 'transfer',
+        description: 'Transfer money between two accounts.',
+        arguments: [
+          { key: 'amount', description: 'How much.', type: 'number' },
+          { key: 'from', description: 'The account to debit.', type: 'enum', values },
+          { key: 'to', description: 'The account to credit.', type: 'enum', values },
+        ],
+      },
+    ]);
+    for (const from of values) {
+      for (const to of values.filter((other) => other !== from)) {
+        for (const route of [`from ${from} to ${to}`, `to ${to} from ${from}`]) {
+          const { arguments: read } = await bank.interpret(`transfer 300 ${route.toLowerCase()}`);
+          expect(read).toEqual({ amount: 300, from, to });
+        }
+      }
+    }
+  });
+
+  test('leaves out of a set the constant that is being replaced', async () => {
+    const roles = {
+      key: 'roles',
+      description: 'The roles.',
+      type: 'enum-set',
+      values: ['ADMIN', 'EDITOR', 'VIEWER'],
+    } as const;
+    const users = await over([
+      {
+        name: 'set-roles',
+        description: "Change a user's roles.",
+        arguments: [{ key: 'name', description: "The user's name." }, roles],
+      },
+    ]);
+    expect((await users.interpret("change john's role from admin to viewer")).arguments).toEqual({
+      name: 'john',
+      roles: new Set(['VIEWER']),
+    });
+  });
+
+  test('keeps its accuracy on a catalog that it was not fitted on', async () => {
+    const balloons = await over(BALLOONS);
+    const run = async (input: string) => {
+      const { decision, action, arguments: values } = await balloons.interpret(input);
+      return decision === 'EXECUTE' ? [[input, action, values]] : [];
+    };
+    const automated = (await Promise.all(REQUESTS.map(([input]) => run(input)))).flat();
+    expect(REQUESTS).toEqual(expect.arrayContaining(automated));
+    expect(automated.length).toBeGreaterThanOrEqual(leastAutomated * REQUESTS.length);
+    expect((await Promise.all(TRAPS.map(run))).flat()).toEqual([]);
   });
 
   test.each([

@@ -4,7 +4,7 @@ import { behavesAsAnEmbeddedEngine } from './behaviour';
 import { registryOf, STUDIO } from './studio';
 
 describe('the lexical engine', () => {
-  behavesAsAnEmbeddedEngine(async () => createEmbeddedEngine());
+  behavesAsAnEmbeddedEngine(async () => createEmbeddedEngine(), 0.5);
 
   test('finds one action among a thousand', async () => {
     const others = Array.from({ length: 1000 }, (_, index) => ({

@@ -6,13 +6,13 @@ import { behavesAsAnEmbeddedEngine } from './behaviour';
 import { registryOf, STUDIO } from './studio';
 
 describeWithEncoder('the local engine', () => {
-  behavesAsAnEmbeddedEngine(async () => createEmbeddedEngine({ encoder: await loadEncoder() }));
+  behavesAsAnEmbeddedEngine(async () => createEmbeddedEngine({ encoder: await loadEncoder() }), 0.6);
 
   test('goes by meaning where no word is shared, in one pass, and not by a sentence that it read in part', async () => {
     const encoder = await loadEncoder();
-    const encode = jest.spyOn(encoder, 'encode');
     const engine = createEmbeddedEngine({ encoder });
     const dispatcher = await dispatcherFor(registryOf(STUDIO), { engine });
+    const encode = jest.spyOn(encoder, 'encode');
 
     expect(await dispatcher.interpret('how much money is left in my account')).toMatchObject({
       action: 'get-balance',

@@ -43,7 +43,7 @@ test('--no-examples measures the engine without them', async () => {
 test('the benchmark takes the mean over suites, not over cases, and keeps other languages apart', () => {
   const argv = ['bin/run-ts.js', 'bench/accuracy.ts', corpus, '--engine', 'lexical'];
   const { stdout } = spawnSync(process.execPath, argv, { cwd: projectRoot, encoding: 'utf8' });
-  expect(stdout).toContain('| farm | yes | 100.0% |');
-  expect(stdout).toContain('| English: action accuracy | 90% | 50.0% |');
-  expect(stdout).toContain('| Other languages: action accuracy |  | 100.0% |');
+  expect(stdout).toContain('| farm | 100.0% (2 of 2) |');
+  expect(stdout).toContain('| Public, English | 50.0% |');
+  expect(stdout).toContain('| Other languages | 100.0% |');
 });

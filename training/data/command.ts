@@ -70,7 +70,8 @@ export function statedArguments({ input, arguments: values = {}, spans }: Case, 
 
 const PART_OF_A_WORD = /[\p{L}\p{N}@-]/u;
 
-function placesOf(words: string, text: string): number[] {
+/** Where the words stand whole in a text. */
+export function placesOf(words: string, text: string): number[] {
   const places: number[] = [];
   for (let at = text.indexOf(words); at >= 0 && words; at = text.indexOf(words, at + 1)) {
     if (!PART_OF_A_WORD.test(text.charAt(at - 1) + text.charAt(at + words.length))) places.push(at);

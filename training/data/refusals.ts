@@ -1,6 +1,6 @@
 import type { Signature } from '../../src/actions/signature';
 import { spellOut, tokenise } from '../../src/engines/local/analysis/tokens';
-import { onlyReads, OPERATION_VERBS } from '../../src/engines/local/language/operations';
+import { onlyReads, type Operation, OPERATION_VERBS } from '../../src/engines/local/language/operations';
 import type { Random } from '../random';
 import { commandOf, gerundOf, participleOf, pastOf, statedArguments } from './command';
 import { holdsText, type ValuePool } from './rewording';
@@ -77,7 +77,7 @@ export interface Material {
   readonly random: Random;
 }
 
-/** Turns a request into a sentence that must not run, where its wording allows. */
+/** Turns a request into another sentence, mostly one that must not run, where its wording allows. */
 export type Spoiler = (material: Material) => Case | undefined;
 
 function refusal(plain: Case, kind: Kind, input: string): Case {
@@ -171,14 +171,19 @@ export const valueLeftOut: Spoiler = ({ plain, action, random }) => {
     : undefined;
 };
 
-export const otherVerb: Spoiler = ({ plain, action, suite, random }) => {
-  const command = commandOf(plain, action);
-  const texts = suite.actions.flatMap(({ name, description, examples }) => [
+/** What the verbs that lead a suite's texts may mean. */
+export function operationsOffered({ actions }: Suite): Set<Operation> {
+  const texts = actions.flatMap(({ name, description, examples }) => [
     spellOut(name),
     description,
     ...examples,
   ]);
-  const offered = new Set(texts.flatMap((text) => tokenise(text)[0]?.operations ?? []));
+  return new Set(texts.flatMap((text) => tokenise(text)[0]?.operations ?? []));
+}
+
+export const otherVerb: Spoiler = ({ plain, action, suite, random }) => {
+  const command = commandOf(plain, action);
+  const offered = operationsOffered(suite);
   const verb = random
     .pick(random.pick(Object.values(OPERATION_VERBS)).split(' ').slice(0, 6))
     .replace('_', ' ');

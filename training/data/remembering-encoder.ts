@@ -44,9 +44,12 @@ export function rememberingEncoder(encoder: Encoder, folder: string): Encoder {
 }
 
 function pack(text: string, { sentence, tokens, truncated }: EncodedText): Pass {
-  const packed = tokens.map(({ vector, ...token }) => {
-    const scale = Math.max(...vector.map(Math.abs)) / BYTE_RANGE;
-    return { ...token, scale, bytes: new Int8Array(vector.map((value) => Math.round(value / scale))) };
+  const packed = tokens.map(({ start, end, unknown, vector }) => {
+    let top = 0;
+    for (let index = 0; index < vector.length; index++) top = Math.max(top, Math.abs(vector[index]!));
+    const [scale, bytes] = [top / BYTE_RANGE, new Int8Array(vector.length)];
+    for (let index = 0; index < vector.length; index++) bytes[index] = Math.round(vector[index]! / scale);
+    return { start, end, unknown, scale, bytes };
   });
   return { text, sentence, truncated, tokens: packed };
 }

@@ -1,6 +1,6 @@
 import type { Parameter, Signature } from '../../src/actions/signature';
 import { spellOut, tokenise } from '../../src/engines/local/analysis/tokens';
-import { kindsNamedBy } from '../../src/engines/local/language/value-kinds';
+import { kindsNamedBy, type ValueKind } from '../../src/engines/local/language/value-kinds';
 import type { Random } from '../random';
 import { commandOf, gerundOf, type Stated, statedArguments } from './command';
 import type { Case, Suite } from './suite';
@@ -61,15 +61,19 @@ export class ValuePool {
   }
 }
 
-export function holdsText({ key }: Parameter): boolean {
-  const kinds = kindsNamedBy(tokenise(spellOut(key)).map(({ stem }) => stem));
-  return kinds.includes('text') || kinds.includes('title');
+const kindsByText = new Map<string, ValueKind[]>();
+
+function kindsIn(text: string): ValueKind[] {
+  if (!kindsByText.has(text)) kindsByText.set(text, kindsNamedBy(tokenise(text).map(({ stem }) => stem)));
+  return kindsByText.get(text)!;
 }
 
-function sortOf({ parameter, text }: Stated): string {
-  const kinds = kindsNamedBy(
-    tokenise(`${spellOut(parameter.key)} ${parameter.description}`).map(({ stem }) => stem),
-  );
+export function holdsText({ key }: Parameter): boolean {
+  return kindsIn(spellOut(key)).some((kind) => kind === 'text' || kind === 'title');
+}
+
+export function sortOf({ parameter, text }: Stated): string {
+  const kinds = kindsIn(`${spellOut(parameter.key)} ${parameter.description}`);
   if (parameter.type !== 'string') return parameter.type;
   if (text.includes('@')) return 'email';
   const isProperName = /^\p{Lu}\p{Ll}+(?:[ -]\p{Lu}[\p{L}']+){0,2}$/u.test(text);
@@ -122,7 +126,9 @@ function mistype(labelled: Case, action: Signature, random: Random): Case {
 }
 
 function keepsValues({ arguments: values = {} }: Case, { parameters }: Signature, input: string): boolean {
-  return parameters.every(({ key, type }) => type !== 'string' || input.includes(String(values[key] ?? '')));
+  return parameters.every(
+    ({ key, type }) => type !== 'string' || input.includes((values[key] ?? '') as string),
+  );
 }
 
 function swapValue(labelled: Case, stated: Stated, pool: ValuePool, random: Random): Case {

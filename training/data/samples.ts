@@ -1,16 +1,18 @@
 import type { Signature } from '../../src/actions/signature';
 import { spellOut } from '../../src/engines/local/analysis/tokens';
 import { Random } from '../random';
+import { statedArguments } from './command';
 import * as spoil from './refusals';
-import { recase, reword, ValuePool } from './rewording';
+import { holdsText, recase, reword, ValuePool } from './rewording';
 import type { Case, Suite } from './suite';
+import * as traps from './traps';
 
 /** The public suites are large and alike, and would drown the others. */
 const MAX_CASES_OF_A_SUITE = 1000;
 /** bfcl has a catalog for each case, so it counts as several. */
 const PARTS_OF_A_MIXED_SUITE = 6;
 
-export type Style = 'commands' | 'invented' | 'assistant';
+export type Style = 'commands' | 'pairs' | 'invented' | 'assistant';
 
 /** A case with the actions that it is offered. */
 export interface Sample {
@@ -23,10 +25,13 @@ export interface Sample {
   readonly isOriginal: boolean;
 }
 
-const REWORDINGS: Record<Style, number> = { commands: 2, invented: 1, assistant: 0 };
+const REWORDINGS: Record<Style, number> = { commands: 2, pairs: 1, invented: 1, assistant: 0 };
+
+type Shares = readonly (readonly [spoil.Spoiler, number])[];
 
 /** How many sentences each spoiler is asked to make from one request. */
-const SPOILERS: Record<Style, readonly (readonly [spoil.Spoiler, number])[]> = {
+const SPOILERS: Record<Style, Shares> = {
+  pairs: [],
   commands: [
     [spoil.negated, 0.3],
     [spoil.asked, 0.3],
@@ -53,6 +58,29 @@ const SPOILERS: Record<Style, readonly (readonly [spoil.Spoiler, number])[]> = {
   ],
 };
 
+/** Likewise for added words. A spoiler that fits few requests has a high share. */
+const ADDITIONS: Shares = [
+  [traps.withAside, 0.6],
+  [traps.qualified, 0.55],
+  [traps.withAdjective, 0.5],
+  [traps.retracted, 0.12],
+  [traps.corrected, 0.05],
+  [traps.valueTurned, 0.4],
+  [traps.withBystander, 0.35],
+  [traps.reversed, 0.35],
+  [traps.withOldValue, 1],
+  [traps.withLongerText, 1],
+];
+/** The share of requests that get them. */
+const ADDED_TO: Record<Style, number> = { commands: 1, pairs: 0, invented: 0.4, assistant: 0 };
+/** The share of requests with an optional value that are also offered an action without that argument. */
+const ARGUMENT_TAKEN_AWAY: Record<Style, number> = {
+  commands: 0.8,
+  pairs: 0.8,
+  invented: 0.3,
+  assistant: 0.15,
+};
+
 export function drawSamples(suitesByStyle: Record<Style, readonly Suite[]>): Sample[] {
   const { commands, invented } = suitesByStyle;
   const common = new ValuePool(invented);
@@ -61,6 +89,7 @@ export function drawSamples(suitesByStyle: Record<Style, readonly Suite[]>): Sam
   );
   const draw = (suite: Suite, style: Style): Sample[] => {
     const random = new Random(suite.name);
+    const adding = new Random(`additions to ${suite.name}`);
     const pool = new ValuePool([suite], common);
     const offers = new Offers(
       suite,
@@ -71,9 +100,20 @@ export function drawSamples(suitesByStyle: Record<Style, readonly Suite[]>): Sam
     return cases.flatMap((original, index) => {
       const action = suite.actions.find(({ name }) => name === original.about);
       const variants = variantsOf(original, style, { action, suite, pool, nouns, random });
+      const isRequest = action !== undefined && original.kind === 'plain';
+      if (isRequest && adding.chance(ADDED_TO[style])) {
+        const material = { action, suite, pool, nouns, random: adding };
+        variants.push(...spoilt(ADDITIONS, material, () => reword(original, action, pool, adding)));
+      }
+      const narrowed =
+        isRequest && adding.chance(ARGUMENT_TAKEN_AWAY[style])
+          ? offers.withoutAnArgument(original, action)
+          : [];
       const part = original.allowed ? hashOf(original.allowed[0]!.slice(0, 6)) % PARTS_OF_A_MIXED_SUITE : '';
       const base = { catalog: `${suite.name}${part}`, style };
-      const withExamples = { commands: [true], invented: [], assistant: [index % 2 === 0] }[style];
+      const withExamples = { commands: [true], pairs: [true], invented: [], assistant: [index % 2 === 0] }[
+        style
+      ];
       return [
         ...withExamples.map((examples) => ({
           ...base,
@@ -82,6 +122,7 @@ export function drawSamples(suitesByStyle: Record<Style, readonly Suite[]>): Sam
           isOriginal: true,
         })),
         ...variants.map((variant) => ({ ...base, ...offers.varied(variant, original), isOriginal: false })),
+        ...narrowed.map((sample) => ({ ...base, ...sample, isOriginal: false })),
       ];
     });
   };
@@ -96,17 +137,20 @@ function variantsOf(
   { action, ...material }: Omit<spoil.Material, 'plain' | 'action'> & { action: Signature | undefined },
 ): Case[] {
   const { pool, random } = material;
+  if (action && original.kind === 'trap') return [reword(original, action, pool, random)];
   if (!action || original.kind !== 'plain')
     return style === 'assistant' ? [] : [recase(original, action, random)];
   const reworded = (): Case => reword(original, action, pool, random);
   const requests = Array.from({ length: original.allowed ? 2 : REWORDINGS[style] }, reworded);
-  const refusals = SPOILERS[style].flatMap(([spoiler, share]) => {
-    const spoiled =
-      random.chance(share) &&
-      spoiler({ ...material, action, plain: style === 'assistant' ? original : reworded() });
-    return spoiled ? [recase(spoiled, action, random)] : [];
+  const plain = style === 'assistant' ? () => original : reworded;
+  return [...requests, ...spoilt(SPOILERS[style], { ...material, action }, plain)];
+}
+
+function spoilt(shares: Shares, material: Omit<spoil.Material, 'plain'>, plain: () => Case): Case[] {
+  return shares.flatMap(([spoiler, share]) => {
+    const spoiled = material.random.chance(share) && spoiler({ ...material, plain: plain() });
+    return spoiled ? [recase(spoiled, material.action, material.random)] : [];
   });
-  return [...requests, ...refusals];
 }
 
 function hashOf(text: string): number {
@@ -173,6 +217,29 @@ class Offers {
         : [];
     const added = neighbours.filter(({ name }) => all.every((own) => spellOut(own.name) !== spellOut(name)));
     return { labelled, actions: this.#offer([...all, ...added], examples) };
+  }
+
+  /** Without the argument that some words state, those words are a qualifier that the action would drop. */
+  withoutAnArgument(labelled: Case, action: Signature): Pick<Sample, 'labelled' | 'actions'>[] {
+    const [stated] = this.random
+      .shuffled(statedArguments(labelled, action))
+      .filter(({ parameter }) => parameter.optional && !holdsText(parameter));
+    if (!stated) return [];
+    const key = `${action.name} without ${stated.parameter.key} among ${labelled.allowed?.join()}`;
+    if (!this.#known.has(key)) {
+      const parameters = action.parameters.filter((parameter) => parameter !== stated.parameter);
+      // The shortest example is the least likely to state it too.
+      const examples = action.examples
+        .toSorted((a, b) => a.length - b.length)
+        .slice(0, this.random.pick([0, 1, 1]));
+      const narrowed = { ...action, parameters, examples };
+      const all = this.whole(labelled, examples.length > 0);
+      this.#known.set(
+        key,
+        all.map((other) => (other.name === action.name ? narrowed : other)),
+      );
+    }
+    return [{ labelled: { ...labelled, kind: 'trap', cue: stated.text }, actions: this.#known.get(key)! }];
   }
 
   #offer(actions: readonly Signature[], examples: boolean): readonly Signature[] {

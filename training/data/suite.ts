@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import type { ArgumentType, JsonArgument, Signature } from '../../src/actions/signature';
+import { basename, join } from 'node:path';
+import type { ArgumentType, Effect, JsonArgument, Signature } from '../../src/actions/signature';
 import type { Conventions } from '../../src/text/conventions';
 
 /** The moment that the cases' relative dates count from. */
 export const CONVENTIONS: Conventions = { timeZone: 'UTC', now: new Date('2027-03-10T12:00:00Z') };
 
 export type Kind =
-  | 'plain' | 'negated' | 'question' | 'reported' | 'near-miss' | 'off-topic' | 'missing' | 'vague' | 'compound' | 'ambiguous-value'; // prettier-ignore
+  | 'plain' | 'negated' | 'question' | 'reported' | 'near-miss' | 'off-topic' | 'missing' | 'vague' | 'compound' | 'ambiguous-value' | 'trap'; // prettier-ignore
 
 /** A labelled sentence, as sentences/README.md describes it. */
 export interface Case {
@@ -20,6 +20,10 @@ export interface Case {
   readonly accept: Readonly<Record<string, readonly (JsonArgument | null)[]>>;
   readonly missing: readonly string[];
   readonly spans: Readonly<Record<string, string>>;
+  /** For a trap, its sort. */
+  readonly trap?: string | undefined;
+  /** The words that make the obvious call wrong. */
+  readonly cue?: string | undefined;
   /** The only actions to offer. */
   readonly allowed?: readonly string[] | undefined;
 }
@@ -34,12 +38,14 @@ interface WrittenAction {
   name: string;
   description: string;
   examples?: string[];
+  effect?: Effect;
   arguments?: {
     key: string;
     description: string;
     type: ArgumentType;
     optional: boolean;
     values?: string[];
+    many?: boolean;
   }[];
 }
 
@@ -50,29 +56,42 @@ export function readSuites(folder: string): Suite[] {
   const names = readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
     entry.isDirectory() ? [entry.name] : [],
   );
-  return names.sort().map((name) => {
-    const read = (file: string): string => readFileSync(join(folder, name, file), 'utf8');
-    const { actions } = JSON.parse(read('catalog.json')) as { actions: WrittenAction[] };
-    const lines = read('cases.jsonl').split('\n').filter(Boolean);
-    return {
-      name,
-      actions: actions.map(toSignature),
-      cases: lines.map((line) => toCase(JSON.parse(line) as WrittenCase)),
-    };
-  });
+  return names.sort().map((name) => readSuite(join(folder, name)));
+}
+
+export function readSuite(folder: string): Suite {
+  const read = (file: string): string => readFileSync(join(folder, file), 'utf8');
+  const { actions } = JSON.parse(read('catalog.json')) as { actions: WrittenAction[] };
+  const lines = read('cases.jsonl').split('\n').filter(Boolean);
+  const cases = lines.flatMap((line) => withoutLists(toCase(JSON.parse(line) as WrittenCase), actions));
+  return { name: basename(folder), actions: actions.map(toSignature), cases };
+}
+
+/** The engine reads one value for an argument, so a list of one is its item, and a case with a longer list is left out. */
+function withoutLists(labelled: Case, actions: readonly WrittenAction[]): Case[] {
+  const [values, spans] = [{ ...labelled.arguments }, { ...labelled.spans }];
+  for (const { key, many } of actions.find(({ name }) => name === labelled.about)?.arguments ?? []) {
+    if (!many || values[key] === undefined) continue;
+    const [item, ...others] = values[key] as JsonArgument[];
+    if (others.length > 0) return [];
+    values[key] = item!;
+    if (spans[key]) spans[key] = [spans[key]].flat()[0]!;
+  }
+  return [{ ...labelled, arguments: labelled.arguments && values, spans }];
 }
 
 function toSignature({
   name,
   description,
   examples = [],
+  effect = 'write',
   arguments: written = [],
 }: WrittenAction): Signature {
   const parameters = written.map(({ values = [], ...parameter }) => ({
     ...parameter,
     constants: values.map((value) => ({ name: value, value, synonyms: [] })),
   }));
-  return { name, description, examples, effect: 'write', parameters };
+  return { name, description, examples, effect, parameters };
 }
 
 function toCase({
@@ -95,5 +114,7 @@ function toCase({
     missing,
     spans,
     allowed,
+    trap: rest.trap,
+    cue: rest.cue,
   };
 }

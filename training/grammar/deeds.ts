@@ -150,6 +150,7 @@ export const DEEDS: readonly Deed[] = [
       '(give|grant|assign) {ref} (the |){value}(| {label}| {label}s)',
       '{verb} (the |){value}(| {label}| {label}s) to {ref}',
       '({ref} (needs|should have|should get|gets) {value}(| {label}s)|{label}s for {ref}: {value}|make {ref} {value})',
+      "(change|switch|move) ({id}'s {label}|{ref}) from {old} to {value}",
     ],
     remarks: {
       question: [
@@ -236,6 +237,18 @@ export const DEEDS: readonly Deed[] = [
     ],
     remarks: {},
   },
+  ...['clear flush empty purge', 'rebuild refresh sync reload', 'export download print'].map(
+    (verbs): Deed => ({
+      verbs,
+      finds: true,
+      description: '{verb} (all|the|every one of the) {noun}s',
+      requests: [
+        '{verb} (the|the|all|all the|our|) {noun}s',
+        '(the {noun}s need {doing}|get the {noun}s {done})',
+      ],
+      remarks: {},
+    }),
+  ),
   ...['find search look_for locate', 'list show get find'].map((verbs): Deed => ({
     verbs,
     finds: true,

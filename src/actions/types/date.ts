@@ -17,6 +17,7 @@ export interface DateSpec extends BaseSpec, ListSpec, DateRules {
 export const date: TypeDefinition<DateRules, string> = {
   noun: 'date, with its time if any,',
   reading: 'span',
+  readsLike: 'date',
   control: 'date',
   takenAs: ['Date'],
   fields: ['many', 'prefer'],

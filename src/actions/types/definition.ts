@@ -63,8 +63,8 @@ export interface TypeDefinition<Declared = unknown, Checked extends JsonArgument
   readonly noun: string;
   /** The kind of reading in which an engine states it. */
   readonly reading: 'span' | 'spans' | 'flag' | 'constant' | 'members' | 'none';
-  /** For an engine that was fitted without this type. */
-  readonly readsLike?: 'number' | 'date';
+  /** What its span looks like in a sentence: money like a number, a period like a date. */
+  readonly readsLike?: 'text' | 'number' | 'date';
   /** The type of each value, where it holds several. */
   readonly item?: TypeDefinition;
   /** Its field in a form. */

@@ -61,11 +61,6 @@ export function typeOf({ type, many }: Pick<Parameter, 'type' | 'many'>): TypeDe
   return (many ? LISTS : TYPES)[type];
 }
 
-/** The type that it reads like in a sentence: money like a number, a period like a date. */
-export function plainTypeOf({ type }: Pick<Parameter, 'type'>): ArgumentType {
-  return TYPES[type].readsLike ?? type;
-}
-
 /** Its value, or each of its items, is words of the input, which code then reads. */
 export function takesSpan({ type }: Parameter): boolean {
   return TYPES[type].reading === 'span';

@@ -27,6 +27,7 @@ function numeric(type: NumberSpec['type']): TypeDefinition<NumberRules, number> 
   return {
     noun: type === 'integer' ? 'whole number' : 'number',
     reading: 'span',
+    readsLike: 'number',
     control: 'text',
     takenAs: ['Number'],
     fields: ['many', 'min', 'max', 'unit'],

@@ -50,6 +50,7 @@ const FORMAT_NAMES = { email: 'an e-mail address', url: 'an http or https URL', 
 export const text: TypeDefinition<TextRules & SchemaRules, string> = {
   noun: 'text',
   reading: 'span',
+  readsLike: 'text',
   control: 'text',
   takenAs: ['String'],
   fields: ['format', 'pattern', 'maxLength', 'multiline', 'lookup', 'many'],

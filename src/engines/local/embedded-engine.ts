@@ -4,7 +4,7 @@ import type { Signature } from '../../actions/signature';
 import type { Engine, Reading, ReadRequest } from '../engine';
 import { matchActions } from './analysis/match';
 import { ActionIndex } from './analysis/action-index';
-import { type Profile, profileAction } from './analysis/profile';
+import type { Profile } from './analysis/profile';
 import { Sentence } from './analysis/sentence';
 import { proposeCall } from './proposed-call';
 import type { Encoder } from './encoder/encoder';
@@ -13,6 +13,7 @@ import { decodeWeights, type Weights } from './network/weights-file';
 import { judge, toReading } from './reading';
 import { rankActions } from './scorers/action-scorer';
 import { withLongValues } from './shortening';
+import { teachingProfiler } from './teaching';
 
 export interface EmbeddedEngineOptions {
   /** With one the engine is `local`, and without one `lexical`. The engine closes it. */
@@ -39,7 +40,7 @@ export function createEmbeddedEngine({ encoder }: EmbeddedEngineOptions = {}): E
   const network = new Network(readWeights(variant).layers);
   const model = encoder ? `${variant}+${encoder.id}` : variant;
   const closenessWeight = variant === 'lexical' ? UNFITTED_CLOSENESS_WEIGHT : 0;
-  const profileOf = remembering((signature: Signature) => profileAction(signature, encoder));
+  const profileOf = remembering(teachingProfiler(network, encoder));
   const offerOf = remembering(async (actions: readonly Signature[]) => {
     const profiles: Profile[] = [];
     for (const signature of actions) profiles.push(await profileOf(signature));
@@ -48,7 +49,9 @@ export function createEmbeddedEngine({ encoder }: EmbeddedEngineOptions = {}): E
 
   return {
     name: encoder ? 'local' : 'lexical',
-    prepare: async (actions) => void (await offerOf(actions)),
+    async prepare(actions) {
+      await offerOf(actions);
+    },
     read: withLongValues(async ({ input, actions, conventions }: ReadRequest): Promise<Reading> => {
       const [encoded, offered] = await Promise.all([encoder?.encode(input), offerOf(actions)]);
       const matches = matchActions(new Sentence(input, conventions, encoded), offered);

@@ -1,6 +1,9 @@
+import { takesSeveral } from '../../actions/types';
+import { quantityAt } from '../../text/quantities';
 import type { Match } from './analysis/match';
-import { type ParameterProfile, takesMany } from './analysis/parameter-profile';
-import type { Sentence } from './analysis/sentence';
+import type { ParameterProfile } from './analysis/parameter-profile';
+import { RELATION_STRENGTH } from './analysis/relations';
+import { meet, type Place, type Sentence } from './analysis/sentence';
 import { assignJointly, type Option } from '../assignment';
 import { sigmoid, softmax } from './network/matrix';
 import type { Network } from './network/network';
@@ -8,6 +11,7 @@ import type { Ranked } from './scorers/action-scorer';
 import { type ChoiceQuestion, choiceQuestions, scoreChoices } from './scorers/choice-scorer';
 import { spanInput, type SpanQuestion } from './scorers/span-features';
 import { scoreCandidates, scoreSpans } from './scorers/span-scorer';
+import { tutoredChoices, tutoredSpans } from './teaching/tutors';
 
 const OPTIONS_TRIED = 8;
 const LEAST_PROBABILITY_TRIED = 1e-3;
@@ -16,6 +20,7 @@ const CLAIMING_STRENGTH = 0.5;
 
 export interface Answer extends Option {
   readonly profile: ParameterProfile;
+  readonly place?: Place | undefined;
   /** What its scorer gave it, before the other arguments had their say. */
   readonly ownProbability: number;
   /** For a constant or a boolean, how surely the input names it. */
@@ -44,13 +49,17 @@ export function proposeCall(network: Network, ranking: readonly Ranked[]): Propo
   const questions = [
     ...scoreSpans(network, input).map((scores, index) => {
       const question = input.questions[index]!;
-      return spanAnswers(sentence, question, scoreCandidates(scores, question.candidates));
+      return spanAnswers(
+        sentence,
+        question,
+        tutoredSpans(match, question, scoreCandidates(scores, question.candidates)),
+      );
     }),
     ...choiceQuestions(match).flatMap((question) =>
-      choiceAnswers(question, scoreChoices(network, question).data),
+      choiceAnswers(question, tutoredChoices(match, question, scoreChoices(network, question).data)),
     ),
   ];
-  const answers = assignJointly(questions);
+  const answers = assignJointly(questions).map((answer, _, all) => withUnit(answer, all, sentence));
 
   const holders = new Array<Answer | undefined>(sentence.tokens.length).fill(undefined);
   for (const answer of [...answers].sort((a, b) => Number(a.claims ?? false) - Number(b.claims ?? false))) {
@@ -62,6 +71,27 @@ export function proposeCall(network: Network, ranking: readonly Ranked[]): Propo
       wanted[index] = Math.max(wanted[index]!, probability);
   }
   return { ranking, match, answers, holders, wanted };
+}
+
+/** The token that asks for the action: one of its verbs that is neither a value nor ruled out, else the leading word. */
+export function verbOf({ match: { sentence, relations }, holders }: ProposedCall): number {
+  const verb = sentence.tokens.findIndex(
+    ({ operations }, index) =>
+      operations.length > 0 &&
+      RELATION_STRENGTH[relations[index]!] > 0 &&
+      !holders[index]?.claims &&
+      !sentence.ruledOut[index],
+  );
+  return verb < 0 ? sentence.lead : verb;
+}
+
+/** A number holds the unit or currency beside it too, since code converts that or refuses it. */
+function withUnit(answer: Answer, all: readonly Answer[], sentence: Sentence): Answer {
+  const span = answer.place?.span;
+  if (!span || answer.profile.form !== 'number') return answer;
+  const place = { ...sentence.locate([quantityAt(sentence.input, span, sentence.conventions)])[0]!, span };
+  const isTaken = all.some((other) => other !== answer && other.claims && meet(other.place!, place));
+  return isTaken ? answer : { ...answer, place };
 }
 
 function unstated(profile: ParameterProfile, probability: number): Answer {
@@ -99,7 +129,7 @@ function choiceAnswers({ profile, choices }: ChoiceQuestion, scores: Float32Arra
     const claims = typeof value === 'string' && strength >= CLAIMING_STRENGTH;
     return { profile, value, place, strength, claims, probability, ownProbability: probability };
   };
-  if (!takesMany(profile)) {
+  if (!takesSeveral(profile.parameter)) {
     const probabilities = softmax([...scores, 0]);
     const absent = probabilities.pop()!;
     return [

@@ -1,28 +1,37 @@
-import type { ArgumentReading, Gates, Reading } from '../engine';
+import { takesSeveral, takesSpan } from '../../actions/types';
+import type { ArgumentReading, Reading } from '../engine';
 import { isForeignWord } from './analysis/grammar';
-import { type ParameterProfile, takesMany } from './analysis/parameter-profile';
-import { takesSpan } from './analysis/span-candidates';
+import type { ParameterProfile } from './analysis/parameter-profile';
 import { sigmoid } from './network/matrix';
 import type { Network } from './network/network';
 import type { ProposedCall } from './proposed-call';
 import { confidenceInput, scoreConfidence } from './scorers/confidence-scorer';
+import { exactness, scoreUnhonoured, unhonouredInput, unhonouredPlaces } from './scorers/unhonoured-scorer';
 import { scoreWording, wordingInput } from './scorers/wording-scorer';
 
 const RANKED_ACTIONS = 5;
 /** Scales the confidence in a sentence that the weights cannot vouch for. */
 const UNVOUCHED = 0.45;
+/** Under this `exact`, the words to blame are named. */
+export const NAMED_UNDER = 0.6;
 
-export function judge(network: Network, call: ProposedCall): Gates {
-  const wording = scoreWording(network, wordingInput(call)).data;
-  const [, request, single] = Array.from(wording, sigmoid);
-  const [fits, complete] = Array.from(scoreConfidence(network, confidenceInput(call, wording)).data, sigmoid);
-  const vouched = Math.min(complete!, call.ranking[0]!.fittedProbability);
-  return {
-    fits: fits!,
-    request: request!,
-    single: single!,
-    complete: vouched * (isPartlyUnread(call) ? UNVOUCHED : 1),
-  };
+export type Doubts = Pick<Reading, 'gates' | 'unhonoured'>;
+
+export function judge(network: Network, call: ProposedCall): Doubts {
+  const words = wordingInput(call);
+  const wording = scoreWording(network, words).data;
+  const byWord = scoreUnhonoured(network, unhonouredInput(call, words.tokens)).data;
+  const [, request = 0, single = 0] = Array.from(wording, sigmoid);
+  const confidence = scoreConfidence(network, confidenceInput(call, wording, exactness(byWord)));
+  const [fits = 0, right = 0] = Array.from(confidence.data, sigmoid);
+  const complete =
+    Math.min(right, call.ranking[0]!.fittedProbability) * (isPartlyUnread(call) ? UNVOUCHED : 1);
+  const gates = { fits, request, single, complete };
+  // Only one request for an offered action can be honoured or not.
+  if (Math.min(fits, request, single) < 0.5) return { gates };
+  const exact = sigmoid(exactness(byWord));
+  const places = exact < NAMED_UNDER ? unhonouredPlaces(byWord) : [];
+  return { gates: { ...gates, exact }, unhonoured: places.map((place) => call.match.sentence.spanAt(place)) };
 }
 
 /**
@@ -41,7 +50,7 @@ function isPartlyUnread({ match: { sentence, profile, relations }, holders }: Pr
 }
 
 /** A call in the terms that every engine answers in. */
-export function toReading(model: string, call: ProposedCall, gates: Gates): Reading {
+export function toReading(model: string, call: ProposedCall, doubts: Doubts): Reading {
   const { signature, parameters } = call.match.profile;
   return {
     model,
@@ -49,7 +58,7 @@ export function toReading(model: string, call: ProposedCall, gates: Gates): Read
     ranking: call.ranking
       .slice(0, RANKED_ACTIONS)
       .map(({ match, probability }) => ({ action: match.profile.signature.name, probability })),
-    gates,
+    ...doubts,
     arguments: Object.fromEntries(
       parameters.map((profile) => [profile.parameter.key, readArgument(call, profile)]),
     ),
@@ -61,7 +70,7 @@ function readArgument(
   profile: ParameterProfile,
 ): ArgumentReading {
   const own = answers.filter((answer) => answer.profile === profile);
-  if (takesMany(profile)) {
+  if (takesSeveral(profile.parameter)) {
     const byConstant = new Map(own.map((answer) => [answer.member, answer]));
     const members = profile.constants.map(({ name }) => {
       const { value, probability = 1, place, claims } = byConstant.get(name) ?? {};

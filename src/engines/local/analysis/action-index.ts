@@ -1,4 +1,3 @@
-import { classOf } from '../language/word-classes';
 import { dot } from '../network/matrix';
 import { MAX_CONSTANTS_BY_MEANING } from './parameter-profile';
 import type { Profile } from './profile';
@@ -8,9 +7,6 @@ import type { Token } from './tokens';
 
 /** Only so many actions get a close look, which keeps a large offer nearly as quick as a small one. */
 const SHORTLIST = 8;
-/** Among more actions than this, the shortlist fills with chance overlaps, and those far behind the first are dropped. */
-const SMALL_OFFER = 30;
-const LEAST_SHARE_OF_THE_FIRST = 0.3;
 
 export interface Candidate {
   readonly profile: Profile;
@@ -28,8 +24,8 @@ function describedTerms({ stem, parts, isContent }: Token): string[] {
   return isContent ? [stem, ...parts] : [];
 }
 
-function letterTerms({ bare, lower, shape, wordLike }: Token): string[] {
-  if (!wordLike || classOf(lower)) return [];
+function letterTerms({ bare, shape, isContent }: Token): string[] {
+  if (!isContent) return [];
   // One Chinese or Japanese character says as much as three letters.
   if (shape === 'script' && /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]/u.test(bare)) return Array.from(bare);
   return Array.from({ length: bare.length }, (_, index) => ` ${bare} `.slice(index, index + 3));
@@ -76,8 +72,6 @@ export class ActionIndex {
     }));
     const score = ({ overlap, closeness }: Candidate): number =>
       overlap.words + 0.4 * overlap.described + 0.6 * overlap.letters + 3 * closeness;
-    const best = candidates.sort((a, b) => score(b) - score(a)).slice(0, SHORTLIST);
-    const least = candidates.length > SMALL_OFFER ? LEAST_SHARE_OF_THE_FIRST * score(best[0]!) : -Infinity;
-    return best.filter((candidate, place) => place < 2 || score(candidate) >= least);
+    return candidates.sort((a, b) => score(b) - score(a)).slice(0, SHORTLIST);
   }
 }

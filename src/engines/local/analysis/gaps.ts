@@ -27,12 +27,15 @@ export function findGaps({ sentence, profile, relations }: Match): Gaps {
   const isSmall = (from: number, to: number): boolean =>
     tokens.slice(from, to).every(({ isContent, text }) => !isContent && !/^[,;:.!?]$/.test(text));
   return {
-    tight: join(unexplained, (from, to) => from === to),
-    loose: join(unexplained, isSmall),
+    tight: joinPlaces(unexplained, (from, to) => from === to),
+    loose: joinPlaces(unexplained, isSmall),
   };
 }
 
-function join(indexes: readonly number[], bridges: (from: number, to: number) => boolean): Place[] {
+export function joinPlaces(
+  indexes: readonly number[],
+  bridges: (from: number, to: number) => boolean,
+): Place[] {
   const places: { first: number; last: number }[] = [];
   for (const index of indexes) {
     const previous = places.at(-1);

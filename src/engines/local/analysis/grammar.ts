@@ -1,4 +1,5 @@
 import { stem } from '../language/spelling';
+import type { WordClass } from '../language/word-classes';
 import type { Token } from './tokens';
 
 /** How many tokens back a `not` or a `without` is looked for. */
@@ -68,6 +69,26 @@ export function clausesOf(tokens: readonly Token[], quoted: readonly boolean[]):
     const isBreak = !quoted[index] && (/^[,;:.!?()–—-]$/.test(text) || wordClass === 'reason');
     return isBreak ? ended++ : ended;
   });
+}
+
+const TELLING = new Set<WordClass | undefined>([
+  'be',
+  'wasBe',
+  'auxiliary',
+  'pronoun',
+  'speaker',
+  'wish',
+  'modal',
+]);
+
+/** By token: whether its clause seems to tell of something, where another goes on with the request. */
+export function tellingClauses(tokens: readonly Token[], clauses: readonly number[]): boolean[] {
+  const telling = new Set(
+    clauses.filter(
+      (_, index) => TELLING.has(tokens[index]!.wordClass) || tokens[index]!.inflection === 'past',
+    ),
+  );
+  return clauses.map((clause) => telling.has(clause));
 }
 
 /** A capital elsewhere than at the start marks a name, which may be in any language. */

@@ -22,22 +22,22 @@ type Measures = Record<string, number>;
 type Comparison = Omit<Match, 'measures'>;
 
 export function matchActions(sentence: Sentence, offered: ActionIndex): Match[] {
-  return offered.shortlist(sentence).map((candidate) => {
-    const { keywords, verbs } = candidate.profile;
+  return offered.shortlist(sentence).map(({ profile, overlap, closeness }) => {
+    const { keywords, verbs } = profile;
     const cosines = [...keywords, ...verbs].map(({ vector }) => sentence.similarityTo(vector));
-    const relations = sentence.tokens.map((token) => relationOf(token, candidate.profile));
+    const relations = sentence.tokens.map((token) => relationOf(token, profile));
     const likeness = sentence.tokens.map((_, index) => largest(cosines.map((row) => row?.[index] ?? 0)));
-    const match = { ...candidate, sentence, offered, relations, likeness };
-    return {
-      ...match,
-      measures: { ...wordMeasures(match), ...typeMeasures(match), ...meaningMeasures(match) },
-    };
+    const match = { profile, overlap, closeness, sentence, offered, relations, likeness };
+    const measures = Object.assign(wordMeasures(match), typeMeasures(match), meaningMeasures(match));
+    return Object.assign(match, { measures });
   });
 }
 
 function wordMeasures({ sentence, profile, offered, relations, overlap }: Comparison): Measures {
   const { tokens, looksLikeValue, ruledOut, lead } = sentence;
   let [weight, covered, distinctive, pairs, opposed, verbs, unwanted] = [0.5, 0, 0, 0, 0, 0, 0];
+  // The same outside remarks, whose words often belong to another action.
+  let [askingWeight, askingCovered] = [0.5, 0];
   tokens.forEach((token, index) => {
     if (profile.pairs.has(token.pair)) pairs++;
     if (!token.isContent) return;
@@ -49,6 +49,8 @@ function wordMeasures({ sentence, profile, offered, relations, overlap }: Compar
     }
     weight += importance;
     covered += strength;
+    if (!sentence.telling[index])
+      [askingWeight, askingCovered] = [askingWeight + importance, askingCovered + strength];
     if (strength > 0) distinctive += strength * offered.rarityOf(token.stem) ** 2;
     if (relations[index] === 'opposite' || relations[index] === 'excluded')
       opposed = Math.max(opposed, importance);
@@ -76,6 +78,7 @@ function wordMeasures({ sentence, profile, offered, relations, overlap }: Compar
     description: mean(profile.keywords.map(saying)),
     example: largest(profile.examples.map((example) => sharedWords(sentence, example))),
     verbs,
+    asking: askingCovered / askingWeight,
     opposed,
     unwanted: Math.min(unwanted, 2),
     lead: RELATION_STRENGTH[relations[lead] ?? 'none'],
@@ -107,13 +110,17 @@ function typeMeasures({ sentence, profile }: Comparison): Measures {
   const valueRuns = looksLikeValue.filter((isValue, index) => isValue && !looksLikeValue[index - 1]).length;
   const sorts = new Set(tokens.flatMap(({ shape, wordClass }) => [shape, wordClass]));
   const hasNumber = sorts.has('digits') || sorts.has('figure') || sorts.has('numeral');
+  const numbers = tokens.filter(({ shape }) => shape === 'digits' || shape === 'figure').length;
+  const numbersNeeded = profile.parameters.filter(
+    ({ form, parameter }) => form === 'number' && !parameter.optional,
+  ).length;
   const takes = { number: false, email: false, time: false };
   let [named, unnamed, lacking, required] = [0, 0, 0, 0];
   for (const candidate of profile.parameters) {
-    const { parameter, kinds, keyKinds, constants } = candidate;
-    const isNumber = parameter.type === 'number' || parameter.type === 'integer';
+    const { parameter, form, kinds, keyKinds, constants } = candidate;
+    const isNumber = form === 'number';
     const isEmail = parameter.format === 'email' || keyKinds.includes('email');
-    const isTime = parameter.type === 'date' || kinds.includes('day') || kinds.includes('time');
+    const isTime = form === 'date' || kinds.includes('day') || kinds.includes('time');
     takes.number ||= isNumber || isTime || kinds.includes('identifier');
     takes.email ||= isEmail || kinds.includes('email');
     takes.time ||= isTime;
@@ -130,6 +137,7 @@ function typeMeasures({ sentence, profile }: Comparison): Measures {
     lacking: Math.min(lacking, 2),
     tooFewValues: Math.min(Math.max(0, required - named - valueRuns), 2) / 2,
     tooManyValues: required > 0 ? Math.min(Math.max(0, valueRuns - profile.parameters.length), 2) / 2 : 0,
+    numbersApart: Math.min(Math.abs(numbers - numbersNeeded), 2) / 2,
     takesNumber: Number(hasNumber && takes.number),
     takesEmail: Number(sorts.has('email') && takes.email),
     takesTime: Number(sorts.has('time') && takes.time),

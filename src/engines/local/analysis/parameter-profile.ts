@@ -1,4 +1,6 @@
 import type { Constant, Parameter } from '../../../actions/signature';
+import { TYPES } from '../../../actions/types';
+import type { TypeDefinition } from '../../../actions/types/definition';
 import type { Encoder } from '../encoder/encoder';
 import { isClipping } from '../language/spelling';
 import { kindsNamedBy, type ValueKind } from '../language/value-kinds';
@@ -21,7 +23,13 @@ export interface ConstantProfile {
 
 /** What an argument's own texts say of it. Sets hold stems. */
 export interface ParameterProfile {
+  /** Never with `many`: a list is read one item at a time. */
   readonly parameter: Parameter;
+  /** How a sentence states it. The weights go by this, so a new type needs no new fit. */
+  readonly form: NonNullable<TypeDefinition['readsLike']> | TypeDefinition['reading'];
+  /** Its type has no fractions. */
+  readonly isWhole: boolean;
+  readonly find: TypeDefinition['find'];
   readonly actionName: readonly Token[];
   readonly key: ReadonlySet<string>;
   readonly description: ReadonlySet<string>;
@@ -32,6 +40,8 @@ export interface ParameterProfile {
   readonly keyKinds: readonly ValueKind[];
   /** Those of the key, then those of the description. */
   readonly kinds: readonly ValueKind[];
+  /** Whether it holds where something comes from or starts, or where it goes or ends. */
+  readonly direction: 'source' | 'target' | undefined;
   readonly constants: readonly ConstantProfile[];
   readonly vectors: { readonly key: Float32Array; readonly whole: Float32Array } | undefined;
 }
@@ -48,21 +58,27 @@ export async function profileParameter(
   const keyKinds = parameter.format ? [KIND_OF_FORMAT[parameter.format]] : kindsNamedBy(stemsOf(key));
   // In a description, `to` is grammar rather than a direction.
   const describedKinds = kindsNamedBy(stemsOf(opening.filter(({ wordClass }) => wordClass !== 'to')));
+  const kinds = [...new Set([...keyKinds, ...describedKinds])];
   const vectors = await encoder?.encodeDescriptions([keyText, `${keyText}: ${parameter.description}`]);
   const byMeaning = parameter.constants.length <= MAX_CONSTANTS_BY_MEANING;
   const constantVectors = byMeaning
     ? await encoder?.encodeDescriptions(parameter.constants.map(describe))
     : [];
   const currencies = currencyWordings(parameter.constants.map(({ name }) => name));
+  const type = TYPES[parameter.type];
   return {
-    parameter,
+    parameter: { ...parameter, many: false },
+    form: type.readsLike ?? type.reading,
+    isWhole: parameter.type === 'integer',
+    find: type.find,
     actionName,
     key: new Set(stemsOf(key)),
     description: new Set(stemsOf(description)),
     denied: deniedIn(description, key),
     defining: [...key, ...opening],
     keyKinds,
-    kinds: [...new Set([...keyKinds, ...describedKinds])],
+    kinds,
+    direction: kinds.find((kind) => kind === 'source' || kind === 'target'),
     constants: parameter.constants.map((constant, index) => ({
       name: constant.name,
       wordings: [spellOut(constant.name), ...constant.synonyms, ...(currencies[index] ?? [])]
@@ -109,10 +125,6 @@ function deniedIn(description: readonly Token[], key: readonly Token[]): Set<str
 
 function describe({ name, description }: Constant): string {
   return description ? `${spellOut(name)}: ${description}` : spellOut(name);
-}
-
-export function takesMany({ parameter }: ParameterProfile): boolean {
-  return parameter.type === 'enum-set' || parameter.type === 'enum-list';
 }
 
 export function namesKey({ stem, parts, bare }: Token, { key }: ParameterProfile): boolean {

@@ -1,8 +1,8 @@
 import type { Signature } from '../../../actions/signature';
-import { plainTypeOf } from '../../../actions/types';
 import type { Encoder } from '../encoder/encoder';
 import { onlyReads, type Operation, oppositesOf } from '../language/operations';
 import { addScaled, normalise } from '../network/matrix';
+import type { Tutors } from '../teaching/tutors';
 import { isForeignWord, isQuestion, leadOf, shapedLikeValues } from './grammar';
 import { type ParameterProfile, profileParameter } from './parameter-profile';
 import { spellOut, stemsOf, type Token, tokenise } from './tokens';
@@ -49,10 +49,14 @@ export interface Profile {
   readonly opposites: ReadonlySet<Operation>;
   readonly onlyReads: boolean;
   readonly questionShare: number;
+  /** How many words of an example are in none of the action's other texts and fill no argument, as a logarithm. */
+  readonly looseness: number;
   /** Its description and examples are mostly not in English. */
   readonly isForeign: boolean;
   readonly parameters: readonly ParameterProfile[];
   readonly vectors: ActionVectors | undefined;
+  /** What its marked examples have taught. */
+  readonly tutors?: Tutors;
 }
 
 export async function profileAction(signature: Signature, encoder?: Encoder): Promise<Profile> {
@@ -61,7 +65,7 @@ export async function profileAction(signature: Signature, encoder?: Encoder): Pr
   const examples = signature.examples.map((example) => blankValues(tokenise(example)));
   const parameters: ParameterProfile[] = [];
   for (const parameter of signature.parameters)
-    parameters.push(await profileParameter({ ...parameter, type: plainTypeOf(parameter) }, name, encoder));
+    parameters.push(await profileParameter(parameter, name, encoder));
 
   const exampleWords = new Map<string, number>();
   for (const word of examples.flatMap((example) => [...new Set(stemsOf(example))])) {
@@ -87,6 +91,12 @@ export async function profileAction(signature: Signature, encoder?: Encoder): Pr
   );
   const foreignTexts = [stated, ...examples].filter((text) => text.some(isForeignWord));
   const content = [...name, ...stated].filter(({ isContent }) => isContent);
+  const isStray = (token: Token): boolean =>
+    token === BLANK ||
+    (token.isContent &&
+      exampleWords.get(token.stem) === 1 &&
+      !content.some(({ stem }) => stem === token.stem));
+  const strays = examples.flat().filter(isStray).length / (examples.length || 1);
 
   return {
     signature,
@@ -107,6 +117,7 @@ export async function profileAction(signature: Signature, encoder?: Encoder): Pr
     // `write` is the default effect, so it says nothing.
     onlyReads: signature.effect === 'write' ? soundsLikeReading : signature.effect === 'read',
     questionShare,
+    looseness: Math.log1p(Math.max(0, strays - 1.5 * parameters.length)),
     isForeign: foreignTexts.length > (examples.length + 1) / 2,
     parameters,
     vectors: encoder && (await encodeAction(signature, encoder)),

@@ -1,11 +1,9 @@
 import type { Conventions } from '../../../text/conventions';
-import { findDates } from '../../../text/dates';
-import { findNumbers } from '../../../text/numbers';
 import { type Span, spanOf } from '../../../text/span';
 import { quotedSpans } from '../../../text/quotes';
 import type { EncodedText } from '../encoder/encoder';
 import { addScaled, type Matrix, normalise, rowOf, similarities, zeros } from '../network/matrix';
-import { clausesOf, isQuestion, leadOf, negatedScopes, shapedLikeValues } from './grammar';
+import { clausesOf, isQuestion, leadOf, negatedScopes, shapedLikeValues, tellingClauses } from './grammar';
 import { type Token, tokenise } from './tokens';
 
 /** A run of tokens, by index, with both ends included. */
@@ -46,12 +44,12 @@ export class Sentence {
   readonly ruledOut: readonly boolean[];
   /** By token: the number of its clause. */
   readonly clauses: readonly number[];
+  /** By token: its clause is likely a remark, as in `she left last week`. */
+  readonly telling: readonly boolean[];
   readonly lead: number;
   readonly isQuestion: boolean;
   readonly vectors: SentenceVectors | undefined;
   readonly #similarities = new Map<Float32Array, Float32Array>();
-  #numbers: Place[] | undefined;
-  #dates: Place[] | undefined;
 
   constructor(
     readonly input: string,
@@ -60,7 +58,7 @@ export class Sentence {
   ) {
     const tokens = (this.tokens = tokenise(input));
     // Quotes around the whole input mark no value.
-    this.quotes = this.#locate(quotedSpans(input)).filter(({ first, last }) =>
+    this.quotes = this.locate(quotedSpans(input)).filter(({ first, last }) =>
       tokens.some(({ wordLike }, index) => wordLike && (index < first || index > last)),
     );
     const quoted = (this.quoted = new Array<boolean>(tokens.length).fill(false));
@@ -69,19 +67,11 @@ export class Sentence {
     const asksElsewhere = tokens.some(({ operations }, index) => operations.length > 0 && !negated[index]);
     this.ruledOut = asksElsewhere ? negated : [];
     this.clauses = clausesOf(tokens, quoted);
+    this.telling = tellingClauses(tokens, this.clauses);
     this.lead = leadOf(tokens, this.ruledOut);
     this.isQuestion = isQuestion(tokens);
     this.looksLikeValue = shapedLikeValues(tokens).map((isValue, index) => isValue || quoted[index]!);
     this.vectors = encoded && this.#pool(encoded);
-  }
-
-  get numbers(): readonly Place[] {
-    return (this.#numbers ??= this.#locate(findNumbers(this.input, this.conventions)));
-  }
-
-  /** Read only for an action that takes a date, since the parser is slow to load. */
-  get dates(): readonly Place[] {
-    return (this.#dates ??= this.#locate(findDates(this.input, this.conventions)));
   }
 
   spanAt(place: Place): Span {
@@ -97,7 +87,7 @@ export class Sentence {
   }
 
   /** Takes spans in order. */
-  #locate(spans: readonly Span[]): Place[] {
+  locate(spans: readonly Span[]): Place[] {
     let first = 0;
     return spans.flatMap((span) => {
       while ((this.tokens[first]?.end ?? Infinity) <= span.start) first++;

@@ -1,6 +1,6 @@
-import type { Parameter } from '../../../actions/signature';
 import { matchesFormat } from '../../../text/formats';
 import type { WordClass } from '../language/word-classes';
+import type { ParameterProfile } from './parameter-profile';
 import type { Place, Sentence } from './sentence';
 
 /** A longer value is still found in quotes, or where it runs to the end of the input. */
@@ -9,14 +9,10 @@ const MAX_TOKENS = 32;
 /** A value that took in such a word at the start of the input would hide it from the gates. */
 const SETS_THE_MOOD = new Set<WordClass | undefined>(['condition', 'negation', 'question']);
 
-export function takesSpan({ type }: Parameter): boolean {
-  return type === 'string' || type === 'number' || type === 'integer' || type === 'date';
-}
-
 /** Every place that could state the argument. */
-export function candidatesFor(sentence: Sentence, { type, format, pattern }: Parameter): readonly Place[] {
-  if (type !== 'string')
-    return keepingQuotesWhole(sentence, type === 'date' ? sentence.dates : sentence.numbers);
+export function candidatesFor(sentence: Sentence, { parameter, find }: ParameterProfile): readonly Place[] {
+  if (find) return keepingQuotesWhole(sentence, sentence.locate(find(sentence.input, sentence.conventions)));
+  const { format, pattern } = parameter;
   const all = keepingQuotesWhole(sentence, runsOf(sentence));
   if (!format && !pattern) return all;
   return all.filter((place) => {

@@ -54,13 +54,14 @@ const SHAPES: readonly (readonly [Shape, RegExp])[] = [
 ];
 
 /** What a word's spelling alone tells. */
-function spell({ text, start, end, wordLike }: Word): Omit<Token, 'operations' | 'pair'> {
+function spell({ text, start, end, wordLike }: Word): { -readonly [Key in keyof Token]: Token[Key] } {
   const lower = text.slice(0, MAX_SPELLED_LETTERS).normalize('NFKC').toLowerCase().replaceAll('’', "'");
   const pieces = lower.split(/[^\p{L}\p{M}\p{N}]+/u).filter(Boolean);
   const bare = pieces.join('') || lower;
   const shape = wordLike ? (SHAPES.find(([, pattern]) => pattern.test(text))?.[0] ?? 'lower') : 'mark';
   const wordClass = classOf(lower);
   const isContent = wordLike && !wordClass;
+  const root = stem(bare);
   const isCompound = pieces.length > 1 && isContent && shape !== 'email' && shape !== 'url';
   return {
     text,
@@ -70,30 +71,32 @@ function spell({ text, start, end, wordLike }: Word): Omit<Token, 'operations' |
     lower,
     bare,
     // `called` introduces a name, and is no form of the verb in `call Omar`.
-    stem: wordClass === 'naming' ? bare : stem(bare),
+    stem: wordClass === 'naming' ? bare : root,
     parts: isCompound ? pieces.map(stem) : [],
     shape,
     inflection: inflectionOf(lower),
     wordClass,
     isContent,
-    kinds: kindsNamedBy([stem(bare)]),
+    kinds: kindsNamedBy([root]),
+    operations: [],
+    pair: '',
   };
 }
 
 export function tokenise(text: string): Token[] {
-  const spelled = words(text).map(spell);
-  const hasCase = spelled.some(({ shape }) => shape === 'lower');
-  return spelled.map((word, index) => {
-    const previous = spelled[index - 1];
-    const following = spelled.slice(index + 1, index + 1 + PARTICLE_REACH).map(({ lower }) => lower);
-    let { wordClass } = word;
-    if (hasCase && word.shape === 'Capital' && previous?.wordLike && ALSO_NAMES.has(wordClass))
-      wordClass = undefined;
-    if (/^(?:right|straight) (?:now|away)$/.test(`${word.lower} ${following[0]}`)) wordClass = 'haste';
-    const isContent = word.wordLike && !wordClass;
-    const operations = isContent ? operationsOf(word.stem, following) : [];
-    return { ...word, wordClass, isContent, operations, pair: `${previous?.stem ?? '^'} ${word.stem}` };
+  const tokens = words(text).map(spell);
+  const hasCase = tokens.some(({ shape }) => shape === 'lower');
+  tokens.forEach((token, index) => {
+    const previous = tokens[index - 1];
+    const following = tokens.slice(index + 1, index + 1 + PARTICLE_REACH).map(({ lower }) => lower);
+    if (hasCase && token.shape === 'Capital' && previous?.wordLike && ALSO_NAMES.has(token.wordClass))
+      token.wordClass = undefined;
+    if (/^(?:right|straight) (?:now|away)$/.test(`${token.lower} ${following[0]}`)) token.wordClass = 'haste';
+    token.isContent = token.wordLike && !token.wordClass;
+    if (token.isContent) token.operations = operationsOf(token.stem, following);
+    token.pair = `${previous?.stem ?? '^'} ${token.stem}`;
   });
+  return tokens;
 }
 
 /** `createUser`, `create_user` and `users.create` as words. */

@@ -1,7 +1,7 @@
 import { stem } from './spelling';
 
 /** What an argument holds, by the words that its key and description use for it. */
-const NOUNS = {
+export const NOUNS_BY_KIND = {
   person: `person who whom whose user username employee customer client member patient student guest owner author artist
     assignee recipient contact driver manager agent tenant teacher doctor staff candidate attendee director actor
     passenger player worker colleague sender holder volunteer technician`,
@@ -26,12 +26,14 @@ const NOUNS = {
   target: 'to target destination new end ending last second return until',
 } as const;
 
-export type ValueKind = keyof typeof NOUNS;
+export type ValueKind = keyof typeof NOUNS_BY_KIND;
 
-const STEMS = Object.entries(NOUNS).map(
+const STEMS = Object.entries(NOUNS_BY_KIND).map(
   ([kind, nouns]) => [kind as ValueKind, new Set(nouns.split(/\s+/).map(stem))] as const,
 );
+const ALL_STEMS = new Set(STEMS.flatMap(([, known]) => [...known]));
 
 export function kindsNamedBy(stems: readonly string[]): ValueKind[] {
+  if (!stems.some((word) => ALL_STEMS.has(word))) return [];
   return STEMS.filter(([, known]) => stems.some((word) => known.has(word))).map(([kind]) => kind);
 }

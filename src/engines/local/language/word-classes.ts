@@ -1,5 +1,5 @@
 /** Words that shape a sentence rather than name its subject. The weights decide what each class means. */
-const WORDS = {
+export const WORDS_BY_CLASS = {
   article: 'a an the',
   pointer: 'this that these those same other another previous former latter',
   quantifier: 'all every each both any some several many few everyone everybody everything',
@@ -44,10 +44,10 @@ const WORDS = {
     le les une des est et pour je vous qui du il di che chi sono uma você quem het een voor och att jag`,
 } as const;
 
-export type WordClass = keyof typeof WORDS;
+export type WordClass = keyof typeof WORDS_BY_CLASS;
 
 const CLASS_BY_WORD = new Map(
-  Object.entries(WORDS).flatMap(([name, list]) =>
+  Object.entries(WORDS_BY_CLASS).flatMap(([name, list]) =>
     list.split(/\s+/).map((word) => [word, name as WordClass] as const),
   ),
 );

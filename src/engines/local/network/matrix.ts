@@ -13,7 +13,7 @@ const SLAB_LENGTH = 1 << 15;
 let slab = new ArrayBuffer(0);
 let slabUsed = 0;
 
-/** Zeros that are soon dropped. They share a slab, since in fitting a buffer each costs more than the arithmetic. */
+/** Zeros that are soon dropped. They share a slab, since a buffer each costs more than the arithmetic. */
 export function scratch(rows: number, columns: number): Matrix {
   const length = rows * columns;
   if (length > SLAB_LENGTH / 4) return zeros(rows, columns);
@@ -78,7 +78,7 @@ export function logit(probability: number): number {
 
 export function softmax(scores: ArrayLike<number>): number[] {
   const top = largest(scores, -Infinity);
-  const weights = Array.from(scores, (score) => Math.exp(score - top));
+  const weights = Array.from(scores).map((score) => Math.exp(score - top));
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   return weights.map((weight) => weight / total);
 }

@@ -23,10 +23,10 @@ const kernel = new WebAssembly.Instance(
 ).exports;
 let memory = new Float32Array(kernel.memory.buffer);
 
-/** Adds `left × right` to `sum`, or `leftᵀ × right`. */
-export function addProductOf(sum: Matrix, left: Matrix, right: Matrix, transposed = false): void {
+/** Adds `left × right` to `sum`. */
+export function addProductOf(sum: Matrix, left: Matrix, right: Matrix): void {
   const { rows, columns, data } = sum;
-  const [rowStep, depthStep] = transposed ? [1, left.columns] : [left.columns, 1];
+  const [rowStep, depthStep] = [left.columns, 1];
   if (columns % BLOCK_COLUMNS === 0 && rows * right.rows > 0) {
     // The last block may reach past the last row, so there is room after `sum` to write and after `left` to read.
     const leftAt = data.length + BLOCK_ROWS * columns;

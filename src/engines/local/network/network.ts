@@ -9,7 +9,7 @@ export interface Layer extends Matrix {
 
 export type Layers = ReadonlyMap<string, Layer>;
 
-/** The steps that the scorers are made of. Fitting overrides each one to learn its layers. */
+/** The steps that the scorers are made of. training/python/network.py has the same, for fitting. */
 export class Network {
   readonly #transposes = new Map<Layer, Matrix>();
 
@@ -17,7 +17,7 @@ export class Network {
 
   /** For each row of features, the weighted sum of their embeddings. */
   embed(name: string, { ids, values, ends }: FeatureRows, width: number): Matrix {
-    const { data, rowByFeature } = this.layer(name);
+    const { data, rowByFeature } = this.#layer(name);
     const output = scratch(ends.length, width);
     const sums = output.data;
     for (let row = 0, feature = 0; row < ends.length; row++) {
@@ -35,11 +35,11 @@ export class Network {
 
   linear(name: string, input: Matrix, width: number): Matrix {
     const output = scratch(input.rows, width);
-    addProductOf(output, input, this.transposeOf(this.layer(name)));
+    addProductOf(output, input, this.#transposeOf(this.#layer(name)));
     return output;
   }
 
-  protected transposeOf(layer: Layer): Matrix {
+  #transposeOf(layer: Layer): Matrix {
     let turned = this.#transposes.get(layer);
     if (!turned) this.#transposes.set(layer, (turned = transpose(layer)));
     return turned;
@@ -121,7 +121,7 @@ export class Network {
     );
   }
 
-  protected layer(name: string): Layer {
+  #layer(name: string): Layer {
     const layer = this.layers.get(name);
     if (!layer) throw new Error(`The weights lack the layer ${name}: fit them again.`);
     return layer;

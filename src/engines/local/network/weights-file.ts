@@ -4,11 +4,12 @@ import type { Layer, Layers } from './network';
 export interface Weights {
   /** The fingerprint of the encoder that they were fitted for. */
   readonly encoder?: string | undefined;
+  /** The fingerprint of the features that they were fitted on, which a test compares with today's. */
+  readonly features?: string | undefined;
   readonly layers: Layers;
 }
 
-interface Header {
-  encoder?: string | undefined;
+interface Header extends Omit<Weights, 'layers'> {
   layers: { name: string; rows: number; columns: number; embeds: boolean }[];
 }
 
@@ -18,8 +19,8 @@ const MAX_BYTE = 127;
  * A line of JSON lists the layers. Then each row has its feature's id (in embeddings only), a scale,
  * and a signed byte for each weight. Numbers are little-endian.
  */
-export function encodeWeights({ encoder, layers }: Weights): Buffer {
-  const header: Header = { encoder, layers: [] };
+export function encodeWeights({ layers, ...fingerprints }: Weights): Buffer {
+  const header: Header = { ...fingerprints, layers: [] };
   const chunks: Buffer[] = [];
   for (const [name, layer] of layers) {
     const ids = layer.rowByFeature && [...layer.rowByFeature.keys()];
@@ -58,5 +59,5 @@ export function decodeWeights(file: Buffer): Weights {
     }
     layers.set(name, embeds ? { ...layer, rowByFeature } : layer);
   }
-  return { encoder: header.encoder, layers };
+  return { ...header, layers };
 }

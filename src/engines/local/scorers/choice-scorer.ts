@@ -1,7 +1,7 @@
+import { takesSpan, typeOf } from '../../../actions/types';
 import type { Match } from '../analysis/match';
 import type { ParameterProfile } from '../analysis/parameter-profile';
 import type { Place } from '../analysis/sentence';
-import { takesSpan } from '../analysis/span-candidates';
 import type { Features } from '../network/features';
 import type { Matrix } from '../network/matrix';
 import type { Network } from '../network/network';
@@ -26,15 +26,19 @@ export interface ChoiceQuestion {
   readonly features: Features;
 }
 
+export function isFlag({ parameter }: ParameterProfile): boolean {
+  return typeOf(parameter).reading === 'flag';
+}
+
 /** One for each argument that is an enum, a set, a list or a boolean. */
 export function choiceQuestions(match: Match): ChoiceQuestion[] {
   return match.profile.parameters
     .filter(({ parameter }) => !takesSpan(parameter))
-    .map((profile) => (profile.parameter.type === 'boolean' ? askFlag : askConstant)(match, profile));
+    .map((profile) => (isFlag(profile) ? askFlag : askConstant)(match, profile));
 }
 
 /** A score for each choice, where "not stated" scores 0. */
 export function scoreChoices(network: Network, { profile, features }: ChoiceQuestion): Matrix {
-  const name = profile.parameter.type === 'boolean' ? 'flag' : 'constant';
+  const name = isFlag(profile) ? 'flag' : 'constant';
   return network.perceptron(name, features, HIDDEN_UNITS, 1);
 }

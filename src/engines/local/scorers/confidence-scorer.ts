@@ -20,7 +20,7 @@ const bounded = (score: number): number => Math.max(-CERTAINTY, Math.min(CERTAIN
 const doubt = (score: number): number => Math.min(CERTAINTY, Math.log1p(Math.exp(-score))) / 2;
 
 /** One row: what the other scorers concluded, and what the call leaves unexplained. */
-export function confidenceInput(call: ProposedCall, wording: ArrayLike<number>): Features {
+export function confidenceInput(call: ProposedCall, wording: ArrayLike<number>, exactness: number): Features {
   const { match, ranking, answers } = call;
   const { sentence, profile, offered, measures } = match;
   const left = leftovers(call);
@@ -29,6 +29,7 @@ export function confidenceInput(call: ProposedCall, wording: ArrayLike<number>):
     features.tagged('odds', name, bounded(score)).tagged('doubt', name, doubt(score));
   };
   WORDING_QUESTIONS.forEach((question, index) => judge(question, wording[index]!));
+  judge('exact', exactness);
   judge('action', logit(ranking[0]!.fittedProbability));
   const stated = answers.filter(({ value }) => value !== undefined);
   const unstated = answers.filter(({ value }) => value === undefined);
@@ -37,8 +38,8 @@ export function confidenceInput(call: ProposedCall, wording: ArrayLike<number>):
   judge('alone', logit(Math.min(1, ...answers.map(({ ownProbability }) => ownProbability))));
   judge('together', logit(answers.reduce((product, { probability }) => product * probability, 1)));
   const required = profile.parameters.filter(({ parameter }) => !parameter.optional);
-  const texts = stated.filter((answer) => answer.profile.parameter.type === 'string');
-  const openTexts = unstated.filter((answer) => answer.profile.parameter.type === 'string').length;
+  const texts = stated.filter((answer) => answer.profile.form === 'text');
+  const openTexts = unstated.filter((answer) => answer.profile.form === 'text').length;
   const rival = ranking[1]?.match.measures;
   for (const name of rival ? ['words', 'covered', 'centre', 'name'] : []) {
     features.tagged('ahead', name, (measures[name] ?? 0) - (rival?.[name] ?? 0));
@@ -64,7 +65,7 @@ export function confidenceInput(call: ProposedCall, wording: ArrayLike<number>):
   for (const name in left)
     features.tagged(required.length > 0 ? 'withArguments' : 'without', name, left[name]!);
   const kind = profile.onlyReads ? 'reads' : texts.length === required.length ? 'texts' : 'writes';
-  features.addAll(framing(call)).tag('leadEcho', match.relations[sentence.lead] ?? '', kind);
+  features.addAll(framing(call)).tag('leadRelation', match.relations[sentence.lead] ?? '', kind);
   return features.endRow();
 }
 
@@ -77,7 +78,7 @@ function mayBeSwapped(answer: Answer, stated: readonly Answer[], { tokens }: Sen
   const isTwin = (other: Answer): boolean =>
     other !== answer &&
     other.claims === true &&
-    other.profile.parameter.type === answer.profile.parameter.type &&
+    other.profile.form === answer.profile.form &&
     other.profile.kinds.some((kind) => answer.profile.kinds.includes(kind)) &&
     tokens[other.place!.first]!.shape === tokens[answer.place!.first]!.shape;
   return (
@@ -89,7 +90,7 @@ function isMisshapen({ profile, place }: Answer, { tokens }: Sentence): boolean 
   return profile.keyKinds.join() === 'email' && tokens[place!.first]!.shape !== 'email';
 }
 
-/** One row, with a score for each of `VERDICT_QUESTIONS`. */
+/** One row, with a score for each of `CONFIDENCE_QUESTIONS`. */
 export function scoreConfidence(network: Network, features: Features): Matrix {
-  return network.perceptron('verdict', features, HIDDEN_UNITS, CONFIDENCE_QUESTIONS.length);
+  return network.perceptron('confidence', features, HIDDEN_UNITS, CONFIDENCE_QUESTIONS.length);
 }

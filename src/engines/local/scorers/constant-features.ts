@@ -1,3 +1,4 @@
+import { takesSeveral } from '../../../actions/types';
 import { isNegated } from '../analysis/grammar';
 import type { Match } from '../analysis/match';
 import { findMentions, type ConstantMention } from '../analysis/constant-mentions';
@@ -7,12 +8,16 @@ import {
   namesAction,
   namesKey,
   type ParameterProfile,
-  takesMany,
 } from '../analysis/parameter-profile';
 import { covers, meet, type Place, type Sentence } from '../analysis/sentence';
+import type { Token } from '../analysis/tokens';
+import type { WordClass } from '../language/word-classes';
 import { Features } from '../network/features';
-import { dot, largest } from '../network/matrix';
+import { dot, largest, rowOf } from '../network/matrix';
 import type { Choice, ChoiceQuestion } from './choice-scorer';
+
+const PREPOSITIONS = new Set<WordClass | undefined>(['from', 'to', 'preposition', 'particle']);
+const PREPOSITION_REACH = 3;
 
 /** A constant's cosine with the whole sentence, and with the token that is most like it. */
 interface Meaning {
@@ -25,9 +30,10 @@ interface Meaning {
 export function askConstant(match: Match, profile: ParameterProfile): ChoiceQuestion {
   const { sentence, relations } = match;
   const mentions = findMentions(sentence, profile);
-  const otherMentions = match.profile.parameters.flatMap((other) =>
-    other === profile ? [] : findMentions(sentence, other),
-  );
+  const others = match.profile.parameters.filter((other) => other !== profile);
+  const twin = others.find((other) => shareConstants(other, profile));
+  const otherMentions = others.flatMap((other) => (other === twin ? [] : findMentions(sentence, other)));
+  const side = twin && sideOf(profile, twin, match.profile.parameters);
   const named = new Set(mentions.map(({ constant }) => constant));
   const unnamed =
     profile.constants.length > MAX_CONSTANTS_BY_MEANING
@@ -36,7 +42,12 @@ export function askConstant(match: Match, profile: ParameterProfile): ChoiceQues
   const meanings = new Map(
     [...named, ...unnamed].map((constant) => [
       constant,
-      meaningOf(sentence, profile, constant, otherMentions),
+      meaningOf(
+        sentence,
+        profile,
+        constant.vector ?? vectorOfMention(sentence, constant, mentions),
+        otherMentions,
+      ),
     ]),
   );
   const best = {
@@ -45,7 +56,7 @@ export function askConstant(match: Match, profile: ParameterProfile): ChoiceQues
     strength: largest(mentions.map(({ strength }) => strength)),
   };
   const mentionsKey = sentence.tokens.some((token) => token.isContent && namesKey(token, profile));
-  const many = takesMany(profile) ? 'many' : '';
+  const many = takesSeveral(profile.parameter) ? 'many' : '';
   const features = new Features();
 
   const describe = (constant: ConstantProfile, mention?: ConstantMention): void => {
@@ -67,7 +78,17 @@ export function askConstant(match: Match, profile: ParameterProfile): ChoiceQues
   };
   const offerNamed = (mention: ConstantMention): Choice => {
     describe(mention.constant, mention);
-    features.addAll(rivalry(mention, mentions, otherMentions));
+    // Where two arguments share their constants, a second mention is expected, and the words before each tell whose it is.
+    for (const [name, value] of Object.entries(rivalry(mention, mentions, otherMentions)))
+      features.tagged(name, side ?? '', Number(value));
+    const preposition = prepositionBefore(sentence, mention);
+    if (side) features.tag('side', side, preposition?.lower).tag('sideClass', side, preposition?.wordClass);
+    const isReplaced =
+      preposition?.wordClass === 'from' &&
+      mentions.some(
+        (other) => other.first > mention.last && prepositionBefore(sentence, other)?.wordClass === 'to',
+      );
+    if (isReplaced && !side) features.add('replaced').tag('replaced', many);
     addSurroundings(features, match, profile, mention).endRow();
     return { value: mention.constant.name, place: mention, strength: mention.strength };
   };
@@ -77,7 +98,7 @@ export function askConstant(match: Match, profile: ParameterProfile): ChoiceQues
     const place = at !== undefined && token === best.token ? { first: at, last: at } : undefined;
     if (place) {
       const likestIsNamed = mentions.some((mention) => meet(mention, place));
-      features.tag('likestEcho', relations[place.first]!).addAll({ likestIsNamed });
+      features.tag('likestRelation', relations[place.first]!).addAll({ likestIsNamed });
     }
     // What the fitted sentences show a constant's name to go with, such as `yearly` with `annual`.
     for (const { stem, isContent } of sentence.tokens) {
@@ -89,10 +110,38 @@ export function askConstant(match: Match, profile: ParameterProfile): ChoiceQues
   return { profile, features, choices: [...mentions.map(offerNamed), ...unnamed.map(offerUnnamed)] };
 }
 
+function shareConstants(a: ParameterProfile, b: ParameterProfile): boolean {
+  const names = new Set(a.constants.map(({ name }) => name));
+  return b.constants.filter(({ name }) => names.has(name)).length > 1;
+}
+
+/** Which end of a move an argument is. Where the texts of neither say, the one declared first is likely the source. */
+function sideOf(own: ParameterProfile, twin: ParameterProfile, all: readonly ParameterProfile[]): string {
+  if (own.direction === twin.direction) return all.indexOf(own) < all.indexOf(twin) ? 'first' : 'second';
+  return own.direction ?? (twin.direction === 'source' ? 'target' : 'source');
+}
+
+/** The small word that a mention hangs on, past an article or an owner: `from` in `from her savings`. */
+function prepositionBefore({ tokens }: Sentence, { first }: Place): Token | undefined {
+  return tokens
+    .slice(Math.max(0, first - PREPOSITION_REACH), first)
+    .findLast(({ wordClass, text }) => PREPOSITIONS.has(wordClass) || /^[,>→]$/.test(text));
+}
+
+/** The constants of a long list are not encoded, so the word that spells one stands in for it. */
+function vectorOfMention(
+  { vectors }: Sentence,
+  constant: ConstantProfile,
+  mentions: readonly ConstantMention[],
+): Float32Array | undefined {
+  const mention = mentions.find((one) => one.constant === constant);
+  return mention && vectors && rowOf(vectors.tokens, mention.first);
+}
+
 function meaningOf(
   sentence: Sentence,
   profile: ParameterProfile,
-  { vector }: ConstantProfile,
+  vector: Float32Array | undefined,
   taken: readonly Place[],
 ): Meaning {
   let token = 0;
@@ -138,7 +187,7 @@ function addSurroundings(
     return token.wordClass ?? (sentence.looksLikeValue[index] ? 'value' : 'word');
   };
   const before = tokens[first - 1]?.wordClass === 'article' ? first - 2 : first - 1;
-  const many = takesMany(profile) ? 'many' : '';
+  const many = takesSeveral(profile.parameter) ? 'many' : '';
   const direction = profile.keyKinds.find((kind) => kind === 'source' || kind === 'target');
   return features
     .tag('before', label(before))
@@ -146,7 +195,7 @@ function addSurroundings(
     .tag('twoBefore', label(before - 1))
     .tag('after', label(last + 1))
     .tag('twoAfter', label(last + 2))
-    .tag('echo', relations[first]!)
+    .tag('relation', relations[first]!)
     .tag('shape', tokens[first]!.wordClass ? 'small' : tokens[first]!.shape)
     .add('quoted', sentence.quoted[first])
     .add('lead', first === sentence.lead)

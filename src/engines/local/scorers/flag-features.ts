@@ -46,7 +46,8 @@ export function askFlag(match: Match, profile: ParameterProfile): ChoiceQuestion
       .tagged('toKey', agrees, 3 * cosineTo(profile.vectors?.key))
       .tagged('toWhole', agrees, 3 * cosineTo(profile.vectors?.whole))
       .tagged('denied', side, Number(isDenied));
-    if (cue) features.tag('echo', relations[cue.index]!).add('inValue', sentence.looksLikeValue[cue.index]);
+    if (cue)
+      features.tag('relation', relations[cue.index]!).add('inValue', sentence.looksLikeValue[cue.index]);
     for (const { wordLike, shape, operations, wordClass, lower } of tokens) {
       if (!wordLike || shape === 'digits') continue;
       for (const operation of operations) features.tag('operation', operation, side);

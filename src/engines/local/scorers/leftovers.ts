@@ -1,7 +1,7 @@
 import { RELATION_STRENGTH } from '../analysis/relations';
 import { findGaps } from '../analysis/gaps';
 import { findAllMentions } from '../analysis/constant-mentions';
-import type { ProposedCall } from '../proposed-call';
+import { type ProposedCall, verbOf } from '../proposed-call';
 import { largest } from '../network/matrix';
 
 /** What the call leaves unexplained. A word is strange if it is no value and the action's texts do not have it. */
@@ -23,7 +23,7 @@ export function leftovers({ match, holders, wanted }: ProposedCall): Record<stri
     besideValue: Number(strange.some((index) => holders[index - 1]?.claims ?? holders[index + 1]?.claims)),
     strangeLead: Number(strange.includes(sentence.lead)),
     strangest: sentence.vectors ? 2 * largest(strange.map((index) => 1 - likeness[index]!)) : 0,
-    noEcho: Number(strange.length === content.length),
+    allStrange: Number(strange.length === content.length),
     spareValues: count(strange.filter((index) => sentence.looksLikeValue[index])),
     spareTimes: count(free.filter((index) => sentence.tokens[index]!.wordClass === 'time')),
     spareConstant: largest(spare.map(({ strength }) => strength)),
@@ -33,14 +33,15 @@ export function leftovers({ match, holders, wanted }: ProposedCall): Record<stri
 }
 
 /** Whether the words that ask for the action are its own, leaving aside values and remarks in other clauses. */
-export function framing({ match, holders, answers }: ProposedCall): Record<string, number | boolean> {
+export function framing(call: ProposedCall): Record<string, number | boolean> {
+  const { match, holders, answers } = call;
   const { sentence, profile, relations, offered } = match;
   const { tokens, clauses, lead, ruledOut } = sentence;
   const frame = tokens.flatMap(({ isContent }, index) =>
     isContent && !holders[index]?.claims && !ruledOut[index] ? index : [],
   );
   const strength = (index: number): number => RELATION_STRENGTH[relations[index]!];
-  const verb = frame.find((index) => strength(index) > 0 && tokens[index]!.operations.length > 0) ?? lead;
+  const verb = verbOf(call);
   const asking = frame.filter((index) => clauses[index] === clauses[verb]);
   const strange = asking.filter((index) => strength(index) === 0 && !holders[index]);
   const isOwnVerb = (index: number): boolean =>
@@ -65,6 +66,6 @@ export function framing({ match, holders, answers }: ProposedCall): Record<strin
     splitGap: gaps.some(({ first, last }) => isHeld(first) !== isHeld(last)),
     openGaps: Math.log1p(gaps.filter(({ first, last }) => !isHeld(first) && !isHeld(last)).length),
     required: Math.log1p(required.length),
-    typed: Math.log1p(required.filter(({ profile: { parameter } }) => parameter.type !== 'string').length),
+    typed: Math.log1p(required.filter((answer) => answer.profile.form !== 'text').length),
   };
 }

@@ -1,9 +1,10 @@
+import { takesSpan } from '../../../actions/types';
 import { findGaps, type Gaps } from '../analysis/gaps';
 import type { Match } from '../analysis/match';
 import { findAllMentions } from '../analysis/constant-mentions';
 import { namesKey, type ParameterProfile } from '../analysis/parameter-profile';
 import { covers, type Place, type Sentence } from '../analysis/sentence';
-import { candidatesFor, takesSpan } from '../analysis/span-candidates';
+import { candidatesFor } from '../analysis/span-candidates';
 import type { Token } from '../analysis/tokens';
 import { countClass, Features } from '../network/features';
 import type { Matrix } from '../network/matrix';
@@ -36,7 +37,7 @@ export function spanInput(match: Match): SpanInput {
     tokens: tokenFeatures(match, gaps),
     vectors: match.sentence.vectors?.tokens,
     questions: profiles.map((profile) => {
-      const candidates = candidatesFor(match.sentence, profile.parameter);
+      const candidates = candidatesFor(match.sentence, profile);
       const rivals = profiles.filter((other) => other !== profile);
       return {
         profile,
@@ -83,7 +84,12 @@ function tokenFeatures({ sentence, profile, offered, relations, likeness }: Matc
       .tag('word', token.lower)
       .tag('sort', sort, index === 0 ? 'first' : '')
       .tag('shape', token.shape, casing)
-      .tag('echo', relations[index]!, token.isContent ? hasExamples : 'small')
+      .tag(
+        'clause',
+        String(sentence.telling[index]),
+        String(Math.sign(clauses[index]! - (clauses[sentence.lead] ?? 0))),
+      )
+      .tag('relation', relations[index]!, token.isContent ? hasExamples : 'small')
       .addAll({
         last: index === tokens.length - 1,
         lead: index === sentence.lead,
@@ -121,8 +127,8 @@ function tokenFeatures({ sentence, profile, offered, relations, likeness }: Matc
   return features;
 }
 
-function sortOf({ parameter, kinds }: ParameterProfile): string {
-  if (parameter.type !== 'string') return parameter.type === 'date' ? 'date' : 'number';
+function sortOf({ form, kinds }: ParameterProfile): string {
+  if (form !== 'text') return form;
   return kinds.find((kind) => kind !== 'source' && kind !== 'target') ?? 'string';
 }
 
@@ -134,11 +140,11 @@ function parameterFeatures(
   const { parameter, key, keyKinds, kinds, description } = profile;
   const features = new Features()
     .add('bias')
-    .tag('type', parameter.type)
+    .tag('form', profile.form, profile.isWhole ? 'whole' : '')
     .tag('sort', sortOf(profile))
     .addAll({
       required: !parameter.optional,
-      onlyText: rivals.every((rival) => rival.parameter.type !== 'string'),
+      onlyText: rivals.every((rival) => rival.form !== 'text'),
       hasExamples: action.examples.length > 0,
       isObject: [...key].some((stem) => action.name.has(stem)),
     })
@@ -164,11 +170,10 @@ function pairFeatures(
   candidates: readonly Place[],
 ): Features {
   const { tokens } = sentence;
-  const { parameter, kinds, description } = profile;
+  const { parameter, kinds, description, direction } = profile;
   const sort = sortOf(profile);
-  const direction = profile.kinds.find((kind) => kind === 'source' || kind === 'target');
   const isNarrowed =
-    parameter.type !== 'string' ||
+    profile.form !== 'text' ||
     ((parameter.format ?? parameter.pattern) !== undefined && candidates.length <= FEW_CANDIDATES);
   const suits = tokens.map(
     ({ shape }) =>
@@ -205,6 +210,11 @@ function pairFeatures(
         onlyOne: candidates.length === 1,
         inOrder: orderAmongTwins === suitingRuns,
       });
+      // `$24.99` is an amount and `#48213` an identifier, wherever they stand.
+      const written = `${tokens[index - 1]?.text.replace(/^\p{Sc}$/u, '$').replace(/^[^$#]+$/, '') ?? ''}${outlineOf(token)}`;
+      features
+        .tag('written', written, profile.isWhole ? 'whole' : sort)
+        .tag('writtenKind', written, kinds[0]);
     }
     features.addAll(meanings[index] ?? {}).addAll({
       rivalKey: namesRival && !keyAt[index],
@@ -237,6 +247,11 @@ function meaningsByToken(
     aboveAverage: 6 * (cosine - average),
     aboveRivals: rivals.length > 0 ? 6 * (cosine - Math.max(...toRivals.map((row) => row[index]!))) : 0,
   }));
+}
+
+/** A number's shape, with how many digits it has. */
+function outlineOf({ shape, text }: Token): string {
+  return shape === 'digits' ? `digits ${Math.min(text.length, 5)}` : shape;
 }
 
 /** A preposition or a mark, which tells what the words after it are. */

@@ -21,8 +21,8 @@ export interface WordingInput {
   readonly whole: Features;
 }
 
-function placeholderFor({ profile: { parameter, kinds } }: Answer): string {
-  if (parameter.type !== 'string') return `<${parameter.type === 'integer' ? 'number' : parameter.type}>`;
+function placeholderFor({ profile: { form, kinds } }: Answer): string {
+  if (form !== 'text') return `<${form}>`;
   return kinds[0] === 'text' || kinds[0] === 'title' ? '<text>' : '<name>';
 }
 
@@ -43,7 +43,7 @@ export function wordingInput(call: ProposedCall): WordingInput {
     const sort = token.wordLike ? (token.wordClass ?? token.shape) : token.lower;
     const stage = index < verb ? 'beforeVerb' : index === verb ? 'verb' : 'afterVerb';
     let label = token.isContent
-      ? `[${relations[index] === 'none' ? 'other' : 'echo'} ${token.inflection}]`
+      ? `[${relations[index] === 'none' ? 'other' : 'own'} ${token.inflection}]`
       : token.lower;
     if (holder?.claims) {
       label = placeholderFor(holder);
@@ -52,10 +52,11 @@ export function wordingInput(call: ProposedCall): WordingInput {
         .add('opens', holder.place?.first === index)
         .add('doubt', 2 * (1 - holder.probability));
       if (quoted[index]) features.add('quotedValue');
-      else
+      // Code reads the words of a number or a date, and the `and` in `an hour and a half` joins no two requests.
+      else if (!holder.profile.find)
         features
           .tag('within', sort, label)
-          .tag('withinEcho', relations[index]!, label)
+          .tag('withinRelation', relations[index]!, label)
           .add('verbWithin', token.operations.length > 0);
     } else {
       features
@@ -71,12 +72,12 @@ export function wordingInput(call: ProposedCall): WordingInput {
           mentions.some((mention) => mention.strength > 0.5 && covers(mention, index)),
         )
         .add('knownPair', profile.pairs.has(token.pair));
-      if (holder) features.tag('hintOf', holder.profile.parameter.type);
+      if (holder) features.tag('hintOf', holder.profile.form);
       if (token.isContent) {
         const role = token.operations.length > 0 ? 'verb' : 'other';
         if (token.operations.length > 0) features.tag('verbs', Math.min(verbs++, 2));
         features
-          .tag('echo', relations[index]!, role)
+          .tag('relation', relations[index]!, role)
           .tagged('negated', relations[index] === 'none' ? 'other' : role, Number(sentence.negated[index]))
           .add('inName', relations[index] === 'name' && !sentence.negated[index])
           .tag('inflection', token.inflection, relations[index] === 'none' ? role : stage)

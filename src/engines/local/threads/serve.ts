@@ -12,12 +12,12 @@ import type { EncoderSettings, HostMethods, SentOffer, ThreadMethods } from './p
 /** A few more than the dispatcher keeps. */
 const REMEMBERED_OFFERS = 80;
 
-interface Offer {
+interface ReceivedOffer {
   readonly actions: readonly Signature[];
   readonly byId: ReadonlyMap<number, Signature>;
 }
 
-const offers = new LRUCache<string, Offer>({ max: REMEMBERED_OFFERS });
+const offers = new LRUCache<string, ReceivedOffer>({ max: REMEMBERED_OFFERS });
 let engine: Promise<Engine>;
 
 /** The engine indexes by identity, and each message holds new copies, so the first copy stands for the later ones. */
@@ -43,7 +43,9 @@ async function start(encoder: EncoderSettings | undefined): Promise<Engine> {
 }
 
 const host: Channel<HostMethods> = new Channel(parentPort!, {
-  start: async (encoder) => void (await (engine = start(encoder))),
+  async start(encoder) {
+    await (engine = start(encoder));
+  },
   prepare: async (offer) => (await engine).prepare?.(receive(offer)!),
   async read(offer, input, conventions) {
     const actions = receive(offer);
