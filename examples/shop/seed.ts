@@ -17,7 +17,6 @@ const CUSTOMERS = [
   ['Luis Ortega', 'luis@ortega.example'],
   ['Freya Lindqvist', 'freya@lindqvist.example'],
 ];
-const STATUSES = ['pending', 'shipped', 'delivered'];
 const ADDRESS = JSON.stringify({ street: '1 Market Place', city: 'Ely', postcode: 'CB7 4NP' });
 
 export function seed(db: Database): void {
@@ -30,13 +29,13 @@ export function seed(db: Database): void {
       [
         id,
         1 + (index % CUSTOMERS.length),
-        STATUSES[Math.floor(index / 10)]!,
+        index < 10 ? 'pending' : index < 20 ? 'shipped' : 'delivered',
         new Date(Date.now() - 2 * index * DAY_MS).toISOString(),
         index % CUSTOMERS.length === 4 ? 'EUR' : 'GBP',
         ADDRESS,
       ],
     );
-    for (const sku of [SKUS[index]!, SKUS[50 + index]!, SKUS[100 + index]!])
+    for (const sku of SKUS.filter((_, at) => at < 150 && at % 50 === index))
       db.run('INSERT INTO lines (orderId, sku, quantity) VALUES (?, ?, 1)', [id, sku]);
   }
 }

@@ -7,6 +7,7 @@ import { loadSettings } from 'tinystruct-typesafe';
 import ts from 'typescript';
 
 import { folderWith, projectRoot } from '../support/cli';
+import { promisedOutput } from './promised-output';
 
 const pages = [
   'README.md',
@@ -25,13 +26,6 @@ function blocks(language: string) {
       code,
     })),
   );
-}
-
-/** What a program's `// prints: A … B` comments promise: each piece, in that order, with anything between. */
-function promisedOutput(code: string) {
-  const pieces = [...code.matchAll(/\/\/ prints: (.+)/g)].flatMap(([, text]) => text.split('…'));
-  const patterns = pieces.map((piece) => piece.trim().replace(/[^\w ]/g, '\\$&'));
-  return pieces.length > 0 ? new RegExp(patterns.join('.*')) : undefined;
 }
 
 describe('the programs', () => {
@@ -88,8 +82,8 @@ describe('the programs', () => {
 });
 
 test.each(blocks('properties'))('the settings in $name are valid', ({ code }) => {
-  const modules = [...code.matchAll(/[\w./-]+\.[jt]s\b/g)].map(([path]) => [path, '']);
-  const configFile = join(folderWith(Object.fromEntries(modules)), 'application.properties');
+  const files = [...code.matchAll(/[\w./-]+\.(?:[jt]s|jsonl|csv)\b/g)].map(([path]) => [path, '']);
+  const configFile = join(folderWith(Object.fromEntries(files)), 'application.properties');
   writeFileSync(
     configFile,
     code.replace(/\$_\w*URL\b/g, 'redis://cache').replace(/\$_\w+/g, 'from-the-environment'),
