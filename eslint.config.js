@@ -9,7 +9,7 @@ const tseslint = require('typescript-eslint');
 const layers = [
   ['cli'],
   ['http', 'console', 'mcp', 'tools', 'nest', 'evaluation', 'testing'],
-  ['index.ts', 'create-dispatcher.ts', 'modules'],
+  ['index.ts', 'create-dispatcher.ts', 'start-engine.ts', 'modules'],
   ['conversation'],
   ['dispatch'],
   ['teaching'],

@@ -1,4 +1,4 @@
-/** The one place that turns settings into objects. */
+/** Turns settings into objects. */
 import type { Authorize } from './actions/action';
 import type { ActionRegistry } from './actions/registry';
 import { loadApplication } from './modules/application';
@@ -16,14 +16,8 @@ import { Policy } from './dispatch/policy';
 import { warmUp } from './dispatch/warm-up';
 import { eventsOf, hasHappened } from './dispatch/write-ahead';
 import type { Engine } from './engines/engine';
-import { createJevEngine } from './engines/jev/jev-engine';
 import type { SystemOneClient } from './engines/jev/system-one';
-import { TypesafeClient } from './engines/jev/typesafe-client';
-import { createLlmEngine } from './engines/llm/llm-engine';
-import { chooseRuntime } from './engines/local/encoder/runtime';
-import { ThreadedEngine } from './engines/local/threads/threaded-engine';
-import { watchVersion } from './engines/pinned-model';
-import { DispatcherError, isDispatcherError } from './errors';
+import { DispatcherError } from './errors';
 import { auditIsOff, auditOf, type ReadAudit } from './events/audit';
 import { Events } from './events/events';
 import { Journal } from './events/journal';
@@ -31,16 +25,13 @@ import { logOutcomes } from './events/log';
 import { Metrics } from './events/metrics';
 import { openRecords } from './events/records';
 import { Webhook } from './events/webhook';
-import { transportFromSettings } from './extract/transports/from-settings';
 import { createLogger, type Logger } from './logger';
-import type { Cache } from './stores/cache';
+import { type EngineContext, startEngine, startOnce } from './start-engine';
 import { createFileStore } from './stores/file-store';
-import { createMemoryCache } from './stores/memory-cache';
 import { createMemoryStore } from './stores/memory-store';
 import { createPostgresStore } from './stores/postgres-store';
-import { createRedisCache } from './stores/redis-cache';
 import { createRedisStore } from './stores/redis-store';
-import { createSealer, type Sealer } from './stores/sealer';
+import { createSealer } from './stores/sealer';
 import { keepSecrets } from './stores/secrets';
 import type { Store } from './stores/store';
 import { Corrections } from './teaching/corrections';
@@ -79,13 +70,8 @@ const OPTIONS = [
   'preload',
 ];
 
-interface Context {
-  readonly settings: Settings;
-  readonly logger: Logger;
-  readonly sealer: Sealer | undefined;
-  /** Marks a part as the dispatcher's own, to be closed with it. */
-  readonly own: <Part extends { close?(): Promise<void> }>(part: Part) => Part;
-  /** Closes those parts, the latest first. */
+interface Context extends EngineContext {
+  /** Closes the parts that are marked as its own, the latest first. */
   readonly release: () => Promise<void>;
 }
 
@@ -266,95 +252,4 @@ function openHeldCalls(store: Store, events: Events, { settings, sealer, logger,
   const beforeChange = (change: Change): Promise<void> => events.beforeChange(eventsOf(change));
   const onExpired = (call: HeldCall): Promise<void> => events.emit({ ...factsOf(call), type: 'expired' });
   return own(new HeldCalls({ ...settings.confirmation, store, sealer, logger, beforeChange, onExpired }));
-}
-
-/** A start that fails is tried again on the next use, since its cause, such as a download, may pass. */
-function startOnce(start: () => Promise<Engine>): { get: () => Promise<Engine>; hasEverFailed: boolean } {
-  let starting: Promise<Engine> | undefined;
-  const attempt = async (): Promise<Engine> => {
-    try {
-      return await start();
-    } catch (error) {
-      starting = undefined;
-      engine.hasEverFailed = true;
-      throw error;
-    }
-  };
-  const engine = { hasEverFailed: false, get: () => (starting ??= attempt()) };
-  return engine;
-}
-
-async function startEngine(
-  client: SystemOneClient | undefined,
-  meter: Metrics,
-  context: Context,
-): Promise<Engine> {
-  switch (client ? 'jev' : context.settings.provider) {
-    case 'jev':
-      return startJev(client, meter, context);
-    case 'local':
-      return startLocal(context);
-    case 'lexical':
-      return startLexical(context);
-    case 'llm':
-      return startLlm(meter, context);
-    case 'auto':
-      return startBestAvailable(meter, context);
-  }
-}
-
-async function startBestAvailable(meter: Metrics, context: Context): Promise<Engine> {
-  const { settings, logger } = context;
-  if (settings.jev.apiKey) {
-    logger.info('Using the jev engine, because there is a TypeSafe API key.');
-    return startJev(undefined, meter, context);
-  }
-  try {
-    const engine = await startLocal(context);
-    logger.info('Using the local engine, because there is no TypeSafe API key.');
-    return engine;
-  } catch (error) {
-    if (!isDispatcherError(error, 'ENCODER_UNAVAILABLE')) throw error;
-    logger.warn(
-      `Using the lexical engine, because there is no TypeSafe API key and no encoder. ${error.message}`,
-    );
-    return startLexical(context);
-  }
-}
-
-function startJev(given: SystemOneClient | undefined, meter: Metrics, context: Context): Engine {
-  const {
-    settings: { jev },
-    logger,
-  } = context;
-  const client = given ?? new TypesafeClient(jev);
-  return watchVersion(
-    createJevEngine({ ...jev, client, meter, cache: openCache(context) }),
-    client.model,
-    logger,
-  );
-}
-
-function openCache({ settings, sealer, logger, own }: Context): Cache | undefined {
-  const { cache, cacheTtlSeconds: ttlSeconds, redis } = settings.storage;
-  if (cache === 'none') return undefined;
-  if (cache === 'memory') return own(createMemoryCache({ ttlSeconds }));
-  return own(createRedisCache({ ...redis, ttlSeconds, sealer, logger }));
-}
-
-function startLlm(meter: Metrics, { settings: { llm }, logger }: Context): Engine {
-  const { model, maxAttempts, maxTokens } = llm;
-  const transport = transportFromSettings(llm);
-  return watchVersion(createLlmEngine({ transport, model, maxAttempts, maxTokens, meter }), model, logger);
-}
-
-function startLocal({ settings, logger }: Context): Promise<Engine> {
-  const { threads, queueSize, ...encoder } = settings.local;
-  const runtime = chooseRuntime(encoder.runtime, logger);
-  return ThreadedEngine.start({ encoder: { ...encoder, runtime }, threads, queueSize, logger });
-}
-
-function startLexical({ settings, logger }: Context): Promise<Engine> {
-  const { threads, queueSize } = settings.local;
-  return ThreadedEngine.start({ threads, queueSize, logger });
 }

@@ -16,6 +16,7 @@ export class Sweeper {
   readonly #intervalMs: number;
   readonly #timer: NodeJS.Timeout | undefined;
   #sweeping: Promise<void> | undefined;
+  #batch: Promise<unknown> = Promise.resolve();
   #hasSwept = false;
   #isStopped: boolean;
 
@@ -66,7 +67,14 @@ export class Sweeper {
     } while (swept > 0 && !this.#isStopped);
   }
 
-  async #sweepBatch(before: number): Promise<number> {
+  /** Batches take turns, so that what an earlier one has ended is counted by the time that a later one is done. */
+  #sweepBatch(before: number): Promise<number> {
+    const batch = this.#batch.then(() => this.#endCalls(before));
+    this.#batch = batch.catch(() => undefined);
+    return batch;
+  }
+
+  async #endCalls(before: number): Promise<number> {
     let swept = 0;
     for (const entry of await this.calls.expiredBefore(before, BATCH_SIZE)) {
       // A forgotten call may have run, so it stays listed for a person to look into.

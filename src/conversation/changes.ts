@@ -163,7 +163,7 @@ function foundBy(
   const isText = (name: string): boolean =>
     signature.parameters.some((one) => one.key === name && isFreeText(one));
   const values = Object.entries(heard.draft.values).flatMap(([name, value]) => {
-    const [{ text = '' } = {}] = spansOf(heard, [name]);
+    const text = spansOf(heard, [name])[0]?.text ?? '';
     const isDate = signature.parameters.some((one) => one.key === name && one.type === 'date');
     if (value === undefined || isStray(name)) return [];
     return [[name, isDate ? keepingTheRest(value, text, old[name], context) : value] as const];

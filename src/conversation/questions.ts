@@ -65,19 +65,23 @@ export async function present(
 }
 
 /** Nothing is open. Only one call that was read with certainty may run without being shown. */
-function offer(
+async function offer(
   drafts: readonly Draft[],
   steps: readonly Accepted[],
   reader: Reader,
   sentence?: string,
-): Move {
+): Promise<Move> {
   const [draft, accepted] = [drafts[0] as Draft, steps[0] as Accepted];
   const table = shown(drafts, steps, reader);
   if (drafts.some(({ unhonoured }) => unhonoured.length > 0)) return { kind: 'ask', table };
   if (drafts.length > 1) return { kind: 'settle', assessment: planOf(steps, sentence), table };
   if (draft.certainty && !reader.mustAsk) return { kind: 'settle', assessment: accepted, table };
-  if (draft.isDoubtful || !reader.canHold) return { kind: 'ask', table };
-  return { kind: 'settle', assessment: { ...accepted, decision: 'CONFIRM', input: sentence }, table };
+  if (draft.isDoubtful) return { kind: 'ask', table };
+  if (reader.canHold)
+    return { kind: 'settle', assessment: { ...accepted, decision: 'CONFIRM', input: sentence }, table };
+  // A question stands in for the hold, unless even a yes could not run the call.
+  const agreed = await reader.check({ ...draft, certainty: undefined }, true);
+  return agreed.decision === 'EXECUTE' ? { kind: 'ask', table } : { kind: 'settle', assessment: agreed };
 }
 
 /** For a call that is held for other people, whom a yes cannot speak for. */

@@ -5,7 +5,7 @@ import { takesSeveral, typeOf } from '../actions/types';
 import { isIdentifier, meaningOf } from '../dispatch/check/guards/stated-call';
 import type { Executed } from '../dispatch/results';
 import { contentWordsOf } from './cues';
-import { type Draft, type Earlier, has, isSame, type Reader, signatureOf, without } from './state';
+import { type Draft, type Earlier, has, isSame, type Reader, signatureOf, textOf, without } from './state';
 import { isFreeText, isProse } from './values';
 
 const PRONOUN = 'it|its|him|his|her|hers|them|their|theirs|he|she|they|there';
@@ -133,7 +133,7 @@ function referent(
       const isOfItsKind = !!(parameter.pattern ?? parameter.format) || (isNamed && !isThing);
       const isText =
         isFreeText(parameter) && (!declared || isFreeText(declared)) && typeof given !== 'number';
-      const asPerson = isText ? personScore(own, theirs, String(value), words) : 0;
+      const asPerson = isText ? personScore(own, theirs, textOf(value), words) : 0;
       return { parameter, value, score: topicScore(own, theirs) + TELLING * Number(isOfItsKind) + asPerson };
     },
   );

@@ -132,7 +132,15 @@ export function without(values: Values, keys: readonly string[]): Values {
 }
 
 export function isSame(a: unknown, b: unknown): boolean {
-  return b !== undefined && JSON.stringify(a)?.toLowerCase() === JSON.stringify(b).toLowerCase();
+  return (
+    a !== undefined && b !== undefined && JSON.stringify(a).toLowerCase() === JSON.stringify(b).toLowerCase()
+  );
+}
+
+/** A text, or the first of a list of them. */
+export function textOf(value: unknown): string {
+  const [first] = [value].flat();
+  return typeof first === 'string' ? first : '';
 }
 
 /** The keys that both have, with different values. */

@@ -9,7 +9,7 @@ import { DAY_MS, instantOf, startOfDay, wallTimeOf } from '../text/calendar';
 import { toDate } from '../text/dates';
 import { quotedSpans } from '../text/quotes';
 import { contentWordsOf, coreOf, isPlainNo, isPlainYes, saysNothing } from './cues';
-import { has, isSame, type Values } from './state';
+import { has, isSame, textOf, type Values } from './state';
 
 /** One argument that the words could be the value of. */
 export interface Fit {
@@ -143,7 +143,7 @@ function scoreOf({ parameter, value }: Fit, words: string, { signature, values, 
   const isNamed = words.replace(LINK, '') !== withoutLabel(words, parameter);
   if (isFreeText(parameter)) {
     // Any words fit free text, so only their likeness to the old value speaks for it.
-    const alike = isProse(parameter) || key ? 0 : likeness(String(value), String([old].flat()[0] ?? ''));
+    const alike = isProse(parameter) || key ? 0 : likeness(textOf(value), textOf(old));
     return alike && alike + 2 * Number(isNamed);
   }
   const isUnsettled = old === undefined ? !parameter.optional : key === undefined;

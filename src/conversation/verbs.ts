@@ -7,10 +7,10 @@ import { speltConstants } from '../engines/spelt-constants';
 import { contentWordsOf } from './cues';
 import type { Reader } from './state';
 
-type Offer = Pick<Reader, 'actions'>;
+type SomeActions = Pick<Reader, 'actions'>;
 
 /** The first word is one with which an action's name, description or example begins. */
-export function hasActionVerb(words: string, offer: Offer): boolean {
+export function hasActionVerb(words: string, offer: SomeActions): boolean {
   const first = firstWordOf(words);
   const opens = (text: string): boolean => contentWordsOf(text)[0] === first;
   return (
@@ -25,7 +25,7 @@ export function hasActionVerb(words: string, offer: Offer): boolean {
 }
 
 /** They begin with a question word, a verb that is known, or an unknown word with an object: "water the plants". */
-export function isCommand(words: string, offer: Offer): boolean {
+export function isCommand(words: string, offer: SomeActions): boolean {
   if (hasActionVerb(words, offer)) return true;
   const [first = '', second] = words.split(' ');
   const wordClass = classOf(first.toLowerCase().replace(/['’]s$/, ''));
@@ -61,7 +61,7 @@ function isOperation(word: string): boolean {
 }
 
 /** A noun of the declarations, as the "ticket" of `ticketId` or `close-ticket`. */
-function isLabel(word: string, { actions }: Offer): boolean {
+function isLabel(word: string, { actions }: SomeActions): boolean {
   return actions.some(({ name, parameters }) =>
     [...contentWordsOf(name).slice(1), ...parameters.flatMap(({ key }) => contentWordsOf(key))].includes(
       word,
@@ -69,7 +69,7 @@ function isLabel(word: string, { actions }: Offer): boolean {
   );
 }
 
-function isConstant(word: string, { actions }: Offer): boolean {
+function isConstant(word: string, { actions }: SomeActions): boolean {
   return actions.some(({ parameters }) =>
     parameters.some(({ constants }) => speltConstants(constants, word).length > 0),
   );

@@ -3,7 +3,6 @@ import { combine } from '../actions/approval';
 import type { Call } from '../actions/caller';
 import { meaningOf, toShown } from '../actions/shown';
 import type { JsonArguments } from '../actions/signature';
-import type { Arguments } from '../actions/spec';
 import type { HeldStep } from '../confirmation/held-call';
 import type { Proceed } from '../confirmation/supervisor';
 import { DispatcherError, isDispatcherError, messageOf, type StepStatus } from '../errors';
@@ -26,7 +25,10 @@ export function planOf(steps: readonly Accepted[], input?: string): Accepted {
   const json: JsonArguments = listing(({ call }) => call.json);
   const call = {
     signature: { name: PLAN, description: '', examples: [], effect: 'write', parameters: [] } as const,
-    shown: toShown(listing(({ call }) => call.shown) as Arguments, json),
+    shown: toShown(
+      listing(({ call }) => call.shown),
+      json,
+    ),
     json,
     run: () => undefined,
   };

@@ -60,7 +60,8 @@ export function addressPartOf({
 export function findAddresses(input: string): PostalAddress[] {
   return Array.from(input.matchAll(LINE)).flatMap((match) => {
     const street = spanOf(input, match.index, match.index + match[0].length);
-    const line = spanOf(input, ...match.indices!.groups!.line!);
+    const [from, to] = match.indices?.groups?.line ?? [street.start, street.end];
+    const line = spanOf(input, from, to);
     const { places, postcode, end } = partsAfter(input, street);
     if (end === street.end) return [];
     const isCertain = end === postcode?.end || /^[\s.!]*$/.test(input.slice(end));
@@ -80,13 +81,13 @@ function partsAfter(input: string, street: Span): { places: Span[]; postcode?: S
   let postcode: Span | undefined;
   let end = street.end;
   for (let match; (match = NEXT_PART.exec(input.slice(end, end + 80)));) {
-    const { place, postcode: code } = match.indices!.groups!;
-    const [from, to] = (place ?? code)!;
+    const { place, postcode: code } = match.indices?.groups ?? {};
+    const [from, to] = place ?? code ?? [0, 0];
     const text = input.slice(end + from, end + to);
     const length =
       place && hasCapitals ? (/^\p{Lu}(?:.* \p{Lu})?\S*/u.exec(text)?.[0].length ?? 0) : text.length;
     // A country may follow a postcode after a comma. So may a city that has not been named yet, without one.
-    const isPastTheEnd = postcode && (code ?? (places.length > 0 && match.groups!.gap === ' '));
+    const isPastTheEnd = postcode && (code ?? (places.length > 0 && match.groups?.gap === ' '));
     if (length === 0 || isPastTheEnd) break;
     const span = spanOf(input, end + from, end + from + length);
     if (place) places.push(span);
@@ -107,7 +108,7 @@ function named(street: Span, places: readonly Span[], postcode: Span | undefined
     ];
   });
   const isCode = /^(?!UK$|USA?$)[A-Z]{2,3}$/.test(rest[0]?.text ?? '');
-  const region = isCode && postcode && rest[0]!.end < postcode.start ? rest.shift() : undefined;
+  const region = isCode && postcode && rest[0] && rest[0].end < postcode.start ? rest.shift() : undefined;
   const country = postcode && rest[0] && rest[0].start > postcode.end ? rest.shift() : undefined;
   if (rest.length > 0) return undefined;
   return {

@@ -30,7 +30,14 @@ const READINGS = {
 
 let jev: Awaited<ReturnType<typeof startJevServer>>;
 beforeAll(async () => {
-  jev = await startJevServer({ read: (input) => READINGS[input] ?? { action: null } });
+  jev = await startJevServer({
+    read(input, { questions }) {
+      const [only, , more] = Object.keys(Object(questions.__tool__).criteria ?? {});
+      // An action that the person has picked is offered alone.
+      const isPicked = only === 'delete-customer' && !more;
+      return isPicked ? { action: only, arguments: { name: 'John' } } : (READINGS[input] ?? { action: null });
+    },
+  });
 });
 afterAll(() => jev.close());
 afterEach(() => process.chdir(projectRoot));

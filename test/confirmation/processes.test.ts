@@ -127,16 +127,16 @@ describeEach(SHARED, 'held calls across processes', (repository, kind) => {
   test('the store crashes and restarts under load, and the same processes carry on', async () => {
     const racers = await Promise.all(times(3, () => start(AUDITED)));
     const ids = await racers[0].ask('hold', payees(600));
-    const confirmAll = async () => {
-      const decisions = ids.map((id) => ['confirm', id]);
+    const confirmAll = async (some: string[]) => {
+      const decisions = some.map((id) => ['confirm', id]);
       return (await Promise.all(racers.map((racer) => racer.ask('decide', decisions)))).flat();
     };
 
-    const underLoad = confirmAll();
+    const underLoad = confirmAll(ids.slice(10));
     await until(() => instances.runs().length >= 20);
     await repository.server.restart();
     const before = await underLoad;
-    const after = await confirmAll();
+    const after = await confirmAll(ids);
     await Promise.all(racers.map((racer) => racer.ask('close')));
 
     expect(before).toContain('STORE_UNAVAILABLE');

@@ -88,7 +88,7 @@ describe('over HTTP', () => {
   });
 
   test("a store of the program's own counts as shared, so anonymous callers stay out", async () => {
-    const { isLocal, ...ownStore } = createMemoryStore();
+    const ownStore = { ...createMemoryStore(), isLocal: undefined };
     expect(await (await serve({ store: ownStore })).say('add admin Ada')).toMatchObject(
       error(401, 'UNAUTHENTICATED', /shared store/),
     );

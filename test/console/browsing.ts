@@ -87,7 +87,7 @@ export function browsing() {
     await press('Continue');
     await press('Run');
     await see('Done');
-    await dispatcher.dispatch('delete Bob');
+    await dispatcher.dispatch('delete Bob', ANN);
     skipAhead(600_000);
 
     await goTo('Metrics');

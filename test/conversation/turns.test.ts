@@ -39,7 +39,9 @@ describe('a missing value', () => {
       status: 'NEEDS_INPUT',
       problems: [{ key: 'ticketId' }],
     });
-    await say('41');
+    // The stray word may have been a proviso, so the call is shown first.
+    expect([callsOf(await say('41')), ran]).toEqual([['close-ticket 41'], []]);
+    await say('yes');
     expect(ran).toEqual(['close-ticket 41']);
   });
 
@@ -192,7 +194,7 @@ describe('a change of subject', () => {
     ['deactivate Bob', 'never mind, unlock Tomas'],
     ['deactivate Bob', 'unlock Tomas'],
     ['assign 41', 'unlock Tomas'],
-    ['assign 41', 'that can wait. Unlock Tomas'],
+    ['assign 41', 'that can wait, unlock Tomas'],
     ['create a ticket', 'forget it, unlock Tomas'],
   ])('drops "%s" for "%s"', async (old, next) => {
     const { preview, dispatcher, ran } = await desk();
@@ -214,7 +216,7 @@ describe('a change of subject', () => {
 
   test('leaves a call that waits for other people held', async () => {
     const { say, dispatcher } = await desk();
-    await say('refund 450 on ORD-918', 'unlock Tomas');
+    await say('refund 450 on ORD-918', 'unlock Tomas', 'yes');
     expect((await dispatcher.pending(ann)).pending).toMatchObject([{ action: 'refund' }]);
   });
 });

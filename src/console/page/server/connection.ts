@@ -70,7 +70,8 @@ class Connection {
       });
       return [response, (await response.json()) as Envelope | null];
     };
-    const [response, answer] = await whenSlow(exchange(), () => mayRun || hangUp.abort()).catch(() => []);
+    const [response, answer] =
+      (await whenSlow(exchange(), () => mayRun || hangUp.abort()).catch(() => undefined)) ?? [];
     // A proxy's error can be JSON too, and must not pass for a result.
     const isOurs = response?.ok === true || answer?.status === 'ERROR' || answer?.status === 'REJECTED';
     if (!response || !answer || !isOurs) throw new Failure('NO_ANSWER');

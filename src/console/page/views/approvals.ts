@@ -67,7 +67,8 @@ export class ApprovalsView implements View {
       if (!finished) return;
       this.#more.hidden = !inbox.hasMore;
       this.#showFinished(finished.history);
-      await this.#showOpen([...inbox.calls, ...pending]);
+      const own = pending.filter((call) => !isAbandoned(call) || this.#cards.has(call.pendingId));
+      await this.#showOpen([...inbox.calls, ...own]);
     } catch (error) {
       const failure = failureOf(error);
       if (turn !== this.#turn) return;
@@ -119,7 +120,10 @@ export class ApprovalsView implements View {
       {
         ...decisionsFor(call.pendingId),
         change: async ({ changes }) => {
-          if (Object.keys(changes).length === 0) return void card.close();
+          if (Object.keys(changes).length === 0) {
+            card.close();
+            return undefined;
+          }
           const reply = await api.amend(call.pendingId, changes);
           if (reply.status === 'REJECTED') return reply;
           const { principal, input, agent, createdAt, amendedBy = [] } = call;
@@ -165,6 +169,10 @@ function listing(title: string, ...content: Child[]): HTMLElement {
 
 function needsRequester({ state, expired, approvers }: PendingCall): boolean {
   return state === 'interrupted' || (state === 'waiting' && !expired && !approvers);
+}
+
+function isAbandoned({ expired, approvers, agent }: PendingCall): boolean {
+  return expired && !approvers && !agent;
 }
 
 /** What a person looked at and let go, with nobody else involved, is no part of what happened. */

@@ -16,8 +16,8 @@ function cutAddresses(call: StatedCall): Finding[] {
     const value = parts.find(({ span }) => overlaps(span, whole));
     // What follows a postcode may be a country, which an action for one country has no use for.
     const isSplit = parts.some(({ parameter }) => addressPartOf(parameter) === 'postcode');
-    const end =
-      isSplit && /^(?:UK|USA?)$/.test(named?.country?.text ?? '') ? named!.postcode!.end : whole.end;
+    const hasCountry = /^(?:UK|USA?)$/.test(named?.country?.text ?? '');
+    const { end } = (isSplit && hasCountry ? named?.postcode : undefined) ?? whole;
     const [lost] = matchesOf(/[\p{L}\d]+/gu, call.input.slice(0, end)).filter(
       (word) => word.start >= whole.start && !places.some((place) => overlaps(place, word)),
     );

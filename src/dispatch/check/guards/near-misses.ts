@@ -31,13 +31,14 @@ export function nearMisses(call: StatedCall): Finding[] {
 }
 
 function misreading(call: StatedCall, value: Value): Finding | undefined {
-  const constant = value.parameter.constants.find(({ name }) => name === value.name)!;
+  const constant = value.parameter.constants.find(({ name }) => name === value.name);
+  if (!constant) return undefined;
   const words = matchesOf(WORD, call.input);
   const spelt = placesOf(constant, call.input);
   if (spelt.length > 0) {
     const hosts = spelt.map((place) => words.find((word) => isInside(call, place, word)));
-    return hosts.every(Boolean)
-      ? contradiction(value, hosts[0]!, 'was read from a part of a longer name')
+    return hosts[0] && hosts.every(Boolean)
+      ? contradiction(value, hosts[0], 'was read from a part of a longer name')
       : undefined;
   }
 
