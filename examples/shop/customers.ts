@@ -35,7 +35,11 @@ export class Customers {
     name: 'show-customer',
     description: "Show a customer's details and notes.",
     effect: 'read',
-    examples: ['look up customer Ola Berg', 'who is ian@moss.example?', "show Ian Moss's details"],
+    examples: [
+      'look up customer Luis Ortega',
+      'who is freya@lindqvist.example?',
+      "show Nadia Okoro's details",
+    ],
   })
   get(@Argument(CUSTOMER) id: number): object {
     const customer = db().get('SELECT * FROM customers WHERE id = ?', id) ?? notFound(`customer ${id}`);
@@ -46,7 +50,10 @@ export class Customers {
   @Action({
     name: 'add-note',
     description: "Add a note to a customer's record.",
-    examples: ['note for Ola Berg: prefers loose leaf', 'add a note to Ian Moss saying he rang twice'],
+    examples: [
+      'note for Freya Lindqvist: prefers loose leaf',
+      'add a note to Luis Ortega saying he rang twice',
+    ],
   })
   addNote(
     @Argument(CUSTOMER) id: number,
@@ -60,7 +67,11 @@ export class Customers {
     name: 'erase-customer',
     description: 'Erase a customer and their notes for good. Their orders stay, with no name.',
     effect: 'destructive',
-    examples: ['erase Ola Berg', 'delete customer ian@moss.example', "wipe Ian Moss's personal data"],
+    examples: [
+      'erase Luis Ortega',
+      'delete customer tbaker@works.example',
+      "wipe Nadia Okoro's personal data",
+    ],
   })
   erase(@Argument(CUSTOMER) id: number): object {
     if (db().run('DELETE FROM customers WHERE id = ?', id).changes === 0) notFound(`customer ${id}`);

@@ -24,7 +24,7 @@ export class Orders {
     effect: 'read',
     examples: [
       'show shipped orders',
-      'orders for Ola Berg from last month',
+      'orders for Luis Ortega from last month',
       'which orders were cancelled in May?',
     ],
     input: OrderFilter,
@@ -48,7 +48,7 @@ export class Orders {
     name: 'show-order',
     description: 'Show one order with its items.',
     effect: 'read',
-    examples: ['show order 6120', 'where is #6344?', 'what was in order 6018'],
+    examples: ['show order 7010', 'where is #7009?', 'what was in order 7018'],
   })
   get(@Argument(ORDER) id: number): object {
     const order = findOrder(id);
@@ -83,7 +83,7 @@ export class Orders {
     name: 'cancel-orders',
     description: 'Cancel orders that have not been shipped.',
     effect: 'destructive',
-    examples: ['cancel order 6120', 'call off #6344 and #6345', 'void orders 6018, 6021 and 6040'],
+    examples: ['cancel order 7010', 'call off #7009 and #7008', 'void orders 7003, 7005 and 7006'],
   })
   cancel(
     @Argument({ ...ORDER, key: 'orders', description: "The orders' numbers.", many: true }) ids: number[],
@@ -99,9 +99,9 @@ export class Orders {
     name: 'reship-items',
     description: 'Reship items of an order that were lost or broken.',
     examples: [
-      'reship CUP-3340 on order 6120',
-      'resend TIN-4402 and JUG-5519 from #6344',
-      'order 6018 needs KIT-6607 sent again',
+      'reship CUP-3320 on order 7020',
+      'resend TEA-1117 and POT-2217 from #7017',
+      'order 7018 needs POT-2218 sent again',
     ],
   })
   reship(
@@ -123,8 +123,8 @@ export class Orders {
     name: 'redirect-order',
     description: 'Redirect an order to another delivery address.',
     examples: [
-      'send order 6120 to 4 Abbey Road, Bath, BA1 1LZ',
-      'change the address on #6344 to 90 Dock Street, Hull HU1 3DZ',
+      'send order 7010 to 4 Abbey Road, Bath, BA1 1LZ',
+      'change the address on #7009 to 90 Dock Street, Hull HU1 3DZ',
     ],
     arguments: [ORDER],
     input: Delivery,
@@ -140,7 +140,7 @@ export class Orders {
   @Action({
     name: 'pause-order',
     description: 'Pause the packing of an order for some time.',
-    examples: ['pause order 6120 for 20 minutes', 'hold #6344 for 2 hours'],
+    examples: ['pause order 7010 for 20 minutes', 'hold #7009 for 2 hours'],
   })
   pause(
     @Argument(ORDER) id: number,
@@ -162,7 +162,7 @@ export class Orders {
   @Action({
     name: 'refund-order',
     description: 'Refund an amount of money on an order.',
-    examples: ['refund £8 on order 6120', 'give 20 euros back on #6344', 'order 6018 gets a 4.50 refund'],
+    examples: ['refund £8 on order 7010', 'give 20 euros back on #7023', 'order 7018 gets a 4.50 refund'],
   })
   refund(
     @Argument(ORDER) id: number,

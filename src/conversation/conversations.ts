@@ -18,8 +18,8 @@ import { unpack } from '../stores/packed';
 import type { Corrections } from '../teaching/corrections';
 import { type Address, addressOf, ConversationStore, type Stored, type Turn } from './conversation-store';
 import { corrects, isPlainNo, isPlainYes } from './cues';
-import { withFirstReading } from './first-reading';
 import { checkMessage } from './message';
+import { withOrigin } from './origin';
 import { awaitingOthers } from './questions';
 import { readerFor, type ReaderParts } from './reader';
 import { withRun } from './references';
@@ -60,7 +60,7 @@ export class Conversations {
       const move =
         isUnseen && needsSight(message)
           ? ASK_AGAIN
-          : withFirstReading(await nextMove(state, message, reader), state.table, reader.sentence);
+          : withOrigin(await nextMove(state, message, reader), state.table, message, reader.sentence);
       const reply = await this.#carryOut(move, state, exits);
       if (!reply) continue;
       if (stored.turn === '') await this.#store.forgetOldest(address);

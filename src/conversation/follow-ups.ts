@@ -141,7 +141,7 @@ async function another(turn: FollowUp, words: string, passedOver: readonly strin
   }));
   if (steps.length === 0) return ASK_AGAIN;
   if (isComplete(table) && cues.adds(text) && !table.awaitsOthers) return extend(table, steps, reader);
-  return present(steps, reader, { sentence: text });
+  return present(steps, reader);
 }
 
 async function requestsIn(words: string, { table, earlier, reader }: FollowUp): Promise<Draft[]> {
@@ -156,7 +156,7 @@ function extend({ drafts }: Table, more: readonly Draft[], reader: Reader): Prom
 
 function change(table: Table, step: number, changes: Changes, reader: Reader): Promise<Move> {
   const { drafts } = table;
-  if (changes.tie) return amend(drafts, reader, { tie: { step, fits: changes.tie } });
+  if (changes.tie) return amend(drafts, reader, { step, fits: changes.tie });
   const isPlain = changes.isPlain && !isComplete(table);
   return amend(drafts.with(step, amended(drafts[step] as Draft, { ...changes, isPlain })), reader);
 }

@@ -28,11 +28,10 @@ type Question = Omit<NeedsInput, 'status' | 'questionId' | 'choices'> & {
   readonly options?: readonly Option[];
 };
 
-interface Occasion {
-  /** A value that several arguments of one step could take. */
-  readonly tie?: { readonly step: number; readonly fits: readonly Fit[] };
-  /** The one message that all the drafts were read from. */
-  readonly sentence?: string;
+/** A value that several arguments of one step could take. */
+interface Tie {
+  readonly step: number;
+  readonly fits: readonly Fit[];
 }
 
 export function refuse(refusal: Refusal): Move {
@@ -40,15 +39,11 @@ export function refuse(refusal: Refusal): Move {
 }
 
 /** Presents drafts that change the request on the table. */
-export async function amend(drafts: readonly Draft[], reader: Reader, occasion?: Occasion): Promise<Move> {
-  return { ...(await present(drafts, reader, occasion)), amends: true };
+export async function amend(drafts: readonly Draft[], reader: Reader, tie?: Tie): Promise<Move> {
+  return { ...(await present(drafts, reader, tie)), amends: true };
 }
 
-export async function present(
-  drafts: readonly Draft[],
-  reader: Reader,
-  { tie, sentence }: Occasion = {},
-): Promise<Move> {
+export async function present(drafts: readonly Draft[], reader: Reader, tie?: Tie): Promise<Move> {
   if (drafts.length > MAX_STEPS) return refuse(TOO_MANY_STEPS);
   const checks: (Assessment | undefined)[] = [];
   for (const draft of drafts) checks.push(draft.action === undefined ? undefined : await reader.check(draft));
@@ -61,24 +56,18 @@ export async function present(
     const question = check ? whichValue(draft, check) : whichAction(draft, drafts.length > 1, reader);
     if (question) return { kind: 'ask', table: tableOf(drafts, checks, question, step) };
   }
-  return offer(drafts, checks as Accepted[], reader, sentence);
+  return offer(drafts, checks as Accepted[], reader);
 }
 
 /** Nothing is open. Only one call that was read with certainty may run without being shown. */
-async function offer(
-  drafts: readonly Draft[],
-  steps: readonly Accepted[],
-  reader: Reader,
-  sentence?: string,
-): Promise<Move> {
+async function offer(drafts: readonly Draft[], steps: readonly Accepted[], reader: Reader): Promise<Move> {
   const [draft, accepted] = [drafts[0] as Draft, steps[0] as Accepted];
   const table = shown(drafts, steps, reader);
   if (drafts.some(({ unhonoured }) => unhonoured.length > 0)) return { kind: 'ask', table };
-  if (drafts.length > 1) return { kind: 'settle', assessment: planOf(steps, sentence), table };
+  if (drafts.length > 1) return { kind: 'settle', assessment: planOf(steps), table };
   if (draft.certainty && !reader.mustAsk) return { kind: 'settle', assessment: accepted, table };
   if (draft.isDoubtful) return { kind: 'ask', table };
-  if (reader.canHold)
-    return { kind: 'settle', assessment: { ...accepted, decision: 'CONFIRM', input: sentence }, table };
+  if (reader.canHold) return { kind: 'settle', assessment: { ...accepted, decision: 'CONFIRM' }, table };
   // A question stands in for the hold, unless even a yes could not run the call.
   const agreed = await reader.check({ ...draft, certainty: undefined }, true);
   return agreed.decision === 'EXECUTE' ? { kind: 'ask', table } : { kind: 'settle', assessment: agreed };
@@ -234,7 +223,10 @@ function whichValue(draft: Draft, { refusal, call }: Assessment): Question | und
       options,
     };
   }
-  const fault = problem?.message.replace(`Parameter '${key}'`, `The ${labelOf(key)}`);
+  const fault = problem?.message.replace(
+    `Parameter '${key}'`,
+    `The ${takesSeveral(parameter) ? 'list of ' : ''}${labelOf(key)}`,
+  );
   const what = `what ${takesSeveral(parameter) ? 'are' : 'is'} the ${labelOf(key)}?`;
   const ask = parameter.type === 'boolean' ? `${labelOf(key)}, yes or no?` : what;
   const question = [fault, `${lead}: ${ask}`, description, optional && 'Say "skip" to leave it out.'];

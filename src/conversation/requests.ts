@@ -38,7 +38,7 @@ export async function begin(message: string, earlier: readonly Earlier[], reader
   const isClear = drafts.length === 1 && drafts[0]?.certainty && assessment.decision !== 'REJECT';
   return isClear && !reader.mustAsk
     ? { kind: 'settle', assessment, table: shown(drafts, [assessment], reader) }
-    : present(drafts, reader, { sentence: text });
+    : present(drafts, reader);
 }
 
 /** "Same for Maria", or just "and Maria": the last call again, with what the message changes. */

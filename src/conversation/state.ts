@@ -53,6 +53,8 @@ export interface Table {
   readonly meaning?: string;
   /** Other people decide it, so it stays held when the conversation turns to something else. */
   readonly awaitsOthers?: boolean;
+  /** The messages that went into it, for an approver and the audit. */
+  readonly said?: readonly string[];
   /** How its one sentence was read, before the person had a say. */
   readonly first?: FirstReading | undefined;
   /** The question, to put again. */

@@ -18,7 +18,7 @@ export const MAX_STEPS = 20;
 export const PLAN = 'semantic/plan';
 
 /** The steps are its arguments too, so whatever shows a held call shows all that a plan will do. */
-export function planOf(steps: readonly Accepted[], input?: string): Accepted {
+export function planOf(steps: readonly Accepted[]): Accepted {
   const listing = <T>(valuesIn: (step: Accepted) => T): { steps: { action: string; arguments: T }[] } => ({
     steps: steps.map((step) => ({ action: step.call.signature.name, arguments: valuesIn(step) })),
   });
@@ -36,7 +36,6 @@ export function planOf(steps: readonly Accepted[], input?: string): Accepted {
     decision: 'CONFIRM',
     call,
     steps,
-    input,
     approvers: combine(...steps.map((step) => step.approvers)),
   };
 }

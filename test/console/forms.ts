@@ -86,7 +86,7 @@ export function forms() {
     await field('Amount').fill('12.50');
     await field('Currency').fill('eur');
     await press('Continue');
-    expect(await run()).toEqual(['7005', 'EUR\u00A012.50']);
+    expect(await run()).toEqual(['7005', 'EUR 12.50']);
     expect(db().get('SELECT refundedCents FROM orders WHERE id = 7005')).toEqual({ refundedCents: 1250 });
 
     await openForm('List orders');

@@ -214,6 +214,13 @@ describe('a change of subject', () => {
     expect((await dispatcher.pending(ann)).count).toBe(0);
   });
 
+  test('shows an approver the messages that went into the call, and no others', async () => {
+    const { say, dispatcher } = await desk();
+    await say('deactivate a user', 'refund ORD-919', '450', 'no, 540');
+    const { pending } = await dispatcher.inbox({ principal: 'maria', groups: ['managers'] });
+    expect(pending.map(({ input }) => input)).toEqual(['refund ORD-919\n450\nno, 540']);
+  });
+
   test('leaves a call that waits for other people held', async () => {
     const { say, dispatcher } = await desk();
     await say('refund 450 on ORD-918', 'unlock Tomas', 'yes');

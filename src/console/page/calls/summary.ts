@@ -30,7 +30,8 @@ export function valuesOf(call: Call): JsonArguments {
 }
 
 export function titleOfCall(call: Call): string {
-  return stepsOf(call)?.map(titleOfCall).join(', then ') ?? titleOf(call.action ?? 'Not understood');
+  const name = call.action === PLAN ? 'Several steps' : (call.action ?? 'Not understood');
+  return stepsOf(call)?.map(titleOfCall).join(', then ') ?? titleOf(name);
 }
 
 export function isDestructive(call: Call): boolean {
@@ -171,12 +172,9 @@ function wordsFor(value: JsonArguments, argument: ArgumentInfo | undefined): str
 /** With every decimal that it has, and the currency's code, since a symbol can stand for several. */
 function moneyIn({ amount, currency }: JsonArguments): string | undefined {
   if (typeof amount !== 'number' || typeof currency !== 'string') return undefined;
-  return amount.toLocaleString(undefined, {
-    style: 'currency',
-    currency,
-    currencyDisplay: 'code',
-    maximumFractionDigits: 20,
-  });
+  const format = { style: 'currency', currency, currencyDisplay: 'code', maximumFractionDigits: 20 } as const;
+  // Its no-break spaces would be pointed out like a user's.
+  return amount.toLocaleString(undefined, format).replace(/\s/g, ' ');
 }
 
 function periodIn({ from, to }: JsonArguments): string | undefined {

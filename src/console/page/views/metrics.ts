@@ -1,10 +1,11 @@
+import { titleOfCall } from '../calls/summary.js';
 import { type Child, fill, h, type View } from '../dom.js';
 import { barList, sized } from '../parts/bar.js';
 import { emptyState, failureNotice, type Tone } from '../parts/notice.js';
 import { api } from '../server/api.js';
 import { failureOf } from '../server/connection.js';
 import type { MetricsSnapshot } from '../server/shapes.js';
-import { counted, duration, percent, titleOf } from '../text.js';
+import { counted, duration, percent } from '../text.js';
 
 const TOP_ACTIONS = 8;
 
@@ -100,7 +101,7 @@ function charts(metrics: MetricsSnapshot): Child {
     chart(
       'Most asked for',
       bars,
-      actions.slice(0, TOP_ACTIONS).map(([name, count]) => [titleOf(name), count]),
+      actions.slice(0, TOP_ACTIONS).map(([name, count]) => [titleOfCall({ action: name }), count]),
     ),
     chart('Calls to the model’s service', bars, [
       ['Sent', metrics.upstreamCalls],
