@@ -68,8 +68,10 @@ export function withReferences(draft: Draft, earlier: readonly Earlier[], reader
   const keys = pronouns.map(({ key }) => key);
   const values: Record<string, unknown> = without(draft.values, keys);
 
+  // Words that the call leaves out may be the very value that is missing.
+  const refers = REFERS.test(draft.words) && draft.unhonoured.every((words) => REFERS.test(words));
   const wanted = signature.parameters.filter(
-    (one) => pronouns.includes(one) || (!one.optional && !has(values, one.key) && REFERS.test(draft.words)),
+    (one) => pronouns.includes(one) || (!one.optional && !has(values, one.key) && refers),
   );
   const referents = wanted
     .flatMap(

@@ -7,7 +7,8 @@ import { matchesOf, overlaps } from '../text/span';
 import { quotedSpans } from '../text/quotes';
 import { amended, isEmpty, plainChanges, readChanges, spansOf } from './changes';
 import * as cues from './cues';
-import { draftOf, unread } from './drafts';
+import { draftOf, isRequest, unread } from './drafts';
+import { orderIn } from './order';
 import { stepsIn } from './plans';
 import { present, refuse, shown } from './questions';
 import { asEarlier, withReferences } from './references';
@@ -74,7 +75,8 @@ export async function draftsIn(
 ): Promise<Draft[]> {
   const mended = await withoutSlip(text, heard, reader);
   if (mended) return [withReferences(mended, earlier, reader)];
-  const steps = await stepsIn(text, heard, earlier, reader);
+  const steps =
+    (await orderedSteps(text, heard, earlier, reader)) ?? (await stepsIn(text, heard, earlier, reader));
   if (steps) return steps;
   if (!heard.veto) return [withReferences(draftOf(text, heard, reader), earlier, reader)];
 
@@ -83,6 +85,25 @@ export async function draftsIn(
   const again = cues.adds(text) && rest !== text && rest !== '' ? await reader.read(rest) : heard;
   if (again.veto) return [];
   return [{ ...withReferences(draftOf(rest, again, reader), earlier, reader), certainty: undefined }];
+}
+
+async function orderedSteps(
+  text: string,
+  heard: Heard,
+  earlier: readonly Earlier[],
+  reader: Reader,
+): Promise<Draft[] | undefined> {
+  const order = orderIn(text);
+  const isInAValue = (half: string): boolean => spansOf(heard).some((span) => span.text.includes(half));
+  if (!order || order.halves.some(isInAValue)) return undefined;
+  const stepsOf = async (words: string, known: readonly Earlier[]): Promise<Draft[]> => {
+    const half = await reader.read(words);
+    return isRequest(half) ? draftsIn(words, half, known, reader) : [];
+  };
+  const first = await stepsOf(order.halves[0], earlier);
+  const second = await stepsOf(order.halves[1], [...asEarlier(first), ...earlier]);
+  if (first.length === 0 || second.length === 0) return undefined;
+  return order.isReversed ? [...second, ...first] : [...first, ...second];
 }
 
 /** "refund 45 on ORD-918, sorry, 54" is a request and its correction. "close 41, no, escalate it" is the second request. */

@@ -241,6 +241,11 @@ function namedBy(label: string, { parameters }: Signature): Parameter[] {
     parameters.filter(
       (one) => words.length > 0 && words.every((word) => contentWordsOf(textOf(one)).includes(word)),
     );
-  const byKey = having(({ key }) => key);
-  return byKey.length > 0 ? byKey : having(meaningOf);
+  const abbreviated = parameters.filter(({ key }) => abbreviates(label, key));
+  return [having(({ key }) => key), having(meaningOf)].find(({ length }) => length > 0) ?? abbreviated;
+}
+
+/** "dept" and "qty": the key's first letter, and then others of its letters in order. */
+function abbreviates(label: string, key: string): boolean {
+  return /^[a-z]{3,}$/i.test(label) && RegExp(`^${Array.from(label).join('.*')}`, 'i').test(key);
 }

@@ -76,6 +76,7 @@ test.each<[string, object, string[], string?]>([
   ['close ticket 41, ticket 52', NUMBER, ['41']],
   ['close ticket 41, ticket 52', NUMBER, ['52']],
   ['close ticket 41 and ticket 52', NUMBER, ['52']],
+  ['close these 2 tickets, 41 and 52', NUMBER, ['2', '41', '52']],
   ['close 41 to 52', NUMBER, ['41', '52']],
   ['close those between 41 and 52', NUMBER, ['41', '52']],
   ['close 41 and 52', NUMBER, ['41', '41', '52']],

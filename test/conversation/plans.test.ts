@@ -10,6 +10,11 @@ test.each([
   ['book Oak and Elm for Friday', ['book-room OAK 2027-03-12', 'book-room ELM 2027-03-12']],
   ['archive 41 and 42, then unlock Bob', ['archive-tickets 41 42', 'unlock-user Bob']],
   ['assign 41 to Maria and then escalate it', ['assign-ticket 41 Maria', 'escalate-ticket 41']],
+  ['close 41, but first escalate it', ['escalate-ticket 41', 'close-ticket 41']],
+  ['before you delete Bob, close 41 and 42', ['close-ticket 41', 'close-ticket 42', 'delete-user Bob']],
+  ['unlock Bob after you close 41', ['close-ticket 41', 'unlock-user Bob']],
+  ['after you close 41, unlock Bob', ['close-ticket 41', 'unlock-user Bob']],
+  ['close 41 before you unlock Bob', ['close-ticket 41', 'unlock-user Bob']],
   ['close 41; close 42. Also unlock Bob', ['close-ticket 41', 'close-ticket 42', 'unlock-user Bob']],
 ])('"%s" is one held plan, whose steps run in order and once', async (sentence, steps) => {
   const { say, ran, dispatcher } = await desk();
@@ -25,6 +30,7 @@ test.each([
 test.each([
   ['archive 41, 42 and 43', 'archive-tickets 41 42 43'],
   ['archive ticket 41 and ticket 42', 'archive-tickets 41 42'],
+  ['create a ticket about what to do before you close 41', 'create-ticket what to do before you close 41'],
   ['create a ticket about salt and pepper', 'create-ticket salt and pepper'],
 ])('"%s" is one call', async (sentence, call) => {
   expect(callsOf(await (await desk()).preview(sentence))).toEqual([call]);

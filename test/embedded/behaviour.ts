@@ -248,6 +248,15 @@ export function behavesAsAnEmbeddedEngine(start: () => Promise<Engine>, leastAut
     expect((await pieces.interpret('show the listed pieces')).arguments).toEqual({ stage: 'LISTED' });
   });
 
+  test.each(['close these 3 tickets: 41, 52 and 63', 'close the following three tickets, 41, 52 and 63'])(
+    'does not take a count for an item in "%s"',
+    async (input) => {
+      const ids = { key: 'ids', description: 'Their numbers.', type: 'integer', many: true } as const;
+      const desk = await over([{ name: 'close-tickets', description: 'Close tickets.', arguments: [ids] }]);
+      expect((await desk.interpret(input)).arguments).toEqual({ ids: [41, 52, 63] });
+    },
+  );
+
   test('picks one of thousands of constants by its spelling', async () => {
     const values = [...Array.from({ length: 2000 }, (_, index) => `Depot ${index}`), 'Harlow Minerals'];
     const supplier = { key: 'supplier', description: 'The supplier.', type: 'enum', values } as const;

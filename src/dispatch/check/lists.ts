@@ -46,6 +46,7 @@ export function listProblem(list: ListReading, input: string, conventions: Conve
   if (joinsItems(list, input)) return 'was read with several items as one; put each item in double quotes';
   if (list.items.some(({ text }) => ONE_OR_SEVERAL.test(text)))
     return 'has a comma that may or may not stand between two items; put a space after it, or leave it out';
+  if (opensWithItsCount(list, input)) return 'was read with the count of its items as one of them';
   if (isRange(list, input)) return 'is given as a range or with an open end; name each item';
   return new Leftovers(list, input, conventions).holdAnItem()
     ? 'was read without one of the items that the input lists'
@@ -64,6 +65,15 @@ function joinsItems({ parameter, items }: ListReading, input: string): boolean {
     .slice(1)
     .every(({ start }, index) => input.slice(items[index]?.end, start).trim() !== ',');
   return !(areAlike && areApart) && bare.some(({ text }) => SEPARATOR.test(text.replace(/(?<=\d),/g, ';')));
+}
+
+/** `these 2 tickets, 41 and 52`. */
+function opensWithItsCount({ items: [first, ...others] }: ListReading, input: string): boolean {
+  return (
+    others.length > 0 &&
+    Number(first?.text) === others.length &&
+    /^(?: \p{L}+){1,2}s[,:]/u.test(input.slice(first?.end))
+  );
 }
 
 function isRange({ parameter, items }: ListReading, input: string): boolean {

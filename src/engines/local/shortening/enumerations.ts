@@ -133,7 +133,8 @@ class Wording {
       this.#labels.has(stem),
     );
     const groups = JOINT.exec(labels.reduce((rest, { text }) => rest.replace(text, ''), gap))?.groups;
-    if (!groups) return undefined;
+    // The 2 of `these 2 tickets, 41 and 52` is their count.
+    if (!groups || (!groups.and && /^ \p{L}+s,/u.test(gap))) return undefined;
     if (groups.and ?? groups.comma) return groups.and ? 'and' : 'comma';
     const [left, right] = [this.#within(first).at(-1), this.#within(second)[0]];
     return labels.length === 0 && left && right && areTwins(left, right) ? 'space' : undefined;

@@ -1,6 +1,7 @@
 /** A list is read as several sentences that each keep one of its items. They must all ask for the same call. */
 import type { Parameter } from '../../../actions/signature';
 import { takesSeveral } from '../../../actions/types';
+import { parseNumber } from '../../../text/numbers';
 import { overlaps, type Span, spanOf } from '../../../text/span';
 import type { ArgumentReading, Gates, Item, Member, Reading } from '../../engine';
 import { MAX_CONSTANTS_BY_MEANING } from '../analysis/parameter-profile';
@@ -11,6 +12,8 @@ import { type Attempt, lacksRequired, readWithout, UNSURE, withArguments } from 
 /** Items of one shape share a reading, and so do all that come after this many shapes. */
 const MAX_SHAPES = 6;
 const MAX_ENUMERATIONS = 4;
+const COUNT =
+  /\b(?:both |(?:(?:these|those|the following|the) )?(?<count>\w+) (?<noun>\p{L}+s)[,:]\s+)(?=#?$)/diu;
 
 interface Kept extends Item {
   readonly reading: Reading;
@@ -91,10 +94,9 @@ async function readKeeping(
   index: number,
 ): Promise<Kept | undefined> {
   const [first, piece, last] = [pieces[0]!, pieces[index]!, pieces.at(-1)!];
-  const before = /\bboth (?=#?$)/i.exec(attempt.input.slice(0, first.start));
   const after = /^ (?:both|all)\b/i.exec(attempt.input.slice(last.end));
   const reading = await readWithout(attempt, [
-    ...(before ? [{ start: before.index, end: before.index + before[0].length }] : []),
+    ...countBefore(attempt, pieces),
     { start: first.start, end: piece.start },
     { start: piece.end, end: last.end + (after?.[0].length ?? 0) },
   ]);
@@ -111,6 +113,21 @@ async function readKeeping(
   const lettersOf = ({ text }: Span): string => text.replace(/[^\p{L}\p{N}]/gu, '');
   const isWhole = piece.kind === 'literal' || lettersOf(item.span) === lettersOf(piece);
   return { reading, span: item.span, probability: Math.min(item.probability, isWhole ? 1 : UNSURE) };
+}
+
+/** The words that only say how many items follow: `both`, or the `these 2` and the comma of `these 2 tickets, `. */
+function countBefore({ input, conventions }: Attempt, pieces: readonly Piece[]): Omit<Span, 'text'>[] {
+  const match = COUNT.exec(input.slice(0, pieces[0]!.start));
+  const { count = 'both', noun } = match?.groups ?? {};
+  const number = /^both$/i.test(count) ? { ok: true, value: 2 } : parseNumber(count, conventions);
+  if (!match || !number.ok || number.value !== pieces.length) return [];
+  const end = match.index + match[0].length;
+  if (!noun) return [{ start: match.index, end }];
+  const mark = match.indices!.groups!.noun![1];
+  return [
+    { start: match.index, end: mark - noun.length },
+    { start: mark, end: mark + 1 },
+  ];
 }
 
 function onlyItem(argument: ArgumentReading | undefined): Item | undefined {
