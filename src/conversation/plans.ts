@@ -123,18 +123,25 @@ async function parallelSteps(
   const { signature } = heard;
   const isSingle = !isSeveral(heard);
   if (!signature || clause.length < 2) return undefined;
-  const isExplained = heard.confidence >= 0.5 && clause.every((part) => isUsed(part.text, heard));
+  // In "close these tickets, 41 and 52" the list begins after the first part.
+  const hasList = Object.values(heard.draft.values).some((value) => Array.isArray(value) && value.length > 1);
+  const isExplained =
+    heard.confidence >= 0.5 && clause.slice(Number(hasList)).every((part) => isUsed(part.text, heard));
   if (isSingle && (heard.veto || isExplained || !clause.slice(1).some(({ isLinked }) => isLinked)))
     return undefined;
 
   const steps: Draft[] = [];
   for (const { sentence, own } of spellOut(text, clause, signature, reader.context)) {
     const one = await reader.read(sentence, signature);
-    if (!isRequest(one)) steps.push(unread(sentence));
-    else
-      steps.push(
-        naming(isUsed(own, one) ? [] : [own], { ...draftOf(sentence, one, reader), certainty: undefined }),
-      );
+    const step = stepOf(
+      sentence,
+      isSeveral(one) ? partsOf(sentence, spansOf(one), reader.context) : [],
+      one,
+      reader,
+    );
+    steps.push(
+      isRequest(one) ? naming(isUsed(own, one) ? [] : [own], { ...step, certainty: undefined }) : step,
+    );
   }
   const [first, ...others] = steps;
   if (!first) return undefined;

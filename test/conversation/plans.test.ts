@@ -36,6 +36,11 @@ test.each([
   expect(callsOf(await (await desk()).preview(sentence))).toEqual([call]);
 });
 
+test('a second list within a plan is never left out unsaid', async () => {
+  const reply = await (await desk()).say('assign 41 and 42 to Maria and Omar');
+  expect([reply.status, JSON.stringify(reply)]).toEqual(['NEEDS_INPUT', expect.stringContaining('Omar')]);
+});
+
 test('a plan has at most 20 steps', async () => {
   const { say } = await desk();
   const closing = (length: number) =>
