@@ -15,6 +15,7 @@ import { droppedFilters } from './filters';
 import { cutTexts } from './long-texts';
 import { nearMisses } from './near-misses';
 import { replacedValues, retractions } from './replacements';
+import { series } from './series';
 import { StatedCall } from './stated-call';
 import { steps } from './steps';
 import { rangesOutOfStep, tenseOf } from './tense';
@@ -38,6 +39,7 @@ const GUARDS = [
   units,
   estimates,
   nearMisses,
+  series,
   cutTexts,
   droppedFilters,
 ];

@@ -1,0 +1,23 @@
+import { action, doubts, runs } from './fooled';
+
+const grant = action('grant-roles', {
+  key: 'roles',
+  type: 'enum-set',
+  values: ['ADMIN', 'EDITOR', 'VIEWER'],
+});
+const crop = action('crop-image', { key: 'width', type: 'integer' }, { key: 'height', type: 'integer' });
+
+doubts(
+  ['grant editor/viewer', grant, { roles: ['VIEWER'] }, 'editor'],
+  ['grant admin, editor and viewer', grant, { roles: ['ADMIN', 'EDITOR'] }, 'viewer'],
+  ['crop it to 640 x 480', crop, { width: '480', height: '640' }, '640 x 480'],
+  ['crop it to 640×480', crop, { width: '480', height: '640' }, '640×480'],
+);
+
+runs(
+  ['grant editor/viewer', grant, { roles: ['EDITOR', 'VIEWER'] }],
+  ['grant not admin, editor', grant, { roles: ['EDITOR'] }],
+  ['the admin said to grant editor', grant, { roles: ['EDITOR'] }],
+  ['crop it to 640 x 480', crop, { width: '640', height: '480' }, { width: 640, height: 480 }],
+  ['crop it to 480 high x 640 wide', crop, { width: '640', height: '480' }, { width: 640, height: 480 }],
+);
