@@ -66,11 +66,16 @@ test('POST /semantic/converse keeps a conversation for the bearer of the token',
 test('semantic --conversation goes on from one command to the next', async () => {
   const jev = await startJevServer({ read: () => close() });
   const settings = [
-    ...['--config', join(projectRoot, 'application.properties'), '-Dtypesafe.provider=jev'],
-    ...[`-Dtypesafe.endpoint=${jev.endpoint}`, `-Dtypesafe.workflow.snapshot-dir=${folderWith()}`],
+    '--config',
+    join(projectRoot, 'application.properties'),
+    '-Dtypesafe.provider=jev',
+    `-Dtypesafe.endpoint=${jev.endpoint}`,
   ];
+  // The demo keeps its records and held calls in the working directory.
+  process.chdir(folderWith());
   const say = (input: string) => runCli(['semantic', '--conversation', 'c', '--input', input, ...settings]);
   const [question, answer] = [await say('close a ticket'), await say('41')];
+  process.chdir(projectRoot);
   await jev.close();
   expect([question.status, question.json.missing]).toEqual([4, ['ticketId']]);
   expect([answer.status, answer.json.arguments]).toEqual([0, { ticketId: 41 }]);

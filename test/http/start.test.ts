@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 
 import { run } from '../../src/cli/run';
@@ -44,7 +45,7 @@ test('start says at once that its key is missing and its store is away', async (
   await once(stdout, 'data');
   process.emit('SIGINT');
   expect(await ended).toBe(0);
-  const log = String(stderr.read());
+  const log = await text(stderr.end());
   expect(log).toContain('there is no API key');
   expect(log).toMatch(/No call can be held.*Redis at 127.0.0.1.*ECONNREFUSED/);
 });
