@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
 
 import { run } from '../../src/cli/run';
 import { folderWith, projectRoot } from '../support/cli';
@@ -48,9 +49,9 @@ async function converse(...answers: string[]) {
   const stdin = Object.assign(new PassThrough(), { isTTY: true });
   const [stdout, stderr] = [new PassThrough({ encoding: 'utf8' }), new PassThrough({ encoding: 'utf8' })];
   let screen = '';
-  stderr.on('data', (text) => {
-    screen += text;
-    if (!text.endsWith('\n'))
+  stderr.on('data', (written) => {
+    screen += written;
+    if (!written.endsWith('\n'))
       setImmediate(() => (answers.length > 0 ? stdin.write(`${answers.shift()}\n`) : stdin.end()));
   });
   const settings = [
@@ -63,7 +64,7 @@ async function converse(...answers: string[]) {
     stdout,
     stderr,
   });
-  const lines: string[] = (stdout.read() ?? '').split('\n').filter(Boolean);
+  const lines = (await text(stdout.end())).split('\n').filter(Boolean);
   return { screen, ran: lines.map((line) => JSON.parse(line).result) };
 }
 

@@ -1,10 +1,12 @@
+import { join } from 'node:path';
+
 import { parse } from 'csv-parse/sync';
 import { type AuditQuery, createMemoryStore, type Dispatcher } from 'tinystruct-typesafe';
 
 import { alice, failureOf, newKey, sealedWith, usePayments } from '../confirmation/payments';
-import { bearer, error, serve, WITH_TOKENS } from '../http/service';
+import { afterTest, bearer, error, serve, WITH_TOKENS } from '../http/service';
 import { ALL, describeEach, SERVERS } from '../stores/repositories';
-import { folderWith, runCli } from '../support/cli';
+import { folderWith, projectRoot, runCli } from '../support/cli';
 
 const AUDIT = { 'typesafe.audit.enabled': 'true', 'typesafe.audit.group': 'auditors' };
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -203,9 +205,16 @@ describe('over HTTP', () => {
 });
 
 test("the operator's direct call is recorded, and the command prints JSON or CSV", async () => {
-  const folder = folderWith();
+  // The demo keeps its records and the audit in the working directory.
+  process.chdir(folderWith());
+  afterTest(() => process.chdir(projectRoot));
   const cli = (...words: string[]) =>
-    runCli(['-Dtypesafe.audit.enabled=true', `-Dtypesafe.workflow.snapshot-dir=${folder}`, ...words]);
+    runCli([
+      '--config',
+      join(projectRoot, 'application.properties'),
+      '-Dtypesafe.audit.enabled=true',
+      ...words,
+    ]);
   expect((await cli('create-user/Ada/ADMIN')).json.status).toBe('EXECUTED');
   expect((await cli('create-user/Bob/KING')).json.status).toBe('REJECTED');
 

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
 
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 
@@ -79,7 +80,7 @@ test('lines that are no messages neither stop the server nor reach the log', asy
   const { client } = await connect(transport, CURRENT);
 
   expect((await client.listTools()).tools).toHaveLength(2);
-  expect(stderr.read()).toMatch(/^(?!.*Lovelace).*not handled/s);
+  expect(await text(stderr.end())).toMatch(/^(?!.*Lovelace).*not handled/s);
 });
 
 test('a failure to start is on stderr, where a client shows it', async () => {

@@ -1,5 +1,6 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { Redis } from 'ioredis';
 import { alice, AUDITED, failureOf, until, usePayments } from '../confirmation/payments';
 import { describeWithPostgres, describeWithRedis } from '../support/describe-with';
 import {
@@ -49,6 +50,23 @@ describeWithRedis('a Redis that may have forgotten', () => {
       `${await replica.command('INFO', 'replication')}`.includes('master_link_status:up'),
     );
   }
+
+  test('is not taken for one because a connection was lost while it was asked', async () => {
+    const redis = await track(startRedis());
+    const { dispatcher, hold, runs } = await open(redis.properties);
+    const id = await hold();
+    jest.spyOn(Redis.prototype, 'config').mockRejectedValueOnce(new Error('Connection is closed.'));
+    await dispatcher.ping().catch(() => undefined);
+    await redis.restart();
+    await until(() =>
+      dispatcher.ping().then(
+        () => true,
+        () => false,
+      ),
+    );
+    await dispatcher.confirm(id, alice);
+    expect(runs).toHaveLength(1);
+  });
 
   test('after a crash, no call that was confirmed or rejected since the snapshot runs', async () => {
     const redis = await track(startRedis(AS_IT_COMES));

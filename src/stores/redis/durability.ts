@@ -28,7 +28,11 @@ export async function stateOf(redis: Redis, appendfsync: string | undefined): Pr
 }
 
 async function syncsEveryWrite(redis: Redis): Promise<boolean | undefined> {
-  const reply = (await redis.config('GET', '*appendfsync*').catch(() => [])) as string[];
+  const reply = (await redis.config('GET', '*appendfsync*').catch((error: unknown) => {
+    // Only the server's own refusal means that it cannot be asked. A lost connection says nothing about its settings.
+    if ((error as Error).name === 'ReplyError') return [];
+    throw error;
+  })) as string[];
   const valueOf = (name: string): string | undefined => reply.find((_, at) => reply[at - 1] === name);
   const appendfsync = valueOf('appendfsync');
   return appendfsync ? appendfsync === 'always' && valueOf('no-appendfsync-on-rewrite') !== 'yes' : undefined;
