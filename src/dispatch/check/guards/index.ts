@@ -9,6 +9,7 @@ import type { Span } from '../../../text/span';
 import { checkArguments, type Source } from '../arguments';
 import type { Judgement } from '../../results';
 import { bounds } from './bounds';
+import { delays } from './delays';
 import { estimates } from './estimates';
 import { exclusions } from './exclusions';
 import { droppedFilters } from './filters';
@@ -36,6 +37,7 @@ const GUARDS = [
   replacedValues,
   steps,
   bounds,
+  delays,
   units,
   estimates,
   nearMisses,

@@ -1,0 +1,18 @@
+import { action, doubts, runs } from './fooled';
+
+const minutes = { key: 'minutes', type: 'integer' };
+const pause = action('pause-line', { ...minutes, description: 'How long.' });
+const mute = { ...action('mute-alert', minutes), examples: ['mute it for 5 minutes'] };
+const remind = action('remind-me', { ...minutes, description: 'How long from now.' });
+const sleep = { ...pause, examples: ['pause in 5 minutes'] };
+
+doubts(
+  ['pause the line in 30 minutes', pause, { minutes: '30' }, 'in 30 minutes'],
+  ['mute it starting in 2 hours', mute, { minutes: '2' }, 'starting in 2 hours'],
+);
+
+runs(
+  ['pause the line for 30 minutes', pause, { minutes: '30' }, { minutes: 30 }],
+  ['remind me in 30 minutes', remind, { minutes: '30' }, { minutes: 30 }],
+  ['pause in 30 minutes', sleep, { minutes: '30' }, { minutes: 30 }],
+);
