@@ -5,6 +5,7 @@ import { createJevEngine } from './engines/jev/jev-engine';
 import type { SystemOneClient } from './engines/jev/system-one';
 import { TypesafeClient } from './engines/jev/typesafe-client';
 import { createLlmEngine } from './engines/llm/llm-engine';
+import { withSecondOpinion } from './engines/local/checker/second-opinion';
 import { chooseRuntime } from './engines/local/encoder/runtime';
 import { ThreadedEngine } from './engines/local/threads/threaded-engine';
 import { watchVersion } from './engines/pinned-model';
@@ -51,13 +52,13 @@ export async function startEngine(
 ): Promise<Engine> {
   switch (client ? 'jev' : context.settings.provider) {
     case 'jev':
-      return startJev(client, meter, context);
+      return checked(startJev(client, meter, context), context);
     case 'local':
       return startLocal(context);
     case 'lexical':
       return startLexical(context);
     case 'llm':
-      return startLlm(meter, context);
+      return checked(startLlm(meter, context), context);
     case 'auto':
       return startBestAvailable(meter, context);
   }
@@ -67,7 +68,7 @@ async function startBestAvailable(meter: Metrics, context: EngineContext): Promi
   const { settings, logger } = context;
   if (settings.jev.apiKey) {
     logger.info('Using the jev engine, because there is a TypeSafe API key.');
-    return startJev(undefined, meter, context);
+    return checked(startJev(undefined, meter, context), context);
   }
   try {
     const engine = await startLocal(context);
@@ -108,10 +109,15 @@ function startLlm(meter: Metrics, { settings: { llm }, logger }: EngineContext):
   return watchVersion(createLlmEngine({ transport, model, maxAttempts, maxTokens, meter }), model, logger);
 }
 
-function startLocal({ settings, logger }: EngineContext): Promise<Engine> {
+async function checked(engine: Engine, context: EngineContext): Promise<Engine> {
+  if (!context.settings.secondOpinion) return engine;
+  return withSecondOpinion(engine, context.own(await startLocal(context, true)));
+}
+
+function startLocal({ settings, logger }: EngineContext, needsChecker = false): Promise<Engine> {
   const { threads, queueSize, ...encoder } = settings.local;
   const runtime = chooseRuntime(encoder.runtime, logger);
-  return ThreadedEngine.start({ encoder: { ...encoder, runtime }, threads, queueSize, logger });
+  return ThreadedEngine.start({ encoder: { ...encoder, runtime, needsChecker }, threads, queueSize, logger });
 }
 
 function startLexical({ settings, logger }: EngineContext): Promise<Engine> {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { type Variant, weightsPath } from '../src/engines/local/embedded-engine';
 import { loadEncoder } from '../src/engines/local/encoder/load-encoder';
+import { DEFAULT_ENCODER } from '../src/engines/local/encoder/obtain-model';
 import { chooseRuntime } from '../src/engines/local/encoder/runtime';
 import { decodeWeights, encodeWeights, type Weights } from '../src/engines/local/network/weights-file';
 import { readCorpus } from './corpus';
@@ -16,7 +17,8 @@ import { layersToJson, python } from './python';
 import { report } from './report';
 
 const VARIANTS: readonly Variant[] = ['lexical', 'local'];
-const USAGE = 'Usage: training/fit.ts CORPUS [--only lexical|local] [--folds 2 or more] [--seed NUMBER]';
+const USAGE =
+  'Usage: training/fit.ts CORPUS [--only lexical|local] [--base ENCODER] [--folds 2 or more] [--seed NUMBER]';
 
 /** Writes the weights with the fingerprint of their features, and what PyTorch makes of them. */
 async function save(variant: Variant, exact: Weights, work: string): Promise<void> {
@@ -36,6 +38,7 @@ async function main(): Promise<void> {
     allowPositionals: true,
     options: {
       only: { type: 'string' },
+      base: { type: 'string', default: DEFAULT_ENCODER },
       folds: { type: 'string', default: '3' },
       seed: { type: 'string', default: '0' },
     },
@@ -49,7 +52,7 @@ async function main(): Promise<void> {
     const encoder =
       variant === 'local'
         ? rememberingEncoder(
-            await loadEncoder({ runtime: chooseRuntime(undefined, console) }),
+            await loadEncoder({ model: values.base, runtime: chooseRuntime(undefined, console) }),
             FITTING_FOLDER,
           )
         : undefined;

@@ -1,6 +1,6 @@
 import type { Reading } from '../src/engines/engine';
 import type { Sample } from './data/samples';
-import { confidenceOf, isRight } from './data/truth';
+import { confidenceOf, isRight, isStoppedByCode } from './data/truth';
 
 const MINIMUM_CONFIDENCE = 0.8;
 
@@ -12,13 +12,16 @@ export interface Outcome {
 /** The measures of docs/accuracy.md, for each style of catalog with and without its examples. */
 export function report(outcomes: readonly Outcome[]): Record<string, Record<string, number>> {
   const results = outcomes.map(({ sample: { labelled, actions, style }, reading }) => {
-    const { parameters, examples } = actions.find(({ name }) => name === reading.action)!;
+    const action = actions.find(({ name }) => name === reading.action)!;
+    const { parameters, examples } = action;
     return {
       group: `${style}, ${examples.length > 0 ? 'with examples' : 'zero-shot'}`,
       kind: labelled.kind,
       action: reading.action === labelled.about,
       right: labelled.kind === 'plain' && isRight(reading, parameters, labelled),
-      runs: confidenceOf(reading, parameters) >= MINIMUM_CONFIDENCE,
+      runs:
+        confidenceOf(reading, parameters) >= MINIMUM_CONFIDENCE &&
+        !isStoppedByCode(labelled, action, reading.arguments),
     };
   });
   const percent = <T>(cases: readonly T[], test: (one: T) => boolean): number =>

@@ -29,6 +29,8 @@ export interface SettingsSources {
 /** Every setting, checked and typed. docs/settings.md lists the keys. */
 export interface Settings {
   readonly provider: 'jev' | 'local' | 'lexical' | 'llm' | 'auto';
+  /** The checker of `local` also judges what `jev` or `llm` reads. */
+  readonly secondOpinion: boolean;
   readonly locale: string | undefined;
   /** Undefined is the system's zone. */
   readonly timeZone: string | undefined;
@@ -77,6 +79,7 @@ export function loadSettings({ configFile = [], properties = {} }: SettingsSourc
   const read = new SettingsReader(new Map(layers.flatMap((layer) => [...layer])));
   const settings: Settings = {
     provider: read.choice('typesafe.provider', ['jev', 'local', 'lexical', 'llm', 'auto']) ?? 'jev',
+    secondOpinion: read.flag('typesafe.second-opinion') ?? false,
     locale: readLocale(read),
     timeZone: readTimeZone(read),
     logLevel: read.choice('typesafe.logging.level', LOG_LEVELS) ?? 'info',

@@ -1,3 +1,4 @@
+import { checkerGraphFor } from '../../src/engines/local/checker/weights';
 import { createEmbeddedEngine } from '../../src/engines/local/embedded-engine';
 import { loadEncoder } from '../../src/engines/local/encoder/load-encoder';
 import { describeWithEncoder } from '../support/encoder';
@@ -6,10 +7,13 @@ import { behavesAsAnEmbeddedEngine } from './behaviour';
 import { registryOf, STUDIO } from './studio';
 
 describeWithEncoder('the local engine', () => {
-  behavesAsAnEmbeddedEngine(async () => createEmbeddedEngine({ encoder: await loadEncoder() }), 0.6);
+  behavesAsAnEmbeddedEngine(
+    async () => createEmbeddedEngine({ encoder: await loadEncoder({ tunedFor: checkerGraphFor }) }),
+    0.6,
+  );
 
   test('goes by meaning where no word is shared, in one pass, and not by a sentence that it read in part', async () => {
-    const encoder = await loadEncoder();
+    const encoder = await loadEncoder({ tunedFor: checkerGraphFor });
     const engine = createEmbeddedEngine({ encoder });
     const dispatcher = await dispatcherFor(registryOf(STUDIO), { engine });
     const encode = jest.spyOn(encoder, 'encode');

@@ -32,6 +32,8 @@ export interface Suite {
   readonly name: string;
   readonly actions: readonly Signature[];
   readonly cases: readonly Case[];
+  /** The cases that state several items for an argument. Its value is an array, and so are its `spans`. */
+  readonly lists?: readonly Case[];
 }
 
 interface WrittenAction {
@@ -63,8 +65,10 @@ export function readSuite(folder: string): Suite {
   const read = (file: string): string => readFileSync(join(folder, file), 'utf8');
   const { actions } = JSON.parse(read('catalog.json')) as { actions: WrittenAction[] };
   const lines = read('cases.jsonl').split('\n').filter(Boolean);
-  const cases = lines.flatMap((line) => withoutLists(toCase(JSON.parse(line) as WrittenCase), actions));
-  return { name: basename(folder), actions: actions.map(toSignature), cases };
+  const written = lines.map((line) => toCase(JSON.parse(line) as WrittenCase));
+  const cases = written.flatMap((labelled) => withoutLists(labelled, actions));
+  const lists = written.filter((labelled) => withoutLists(labelled, actions).length === 0);
+  return { name: basename(folder), actions: actions.map(toSignature), cases, lists };
 }
 
 /** The engine reads one value for an argument, so a list of one is its item, and a case with a longer list is left out. */

@@ -1,4 +1,5 @@
-import type { JsonArgument, Parameter } from '../../src/actions/signature';
+import type { JsonArgument, Parameter, Signature } from '../../src/actions/signature';
+import { guardArguments } from '../../src/dispatch/check/guards';
 import type { ArgumentReading, Reading } from '../../src/engines/engine';
 import { RELATION_STRENGTH } from '../../src/engines/local/analysis/relations';
 import { type ProposedCall, verbOf } from '../../src/engines/local/proposed-call';
@@ -82,7 +83,7 @@ export function truthsOf(labelled: Case, call: ProposedCall): Truths {
 }
 
 /** The guards settle a tense and a unit, and often so that the call may run: the engine should not refuse those. */
-function isLeftToCode(call: ProposedCall, labelled: Case): boolean {
+export function isLeftToCode(call: ProposedCall, labelled: Case): boolean {
   if (labelled.trap !== 'unit') return labelled.trap === 'tense';
   return unhonouredTokens(call, labelled).every(
     (isCue, index) => !isCue || call.holders[index]?.profile.find,
@@ -119,6 +120,16 @@ export function unhonouredTokens(call: ProposedCall, labelled: Case): boolean[] 
   return sentence.tokens.map(
     ({ isContent }, index) => isContent && !holders[index] && values.some((tokens) => tokens[index]),
   );
+}
+
+/** The dispatcher's guards keep such a reading from running, whatever its confidence. */
+export function isStoppedByCode({ input }: Case, action: Signature, readings: Reading['arguments']): boolean {
+  const { problems, doubts, isTakenBack } = guardArguments(action, readings, {
+    input,
+    conventions: CONVENTIONS,
+    setThreshold: 0.5,
+  });
+  return problems.length + doubts.length > 0 || isTakenBack;
 }
 
 /** The dispatcher's confidence in a reading, and 0 for one that it refuses for a missing or unreadable value. */

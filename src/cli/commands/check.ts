@@ -73,9 +73,13 @@ export const check: Command = {
   },
 };
 
-/** Undefined where the local engine would not be the one to answer. */
-function runtimeOf({ provider, jev, local }: Settings, warn: (warning: string) => void): Runtime | undefined {
-  const isLocal = provider === 'local' || (provider === 'auto' && !jev.apiKey);
+/** Undefined where the local engine would neither answer nor judge. */
+function runtimeOf(
+  { provider, secondOpinion, jev, local }: Settings,
+  warn: (warning: string) => void,
+): Runtime | undefined {
+  const isLocal =
+    provider === 'local' || (secondOpinion && provider !== 'lexical') || (provider === 'auto' && !jev.apiKey);
   return isLocal ? chooseRuntime(local.runtime, { warn }) : undefined;
 }
 

@@ -6,6 +6,9 @@ import { matchActions } from './analysis/match';
 import { ActionIndex } from './analysis/action-index';
 import type { Profile } from './analysis/profile';
 import { Sentence } from './analysis/sentence';
+import { createChecker } from './checker/checker';
+import { checkOthers, checkOwn } from './checker/checked-reading';
+import { readCheckerFacts } from './checker/weights';
 import { proposeCall } from './proposed-call';
 import type { Encoder } from './encoder/encoder';
 import { Network } from './network/network';
@@ -18,6 +21,11 @@ import { teachingProfiler } from './teaching';
 export interface EmbeddedEngineOptions {
   /** With one the engine is `local`, and without one `lexical`. The engine closes it. */
   readonly encoder?: Encoder | undefined;
+}
+
+export interface EmbeddedRequest extends ReadRequest {
+  /** Another engine's reading, to be judged in place of reading afresh. Only for an engine with the checker. */
+  readonly toCheck?: Reading | undefined;
 }
 
 export type Variant = 'lexical' | 'local';
@@ -40,6 +48,10 @@ export function createEmbeddedEngine({ encoder }: EmbeddedEngineOptions = {}): E
   const network = new Network(readWeights(variant).layers);
   const model = encoder ? `${variant}+${encoder.id}` : variant;
   const closenessWeight = variant === 'lexical' ? UNFITTED_CLOSENESS_WEIGHT : 0;
+  const judges = encoder?.tuned && {
+    checker: createChecker(encoder.tuned),
+    calibration: readCheckerFacts().calibration,
+  };
   const profileOf = remembering(teachingProfiler(network, encoder));
   const offerOf = remembering(async (actions: readonly Signature[]) => {
     const profiles: Profile[] = [];
@@ -47,17 +59,22 @@ export function createEmbeddedEngine({ encoder }: EmbeddedEngineOptions = {}): E
     return new ActionIndex(profiles);
   });
 
+  const read = withLongValues(async ({ input, actions, conventions }: ReadRequest): Promise<Reading> => {
+    const [encoded, offered] = await Promise.all([encoder?.encode(input), offerOf(actions)]);
+    const matches = matchActions(new Sentence(input, conventions, encoded), offered);
+    const call = proposeCall(network, rankActions(network, matches, closenessWeight));
+    if (!judges) return toReading(model, call, judge(network, call));
+    const checked = await checkOwn(network, call, actions, judges);
+    return toReading(model, checked.call, checked.doubts, checked.confidence);
+  });
+
   return {
     name: encoder ? 'local' : 'lexical',
     async prepare(actions) {
       await offerOf(actions);
     },
-    read: withLongValues(async ({ input, actions, conventions }: ReadRequest): Promise<Reading> => {
-      const [encoded, offered] = await Promise.all([encoder?.encode(input), offerOf(actions)]);
-      const matches = matchActions(new Sentence(input, conventions, encoded), offered);
-      const call = proposeCall(network, rankActions(network, matches, closenessWeight));
-      return toReading(model, call, judge(network, call));
-    }),
+    read: ({ toCheck, ...request }: EmbeddedRequest) =>
+      toCheck ? checkOthers(toCheck, request, judges!) : read(request),
     close: async () => encoder?.close(),
   };
 }

@@ -34,6 +34,8 @@ export interface ProposedCall {
   /** Best first. */
   readonly ranking: readonly Ranked[];
   readonly match: Match;
+  /** Every answer that was considered, for each of `answers`. */
+  readonly questions: readonly (readonly Answer[])[];
   /** One for each argument, but for a set or a list one for each constant that was considered. */
   readonly answers: readonly Answer[];
   /** By token: the answer that it states. */
@@ -59,6 +61,13 @@ export function proposeCall(network: Network, ranking: readonly Ranked[]): Propo
       choiceAnswers(question, tutoredChoices(match, question, scoreChoices(network, question).data)),
     ),
   ];
+  return settle(ranking, questions);
+}
+
+/** The likeliest call to the first action that can be made of these answers. */
+export function settle(ranking: readonly Ranked[], questions: ProposedCall['questions']): ProposedCall {
+  const { match } = ranking[0]!;
+  const { sentence } = match;
   const answers = assignJointly(questions).map((answer, _, all) => withUnit(answer, all, sentence));
 
   const holders = new Array<Answer | undefined>(sentence.tokens.length).fill(undefined);
@@ -70,7 +79,7 @@ export function proposeCall(network: Network, ranking: readonly Ranked[]): Propo
     for (let index = place?.first ?? 0; place && index <= place.last; index++)
       wanted[index] = Math.max(wanted[index]!, probability);
   }
-  return { ranking, match, answers, holders, wanted };
+  return { ranking, match, questions, answers, holders, wanted };
 }
 
 /** The token that asks for the action: one of its verbs that is neither a value nor ruled out, else the leading word. */

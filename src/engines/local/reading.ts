@@ -14,6 +14,8 @@ const RANKED_ACTIONS = 5;
 const UNVOUCHED = 0.45;
 /** Under this `exact`, the words to blame are named. */
 export const NAMED_UNDER = 0.6;
+/** A member's probability also says whether it belongs. */
+const JUST_OVER_EVEN = 0.501;
 
 export type Doubts = Pick<Reading, 'gates' | 'unhonoured'>;
 
@@ -38,7 +40,7 @@ export function judge(network: Network, call: ProposedCall): Doubts {
  * The encoder cuts a very long input short. And the weights know only English grammar: in another language, any word
  * that is neither a value nor in the action's own texts could be a "not", and any word could be an optional value.
  */
-function isPartlyUnread({ match: { sentence, profile, relations }, holders }: ProposedCall): boolean {
+export function isPartlyUnread({ match: { sentence, profile, relations }, holders }: ProposedCall): boolean {
   const { tokens, vectors } = sentence;
   if (vectors?.truncated) return true;
   const frame = tokens.flatMap(({ wordLike }, index) => (wordLike && !holders[index]?.claims ? [index] : []));
@@ -49,18 +51,23 @@ function isPartlyUnread({ match: { sentence, profile, relations }, holders }: Pr
   );
 }
 
-/** A call in the terms that every engine answers in. */
-export function toReading(model: string, call: ProposedCall, doubts: Doubts): Reading {
+/** A call in the terms that every engine answers in. No part of it is less likely than the whole, `least`. */
+export function toReading(model: string, call: ProposedCall, doubts: Doubts, least = 0): Reading {
+  // A rival that the checker prefers takes the first place, and its probability.
+  const probabilities = call.ranking.map(({ probability }) => probability).sort((a, b) => b - a);
+  const own = probabilities[0]!;
+  const leftToOthers = own < least ? (1 - least) / (1 - own) : 1;
   const { signature, parameters } = call.match.profile;
   return {
     model,
     action: signature.name,
-    ranking: call.ranking
-      .slice(0, RANKED_ACTIONS)
-      .map(({ match, probability }) => ({ action: match.profile.signature.name, probability })),
+    ranking: call.ranking.slice(0, RANKED_ACTIONS).map(({ match }, place) => ({
+      action: match.profile.signature.name,
+      probability: place === 0 ? Math.max(own, least) : probabilities[place]! * leftToOthers,
+    })),
     ...doubts,
     arguments: Object.fromEntries(
-      parameters.map((profile) => [profile.parameter.key, readArgument(call, profile)]),
+      parameters.map((profile) => [profile.parameter.key, readArgument(call, profile, least)]),
     ),
   };
 }
@@ -68,8 +75,12 @@ export function toReading(model: string, call: ProposedCall, doubts: Doubts): Re
 function readArgument(
   { answers, match: { sentence } }: ProposedCall,
   profile: ParameterProfile,
+  least: number,
 ): ArgumentReading {
-  const own = answers.filter((answer) => answer.profile === profile);
+  const floor = takesSeveral(profile.parameter) ? Math.max(least, JUST_OVER_EVEN) : least;
+  const own = answers
+    .filter((answer) => answer.profile === profile)
+    .map((answer) => ({ ...answer, probability: Math.max(answer.probability, floor) }));
   if (takesSeveral(profile.parameter)) {
     const byConstant = new Map(own.map((answer) => [answer.member, answer]));
     const members = profile.constants.map(({ name }) => {

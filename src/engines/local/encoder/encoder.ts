@@ -1,3 +1,6 @@
+import type { Tensors } from './session';
+import type { Splitter } from './word-pieces';
+
 /** A word piece, at UTF-16 offsets in the text as it was given. */
 export interface EncodedToken {
   readonly start: number;
@@ -16,6 +19,12 @@ export interface EncodedText {
   readonly truncated: boolean;
 }
 
+/** A fine-tuned copy of an encoder, with inputs and outputs of its own. */
+export interface TunedEncoder {
+  readonly split: Splitter;
+  run(tensors: Tensors): Promise<Float32Array>;
+}
+
 /** A frozen, pretrained sentence encoder. */
 export interface Encoder {
   /** The model's name on the hub, or its folder's name. */
@@ -27,5 +36,6 @@ export interface Encoder {
   encode(text: string): Promise<EncodedText>;
   /** Sentence vectors, cached in memory and on disk. They are shared: do not change them. */
   encodeDescriptions(texts: readonly string[]): Promise<Float32Array[]>;
+  readonly tuned?: TunedEncoder | undefined;
   close(): Promise<void>;
 }

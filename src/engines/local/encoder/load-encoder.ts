@@ -21,6 +21,8 @@ export interface EncoderOptions {
   readonly logger?: Logger;
   /** Gives a model's files. Default: from its folder, the cache or the hub. */
   readonly obtain?: (model: string) => Promise<Model>;
+  /** Gives the graph of a fine-tuned copy, if there is one for a model with this fingerprint. */
+  readonly tunedFor?: (fingerprint: string) => Uint8Array | undefined;
 }
 
 /** Gives an encoder that has already made one pass, or fails with `ENCODER_UNAVAILABLE`. */
@@ -31,6 +33,7 @@ export async function loadEncoder({
   runtime = 'web',
   logger = createLogger(),
   obtain = (name) => obtainModel(name, { cacheDirectory, hubUrl, logger }),
+  tunedFor,
 }: EncoderOptions = {}): Promise<Encoder> {
   // The runtime starts on its own thread while this one reads the model and its vocabulary.
   const session = new Session(runtime);
@@ -41,7 +44,8 @@ export async function loadEncoder({
 
   try {
     const { id, fingerprint, graph, tokenizer } = await obtain(model);
-    session.load(graph);
+    const tuned = tunedFor?.(fingerprint);
+    session.load(graph, tuned);
     const split = createSplitter(new TextDecoder().decode(tokenizer));
     const { ids } = split('');
     const dimensions = (await session.run(ids)).length / ids.length;
@@ -60,6 +64,7 @@ export async function loadEncoder({
       dimensions,
       encode,
       encodeDescriptions: (texts) => descriptions.get(texts),
+      tuned: tuned && { split, run: (tensors) => session.runTuned(tensors).catch(fail) },
       close: () => session.close(),
     };
   } catch (error) {

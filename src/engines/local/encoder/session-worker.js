@@ -28,9 +28,12 @@ const started = undisturbed(async () => {
   if (workerData.runtime === 'web') await createSession(new Uint8Array(1)).catch(() => {});
 });
 
-/** @param {Uint8Array} graph */
-function createSession(graph) {
-  return ort.InferenceSession.create(graph, { intraOpNumThreads: 1, logSeverityLevel: 4 });
+/**
+ * @param {Uint8Array} graph
+ * @param {import('onnxruntime-web').InferenceSession.SessionOptions} [options]
+ */
+function createSession(graph, options) {
+  return ort.InferenceSession.create(graph, { intraOpNumThreads: 1, logSeverityLevel: 4, ...options });
 }
 
 /**
@@ -50,13 +53,30 @@ async function run(session, ids) {
   return data;
 }
 
+/**
+ * @param {import('onnxruntime-web').InferenceSession} session
+ * @param {import('./session').Tensors} tensors
+ */
+async function runTuned(session, tensors) {
+  const feeds = Object.entries(tensors).map(([name, values]) => [
+    name,
+    new ort.Tensor('int64', BigInt64Array.from(values, BigInt)),
+  ]);
+  return (await session.run(Object.fromEntries(feeds)))[session.outputNames[0]].data;
+}
+
+async function load({ graph, tuned }) {
+  const externalData = [{ path: 'base.onnx', data: graph }];
+  return { base: await createSession(graph), tuned: tuned && (await createSession(tuned, { externalData })) };
+}
+
 /** Passes run one at a time, so answers go back in the order of their requests. */
 function serve(loading) {
   let queue = loading.catch(() => {});
-  parentPort.on('message', (ids) => {
+  parentPort.on('message', ({ ids, tensors }) => {
     queue = queue
       .then(() => loading)
-      .then((session) => undisturbed(() => run(session, ids)))
+      .then(({ base, tuned }) => undisturbed(() => (ids ? run(base, ids) : runTuned(tuned, tensors))))
       .then(
         (states) => parentPort.postMessage({ states }),
         (error) => parentPort.postMessage({ failure: error?.message ?? String(error) }),
@@ -65,4 +85,4 @@ function serve(loading) {
 }
 
 parentPort.on('message', (message) => message === 'close' && process.exit());
-parentPort.once('message', (graph) => serve(started.then(() => undisturbed(() => createSession(graph)))));
+parentPort.once('message', (graphs) => serve(started.then(() => undisturbed(() => load(graphs)))));

@@ -2,9 +2,12 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { type Runtime, runtimePath } from './runtime';
 
+/** A graph's inputs by name, each a flat row of whole numbers. */
+export type Tensors = Readonly<Record<string, readonly number[]>>;
+
 type Reply = { states: Float32Array } | { failure: string };
 
-/** An ONNX graph on a thread of its own, since a pass would block the event loop. Idle, it keeps no process alive. */
+/** The encoder's ONNX graph on a thread of its own, since a pass would block the event loop. Idle, it keeps no process alive. */
 export class Session {
   readonly #worker: Worker;
   readonly #waiting: { resolve(states: Float32Array): void; reject(error: Error): void }[] = [];
@@ -25,19 +28,23 @@ export class Session {
     this.#worker.unref();
   }
 
-  /** Takes over the memory of `graph`. A graph that cannot be loaded fails the first pass. */
-  load(graph: Uint8Array): void {
+  /**
+   * Takes over the memory of `graph`. A graph that cannot be loaded fails its first pass.
+   * `tuned` is a second graph, which borrows weights from the first.
+   */
+  load(graph: Uint8Array, tuned?: Uint8Array): void {
     // A small Buffer is a view of a shared pool, which cannot be handed over.
     const owned = graph.byteLength === graph.buffer.byteLength ? graph : Uint8Array.from(graph);
-    this.#worker.postMessage(owned, [owned.buffer as ArrayBuffer]);
+    this.#worker.postMessage({ graph: owned, tuned }, [owned.buffer as ArrayBuffer]);
   }
 
   /** The hidden states of one text, a token after another. */
   run(ids: readonly number[]): Promise<Float32Array> {
-    if (this.#ended) return Promise.reject(this.#ended);
-    this.#worker.ref();
-    this.#worker.postMessage(ids);
-    return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
+    return this.#ask({ ids });
+  }
+
+  runTuned(tensors: Tensors): Promise<Float32Array> {
+    return this.#ask({ tensors });
   }
 
   /** The thread ends itself, because the native runtime aborts the process if it is stopped in the middle of a call. */
@@ -46,6 +53,13 @@ export class Session {
     this.#worker.ref();
     this.#worker.postMessage('close');
     await this.#exited;
+  }
+
+  #ask(request: { ids: readonly number[] } | { tensors: Tensors }): Promise<Float32Array> {
+    if (this.#ended) return Promise.reject(this.#ended);
+    this.#worker.ref();
+    this.#worker.postMessage(request);
+    return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
   }
 
   #answer(reply: Reply): void {

@@ -20,6 +20,8 @@ export interface Pieces {
   readonly truncated: boolean;
 }
 
+export type Splitter = (text: string) => Pieces;
+
 interface Stages {
   normalizer: ((text: string) => string) | null;
   pre_tokenizer: ((text: string, options: { section_index: number }) => string[]) | null;
@@ -36,7 +38,7 @@ const PIECE_MARK = /^(##(?=.)|▁)/u;
  * The library reports no offsets, so its stages run here one by one. That also keeps a typed `[SEP]`
  * as text, where the whole tokenizer would pass it to the model as a control mark.
  */
-export function createSplitter(tokenizerJson: string): (text: string) => Pieces {
+export function createSplitter(tokenizerJson: string): Splitter {
   const definition = JSON.parse(tokenizerJson) as { model?: { type?: string } };
   if (!['WordPiece', 'Unigram'].includes(definition.model?.type ?? '')) {
     throw new Error('its tokenizer is neither WordPiece nor Unigram');

@@ -2,8 +2,10 @@
 import { parentPort } from 'node:worker_threads';
 import { LRUCache } from 'lru-cache';
 import type { Signature } from '../../../actions/signature';
+import { DispatcherError } from '../../../errors';
 import type { Logger } from '../../../logger';
 import type { Engine } from '../../engine';
+import { checkerGraphFor } from '../checker/weights';
 import { createEmbeddedEngine } from '../embedded-engine';
 import { loadEncoder } from '../encoder/load-encoder';
 import { Channel } from './channel';
@@ -39,7 +41,18 @@ const logger = { debug: logAt('debug'), info: logAt('info'), warn: logAt('warn')
 
 async function start(encoder: EncoderSettings | undefined): Promise<Engine> {
   const obtain = (model: string): ReturnType<HostMethods['obtain']> => host.call('obtain', model);
-  return createEmbeddedEngine({ encoder: encoder && (await loadEncoder({ ...encoder, obtain, logger })) });
+  const tunedFor = (fingerprint: string): Uint8Array | undefined => {
+    const graph = checkerGraphFor(fingerprint);
+    if (graph ?? !encoder?.needsChecker) return graph;
+    const advice = 'Unset typesafe.local.encoder, or name a folder that holds the default one.';
+    throw new DispatcherError(
+      'ENCODER_UNAVAILABLE',
+      `typesafe.second-opinion needs the default encoder. ${advice}`,
+    );
+  };
+  return createEmbeddedEngine({
+    encoder: encoder && (await loadEncoder({ ...encoder, obtain, logger, tunedFor })),
+  });
 }
 
 const host: Channel<HostMethods> = new Channel(parentPort!, {
@@ -47,9 +60,9 @@ const host: Channel<HostMethods> = new Channel(parentPort!, {
     await (engine = start(encoder));
   },
   prepare: async (offer) => (await engine).prepare?.(receive(offer)!),
-  async read(offer, input, conventions) {
+  async read(offer, sentence) {
     const actions = receive(offer);
-    return actions && (await engine).read({ input, actions, conventions });
+    return actions && (await engine).read({ ...sentence, actions });
   },
   close: async () => (await engine).close?.(),
 } satisfies ThreadMethods);

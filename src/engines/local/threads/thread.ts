@@ -2,7 +2,8 @@ import { extname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Signature } from '../../../actions/signature';
 import { DispatcherError, messageOf } from '../../../errors';
-import type { Reading, ReadRequest } from '../../engine';
+import type { Reading } from '../../engine';
+import type { EmbeddedRequest } from '../embedded-engine';
 import { Channel } from './channel';
 import type { EncoderSettings, HostMethods, SentOffer, ThreadMethods } from './protocol';
 
@@ -30,10 +31,10 @@ export class Thread {
     return this.#keepAlive(this.#channel.call('prepare', toSend(actions)));
   }
 
-  async read({ input, actions, conventions }: ReadRequest): Promise<Reading> {
+  async read({ input, actions, conventions, toCheck }: EmbeddedRequest): Promise<Reading> {
     const offer = toSend(actions);
     const ask = (sent: SentOffer): Promise<Reading | undefined> =>
-      this.#keepAlive(this.#channel.call('read', sent, input, conventions));
+      this.#keepAlive(this.#channel.call('read', sent, { input, conventions, toCheck }));
     return (await ask({ key: offer.key })) ?? (await ask(offer))!;
   }
 
