@@ -227,9 +227,12 @@ function whichValue(draft: Draft, { refusal, call }: Assessment): Question | und
     `Parameter '${key}'`,
     `The ${takesSeveral(parameter) ? 'list of ' : ''}${labelOf(key)}`,
   );
-  const what = `what ${takesSeveral(parameter) ? 'are' : 'is'} the ${labelOf(key)}?`;
-  const ask = parameter.type === 'boolean' ? `${labelOf(key)}, yes or no?` : what;
-  const question = [fault, `${lead}: ${ask}`, description, optional && 'Say "skip" to leave it out.'];
+  const question = [
+    fault,
+    `${lead}: ${askFor(parameter)}`,
+    description,
+    optional && 'Say "skip" to leave it out.',
+  ];
   return {
     question: question.filter(Boolean).join(' '),
     expects: 'value',
@@ -237,6 +240,14 @@ function whichValue(draft: Draft, { refusal, call }: Assessment): Question | und
     ...facts,
     options: constantOptions(parameter),
   };
+}
+
+function askFor(parameter: Parameter): string {
+  const label = labelOf(parameter.key);
+  if (parameter.type === 'boolean') return `${label}, yes or no?`;
+  if (takesSeveral(parameter)) return `what are the ${label}?`;
+  const isCount = /^(?:integer|number)$/.test(parameter.type) && /^\p{L}+[^isu]s$/u.test(label);
+  return isCount ? `how many ${label}?` : `what is the ${label}?`;
 }
 
 function constantOptions(parameter: Parameter): Option[] {
