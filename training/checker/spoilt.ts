@@ -41,9 +41,10 @@ const argumentRemoved: Spoiler = (call, parameter) => {
 };
 
 const valuesSwapped: Spoiler = (call, { key, type }, random) => {
-  const other = random.pick(call.action.parameters.filter((one) => one.key !== key && one.type === type));
+  const alike = call.action.parameters.filter((one) => one.key !== key && one.type === type);
+  const other = random.pick(alike);
   const reading = call.arguments[key]!;
-  if (!other || reading.kind !== 'span') return undefined;
+  if (alike.length === 0 || reading.kind !== 'span') return undefined;
   return changed(call, { [key]: call.arguments[other.key] ?? ABSENT, [other.key]: reading });
 };
 
