@@ -92,4 +92,5 @@ class Checker(nn.Module):
 def load_trained(base: BaseModel, checkpoint: Path) -> Checker:
     model = Checker(base)
     model.load_state_dict(torch.load(checkpoint)["average"])
-    return model.eval()
+    model.eval()
+    return model

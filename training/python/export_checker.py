@@ -43,8 +43,9 @@ class Graph:
 
     def constant(self, values: ArrayLike | torch.Tensor) -> str:
         array = values.detach().numpy() if isinstance(values, torch.Tensor) else np.asarray(values)
-        self.tensors.append(numpy_helper.from_array(array, f"t{len(self.tensors)}"))
-        return self.tensors[-1].name
+        name = f"t{len(self.tensors)}"
+        self.tensors.append(numpy_helper.from_array(array, name))
+        return name
 
     def borrowed(self, matrix: Quantised) -> str:
         """A tensor that stays in the base model's file."""
@@ -59,7 +60,7 @@ class Graph:
         }.items():
             tensor.external_data.add(key=key, value=str(value))
         self.tensors.append(tensor)
-        return tensor.name
+        return matrix.tensor
 
     def embed(self, module: str, ids: str) -> str:
         table = self.base.matrix(module)

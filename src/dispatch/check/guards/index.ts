@@ -19,6 +19,7 @@ import { replacedValues, retractions } from './replacements';
 import { series } from './series';
 import { StatedCall } from './stated-call';
 import { steps } from './steps';
+import { suppositions } from './suppositions';
 import { rangesOutOfStep, tenseOf } from './tense';
 import { units } from './units';
 
@@ -33,6 +34,7 @@ export interface GuardedArguments extends Unchecked {
 
 const GUARDS = [
   retractions,
+  suppositions,
   exclusions,
   replacedValues,
   steps,
