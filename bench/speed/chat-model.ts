@@ -111,6 +111,10 @@ function askerOf(url: string, actions: readonly Signature[]): (input: string) =>
     required: ['action', 'arguments'],
     additionalProperties: false,
   }));
+  // At a pattern that it cannot compile, llama.cpp drops the whole schema.
+  const schema: unknown = JSON.parse(JSON.stringify({ anyOf: calls }), (key, value: unknown) =>
+    key === 'pattern' && typeof value === 'string' ? undefined : value,
+  );
   // llama.cpp only enforces a schema, so the prompt has to say what is in it.
   const instructions = [
     `Turn the request into a call of one of these actions, as JSON. Today is ${CALLER.now.toISOString().slice(0, 10)}.`,
@@ -131,7 +135,7 @@ function askerOf(url: string, actions: readonly Signature[]): (input: string) =>
           { role: 'system', content: instructions },
           { role: 'user', content: input },
         ],
-        response_format: { type: 'json_schema', json_schema: { schema: { anyOf: calls } } },
+        response_format: { type: 'json_schema', json_schema: { schema } },
         temperature: 0,
         max_tokens: MAX_TOKENS,
       }),

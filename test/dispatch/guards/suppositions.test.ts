@@ -4,10 +4,17 @@ const close = action('close-ticket', { key: 'ticket', type: 'integer' });
 
 doubts(
   ['had she answered, we would have closed ticket 7', close, { ticket: '7' }, 'would have'],
+  ['tell me what would happen if we close ticket 7', close, { ticket: '7' }, 'what would'],
   ["ticket 7 could've been closed by now", close, { ticket: '7' }, "could've"],
 );
 
 runs(
   ['close ticket 7, she would have called by now', close, { ticket: '7' }, { ticket: 7 }],
+  [
+    'how long would ticket 7 take',
+    action('show-estimate', { key: 'ticket', type: 'integer' }),
+    { ticket: '7' },
+    { ticket: 7 },
+  ],
   ['I would have done it myself, but please close ticket 7', close, { ticket: '7' }, { ticket: 7 }],
 );
