@@ -130,3 +130,7 @@ function bothOf(before: readonly Unit[] | undefined, after: readonly Unit[] | un
   const agreed = after.filter(({ name }) => before.some((unit) => unit.name === name));
   return agreed.length > 0 ? agreed : [{ name: 'unclear', family: 'unclear', size: 1 }];
 }
+
+export function isDuration(quantity: string): boolean {
+  return unitsOfQuantity(quantity).some(({ family }) => /seconds|months/.test(family));
+}

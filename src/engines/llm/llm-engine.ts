@@ -10,6 +10,7 @@ import {
 } from '../../extract';
 import { metered, type UpstreamMeter } from '../../events/metrics';
 import type { Engine, Reading, ReadRequest } from '../engine';
+import { remembered } from '../remembered';
 import { speltConstants } from '../spelt-constants';
 import { ArgumentReader } from './argument-reader';
 import {
@@ -41,6 +42,7 @@ const NO_MATCH = { action: null, ranking: [], gates: {}, arguments: {} } as cons
  * actions' arguments would pass the providers' limits with a few dozen actions.
  */
 export function createLlmEngine(options: LlmEngineOptions): Engine {
+  // Extraction compiles a schema once for as long as it is the same object.
   const aboutAction = remembered(actionQuestion);
   const aboutArguments = remembered(argumentQuestion);
 
@@ -144,16 +146,4 @@ function withoutReport({ code, message }: ExtractionError): DispatcherError {
       ? "The chat model's answer was cut off. Raise typesafe.llm.max-tokens."
       : 'The chat model gave no usable answer. Try another typesafe.llm.mode or typesafe.llm.model.';
   return new DispatcherError('UPSTREAM_INVALID_RESPONSE', problem);
-}
-
-/** Extraction compiles a schema once for as long as it is the same object. */
-function remembered<Subject extends object>(
-  build: (subject: Subject) => Question,
-): (subject: Subject) => Question {
-  const questions = new WeakMap<Subject, Question>();
-  return (subject) => {
-    const question = questions.get(subject) ?? build(subject);
-    questions.set(subject, question);
-    return question;
-  };
 }

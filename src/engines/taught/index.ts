@@ -9,6 +9,7 @@ import { overlaps, spanOf } from '../../text/span';
 import { words } from '../../text/words';
 import type { ArgumentReading, Reading, ReadRequest } from '../engine';
 import { spansOf } from '../places';
+import { remembered } from '../remembered';
 import { Refusals } from './refusals';
 import { type Distance, DISTANCES, Filler, type Filling, type Template, templateOf } from './templates';
 import { sentenceKey, wordingOf } from './wording';
@@ -36,11 +37,6 @@ export function asTaught(reading: Reading, request: ReadRequest): Reading {
   const isRefused =
     refusals.has(input) || refusals.cover(input, action, Object.values(best.arguments).flatMap(spansOf));
   return isRefused ? { ...best, gates: { ...best.gates, fits: 0 } } : best;
-}
-
-function remembered<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new WeakMap<Key, Value>();
-  return (key) => known.get(key) ?? known.set(key, compute(key)).get(key)!;
 }
 
 const refusalsOf = remembered((sentences: readonly string[]) => new Refusals(sentences));

@@ -1,6 +1,6 @@
 /** A bound ("before Friday", "at least 5") fills only an argument that means that bound. */
 import type { Parameter, Signature } from '../../../actions/signature';
-import { unitsOfQuantity } from '../../../text/quantities';
+import { isDuration } from '../../../text/quantities';
 import {
   contradiction,
   doubt,
@@ -219,8 +219,11 @@ function isHarmless(call: StatedCall, { kind, span }: PlacedValue, marker: strin
   )
     return true;
   if (kind === 'date' && /^as of/.test(marker)) return true;
-  const isDuration = unitsOfQuantity(span.text).some(({ family }) => /seconds|months/.test(family));
-  if (marker === 'over' && isDuration && !/\b(?:for|is|of|are) over $/.test(call.clauseBefore(span)))
+  if (
+    marker === 'over' &&
+    isDuration(span.text) &&
+    !/\b(?:for|is|of|are) over $/.test(call.clauseBefore(span))
+  )
     return true;
   const inExample = new RegExp(
     String.raw`\b${marker.replace(/\W+/g, '\\W+')}${kind === 'date' ? String.raw`\b` : String.raw`\W+\d`}`,

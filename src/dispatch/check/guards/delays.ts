@@ -1,5 +1,5 @@
 /** "In 30 minutes" says when, and does not fill an argument that says how long. */
-import { unitsOfQuantity } from '../../../text/quantities';
+import { isDuration } from '../../../text/quantities';
 import { doubt, type Finding, meaningOf, type StatedCall } from './stated-call';
 
 const DELAY = /\b(?:(?:start|beginn?)(?:s|ing)? )?(?:in|after) (?:about |another )?$/;
@@ -12,9 +12,8 @@ export function delays(call: StatedCall): Finding[] {
     );
   return call.placed('number').flatMap((value) => {
     const [lead] = DELAY.exec(call.clauseBefore(value.span)) ?? [];
-    const isTime = unitsOfQuantity(value.span.text).some(({ family }) => /seconds|months/.test(family));
     const isLength = (LENGTH.test(meaningOf(value.parameter)) || isShown('for')) && !isShown('(?:in|after)');
-    return lead && isTime && isLength
+    return lead && isDuration(value.span.text) && isLength
       ? doubt(value, call.around(value.span, lead), 'is a length of time, and a delay may have been stated')
       : [];
   });
