@@ -141,11 +141,13 @@ export class HeldCalls {
   }
 
   /**
-   * Resolves only if the call has not run and never will. An interrupted call may have run, so a person's
-   * reject dismisses it and still throws `PENDING_CONFLICT`; an agent's leaves it for a person to see.
+   * Resolves only if the call has not run and never will. An interrupted call may have run, so its requester's
+   * reject dismisses it and still throws `PENDING_CONFLICT`. Only the requester has it listed, so an approver's or
+   * an agent's leaves it there.
    */
   async reject(entry: Entry, person: Person, reason?: string): Promise<void> {
-    if (!person.agent && (await this.#calls.move(entry, 'dismiss'))) throw refusals.dismissed(entry.call);
+    const mayDismiss = !person.agent && person.principal === entry.call.principal;
+    if (mayDismiss && (await this.#calls.move(entry, 'dismiss'))) throw refusals.dismissed(entry.call);
     await this.#decide(entry, () => ['reject', { decision: { ...decisionBy(person), reason } }]);
   }
 

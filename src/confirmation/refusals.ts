@@ -6,7 +6,8 @@ import { type Bar, stillNeeded } from './standing';
 type Named = Pick<HeldCall, 'id' | 'expiresAt'> & { readonly steps?: readonly StepOutcome[] };
 
 const MAY_HAVE_RUN = 'was interrupted, and may have taken effect in whole or in part';
-const CHECK_IT = 'It will not run again: check its effect, then reject it to dismiss it.';
+const CHECK_IT =
+  'It will not run again: check its effect. Whoever asked for it can then reject it to dismiss it.';
 
 const CONFLICTS: Record<Exclude<Stage, 'overdue' | 'EXPIRED'>, [problem: string, outcome?: KnownOutcome]> = {
   waiting: ['was just settled by another request, so this one did nothing. Ask again to learn how.'],

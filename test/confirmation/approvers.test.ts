@@ -93,6 +93,21 @@ describeEach(ALL, 'calls that need approvers', (repository) => {
     expect(history).toContainEqual(expect.objectContaining({ decidedBy: 'marco', reason: 'No receipt.' }));
   });
 
+  test("an approver's late rejection leaves an interrupted call on its requester's list", async () => {
+    const { dispatcher, ask } = await open({
+      // Its lease lapses while it runs, as after a crash.
+      async refund() {
+        skipAhead(31);
+        expect(await failureOf(dispatcher.reject(id, marco))).toMatchObject({ outcome: 'INTERRUPTED' });
+        expect((await dispatcher.pending(ann)).pending).toMatchObject([{ state: 'interrupted' }]);
+        expect((await failureOf(dispatcher.reject(id, ann))).message).toMatch(/now dismissed/);
+        return (await dispatcher.pending(ann)).count;
+      },
+    });
+    const id = await ask(250);
+    expect(await dispatcher.confirm(id, maria)).toMatchObject({ status: 'EXECUTED', result: 0 });
+  });
+
   test('it waits for a week, where a confirmation waits for minutes', async () => {
     const { dispatcher, ask, inbox } = await open({ properties: NEVER_SWEPT });
     const [id, own] = [await ask(2000), await ask(5, { ...ann, hold: true })];

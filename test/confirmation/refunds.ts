@@ -27,8 +27,9 @@ export function useRefunds(base: () => DispatcherOptions = () => ({})) {
 
   return async ({
     approval = byAmount,
+    refund,
     ...options
-  }: DispatcherOptions & Pick<ActionSpec, 'approval'> = {}) => {
+  }: DispatcherOptions & Pick<ActionSpec, 'approval'> & { refund?: () => unknown } = {}) => {
     const runs: object[] = [];
     const logs: string[] = [];
     const log = (message: string) => void logs.push(message);
@@ -42,7 +43,7 @@ export function useRefunds(base: () => DispatcherOptions = () => ({})) {
         ],
         approval,
       },
-      (args, { principal, requestedBy }) => void runs.push({ ...args, principal, requestedBy }),
+      refund ?? ((args, { principal, requestedBy }) => void runs.push({ ...args, principal, requestedBy })),
     );
     const dispatcher = await dispatcherFor(registry, {
       engine: scriptedEngine((input) => reading('refund', { amount: span(input, input.split(' ')[1]) })),
