@@ -91,10 +91,27 @@ describe('an old value', () => {
   const account = { type: 'enum', values: ['reserve', 'payroll'] };
   const transfer = action('transfer', { key: 'from', ...account }, { key: 'to', ...account });
   const limit = action('set-limit', { key: 'limit', type: 'integer' });
+  const accept = action('accept-parcels', {
+    key: 'depots',
+    type: 'enum-set',
+    values: ['north', 'east', 'west'],
+  });
   const change = "change john's role from admin to viewer";
   refuses(
     [change, grant, { name: 'john', roles: ['ADMIN', 'VIEWER'] }, 'from admin to viewer'],
     [change, create, { name: 'john', role: 'ADMIN' }, 'from admin to viewer'],
+    [
+      'replace admin with viewer on john',
+      grant,
+      { name: 'john', roles: ['ADMIN', 'VIEWER'] },
+      'replace admin',
+    ],
+    [
+      'swap admin and editor for viewer on john',
+      grant,
+      { name: 'john', roles: ['ADMIN', 'EDITOR', 'VIEWER'] },
+      'swap admin',
+    ],
     ['swap admin for viewer on john', create, { name: 'john', role: 'ADMIN' }, 'swap admin'],
     ['john: admin -> viewer', create, { name: 'john', role: 'ADMIN' }, 'admin -> viewer'],
     ['change the limit from 50 to 80', limit, { limit: '50' }, 'from 50 to 80'],
@@ -109,6 +126,7 @@ describe('an old value', () => {
   runs(
     [change, create, { name: 'john', role: 'VIEWER' }],
     ['change the limit from 50 to 80', limit, { limit: '80' }],
+    ['accept parcels from north, east and west', accept, { depots: ['north', 'east', 'west'] }],
     ['transfer 300 from reserve to payroll', transfer, { from: 'reserve', to: 'payroll' }],
     [
       'remove john from admin to be safe',

@@ -23,6 +23,7 @@ const FROM = /\bfrom (?:(?:the|an?|being|its|his|her|their) )?(?:[a-z]+ )?$/;
 const TO = /^(?: [a-z]+)?(?: (?:over|back|up|down))? (?:to|into) (?:(?:the|an?) )?|^ ?(?:->|→|=>) ?/;
 const FORMERLY = /\b(?:currently|formerly|previously|used to be) (?:(?:an?|at|on|in) )?$/;
 const GIVEN_UP = /\b(?:from|was|were|replace|swap|exchange) (?:(?:the|an?|its|his|her|their) )?$/;
+const LISTS_ON = /^(?:,|,? and| ?[/&+]) ?$/i;
 const OLD_VALUE = 'was read from the old value, not the new one';
 
 const CORRECTION =
@@ -65,7 +66,7 @@ function oldValue(call: StatedCall, value: Value, place: Span): Finding | undefi
   if (formerly && isDestination) return contradiction(value, call.around(place, formerly), OLD_VALUE);
 
   const [givenUp] = GIVEN_UP.exec(before) ?? [];
-  if (givenUp && !TO.test(call.after(place)) && hasFreeRival(call, value))
+  if (givenUp && !TO.test(call.after(place)) && hasFreeRival(call, value, place))
     return contradiction(value, call.around(place, givenUp), OLD_VALUE);
 
   const [from] = FROM.exec(before) ?? [];
@@ -86,9 +87,16 @@ function oldValue(call: StatedCall, value: Value, place: Span): Finding | undefi
   return isChange ? doubt(value, words, 'may have been read from the old value') : undefined;
 }
 
-/** The sentence names another constant of this argument, which no other argument took. */
-function hasFreeRival({ input, values }: StatedCall, { parameter, name }: Value): boolean {
+/** The sentence names another constant of this argument, which no other argument took and which is not listed with this one. */
+function hasFreeRival({ input, values }: StatedCall, { parameter, name }: Value, place: Span): boolean {
   const taken = values.filter((other) => other.parameter !== parameter).flatMap(({ places }) => places);
+  const members = values.filter((other) => other.parameter === parameter).flatMap(({ places }) => places);
+  let { end } = place;
+  for (const member of members.toSorted((a, b) => a.start - b.start)) {
+    if (member.start < end || !LISTS_ON.test(input.slice(end, member.start))) continue;
+    taken.push(member);
+    ({ end } = member);
+  }
   return constantsIn(parameter, input).some(
     (rival) => rival.name !== name && !taken.some((place) => overlaps(place, rival)),
   );
