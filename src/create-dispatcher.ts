@@ -8,7 +8,7 @@ import { CallStore, type Change } from './confirmation/call-store';
 import { type HeldCall, HeldCalls } from './confirmation/held-calls';
 import { Conversations } from './conversation/conversations';
 import { Access } from './dispatch/access';
-import { factsOf } from './dispatch/approvals';
+import { factsOf } from './dispatch/holds';
 import { type Dispatcher, openDispatcher } from './dispatch/dispatcher';
 import { Idempotency } from './dispatch/idempotency';
 import { Pipeline } from './dispatch/pipeline';

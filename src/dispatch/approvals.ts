@@ -1,46 +1,19 @@
-import type { RegisteredAction } from '../actions/action';
-import { combine } from '../actions/approval';
 import type { Caller } from '../actions/caller';
-import { meaningOf } from '../actions/shown';
-import { parseValues } from '../actions/values';
-import { type Settings, valueContext } from '../config/settings';
 import type { Entry } from '../confirmation/held-call';
-import type {
-  CallStatus,
-  FinishedCall,
-  HeldCall,
-  HeldCalls,
-  HoldRequest,
-  PendingCall,
-} from '../confirmation/held-calls';
+import type { CallStatus, FinishedCall, HeldCall, HeldCalls, PendingCall } from '../confirmation/held-calls';
 import type { Person } from '../confirmation/standing';
 import { DispatcherError, throwIfAborted } from '../errors';
-import type { CallFacts, Events, Note } from '../events/events';
+import type { Events, Note } from '../events/events';
 import type { Corrections } from '../teaching/corrections';
-import type { Access } from './access';
+import { factsOf, type Hold, holdOf } from './holds';
 import type { Attempt } from './idempotency';
-import {
-  type Accepted,
-  type Assessment,
-  type Pipeline,
-  provenanceOf,
-  recordOf,
-  toRejected,
-} from './pipeline';
-import { heldStep, planOf, runPlan, shownStep } from './plans';
-import type { Policy } from './policy';
-import { type Runnable, valuesOf } from './prepare';
+import { type Accepted, type Assessment, provenanceOf, recordOf, toRejected } from './pipeline';
+import { runPlan, shownStep } from './plans';
+import { valuesOf } from './prepare';
+import { Reassessment, type ReassessmentParts } from './reassessment';
 import * as refusals from './refusals';
 import { type BeforeRun, report } from './report';
-import type {
-  Cancelled,
-  Executed,
-  NeedsConfirmation,
-  PartlyApproved,
-  Refusal,
-  Rejected,
-  Result,
-} from './results';
+import type { Cancelled, Executed, NeedsConfirmation, PartlyApproved, Rejected, Result } from './results';
 import { run } from './run';
 
 const INBOX_PAGE = 50;
@@ -74,27 +47,19 @@ export interface History {
   readonly history: readonly FinishedCall[];
 }
 
-/** A call that is about to be stored, and what its caller will be shown. */
-export interface Hold {
-  /** Chosen beforehand where the hold may be retried. */
-  readonly id?: string;
-  readonly request: HoldRequest;
-  readonly shown: Omit<NeedsConfirmation, 'status' | 'pendingId' | 'expiresAt'>;
-}
-
-interface ApprovalsParts {
-  readonly settings: Settings;
-  readonly policy: Policy;
+interface ApprovalsParts extends ReassessmentParts {
   readonly heldCalls: HeldCalls | undefined;
-  readonly pipeline: Pipeline;
-  readonly access: Access;
   readonly events: Events;
   readonly corrections: Corrections;
 }
 
 /** Holds calls for people, and carries out what they decide. */
 export class Approvals {
-  constructor(private readonly parts: ApprovalsParts) {}
+  readonly #reassessment: Reassessment;
+
+  constructor(private readonly parts: ApprovalsParts) {
+    this.#reassessment = new Reassessment(parts);
+  }
 
   /** A call that cannot be held is refused, never run. */
   async hold(accepted: Accepted, caller: Caller, attempt: Attempt): Promise<NeedsConfirmation | Rejected> {
@@ -131,7 +96,7 @@ export class Approvals {
       throw new DispatcherError('FORBIDDEN', 'An agent cannot confirm a held call. A person has to.');
     const [heldCalls, person, entry] = await this.#find(pendingId, caller, note);
     return heldCalls.confirm<Executed | PartlyApproved>(entry, person, async (held) => {
-      const again = await this.#checkAgain(held, caller);
+      const again = await this.#reassessment.checkAgain(held, caller);
       throwIfAborted(caller.signal);
       return {
         approvers: again.approvers,
@@ -175,7 +140,7 @@ export class Approvals {
     let keepCorrection: (() => Promise<void>) | undefined;
     const result = await this.replace(pendingId, caller, async (old) => {
       const { input, action, stated = old.arguments } = old;
-      const amended = await this.#assessChanges(old, recordOf(changes), caller);
+      const amended = await this.#reassessment.assessChanges(old, recordOf(changes), caller);
       if (input !== undefined && amended.decision !== 'REJECT') {
         const first = { input, call: { action, arguments: stated } };
         keepCorrection = () => this.parts.corrections.keep(first, amended.call, caller);
@@ -264,61 +229,6 @@ export class Approvals {
     return [heldCalls, person, entry];
   }
 
-  /** The settings, the code and the person's rights may all have changed since the call was held. */
-  async #checkAgain(held: HeldCall, caller: Caller): Promise<Accepted> {
-    const { confidence, steps, ...plan } = held;
-    if (steps) {
-      // With an `input`, each step has to be on the allowlist, and cannot pass as an HTTP route.
-      const checked: Accepted[] = [];
-      for (const step of steps) checked.push(await this.#checkAgain({ input: '', ...plan, ...step }, caller));
-      return planOf(checked);
-    }
-    const again = await this.parts.pipeline.call(
-      this.#actionOf(held, caller),
-      () => ({ values: held.stated ?? held.arguments, problems: [] }),
-      caller,
-      {
-        certainty: confidence === undefined ? undefined : { confidence, uncalibrated: false },
-        requester: held.approvers && requesterOf(held),
-      },
-    );
-    if (again.decision === 'REJECT') throw noLongerAllowed(held, again.refusal);
-    if (!meansTheSame(held, again.call)) throw noLongerAllowed(held, refusals.CHANGED_MEANING);
-    if (again.approvers && !held.approvers) throw noLongerAllowed(held, refusals.NEEDS_APPROVERS);
-    return again;
-  }
-
-  /** Whoever writes a value asks for it, so an amendment is judged as the amender's request and the requester's. */
-  async #assessChanges(held: HeldCall, changes: object, caller: Caller): Promise<Assessment> {
-    if (held.steps)
-      throw new DispatcherError('INVALID_INPUT', 'A plan cannot be amended. Reject it, and ask again.');
-    const { settings, pipeline, policy } = this.parts;
-    const action = this.#actionOf(held, caller);
-    const amended = await pipeline.call(
-      action,
-      (signature) => {
-        const { values, problems } = parseValues(signature, changes, valueContext(settings, caller.now));
-        const changed = Object.entries(values).filter(([, value]) => value !== undefined);
-        return { values: { ...(held.stated ?? held.arguments), ...Object.fromEntries(changed) }, problems };
-      },
-      caller,
-    );
-    if (!action || amended.decision === 'REJECT' || caller.principal === held.principal) return amended;
-
-    const ruling = await policy.rule(action, amended.call.shown, requesterOf(held));
-    if (!ruling) return { decision: 'REJECT', call: amended.call, refusal: refusals.RULE_FAILED };
-    // Without the requester's context a rule may ask for too little, so nobody else's change lowers the demand.
-    // Where it asks for nobody, the requester confirms, and the rule then sees that context.
-    const approvers = combine(amended.approvers, ruling.approvers);
-    return { ...amended, approvers: approvers && combine(held.approvers, approvers) };
-  }
-
-  /** It may be decided through another door than it came in by, and is still the same method. */
-  #actionOf({ action, mode, agent, input }: HeldCall, caller: Caller): RegisteredAction | undefined {
-    const reach = { actions: caller.actions, mode, agent: agent ?? caller.agent };
-    return this.parts.access.find(action, reach, input === undefined);
-  }
-
   #openFor({ principal, tenant, groups, agent }: Caller): [HeldCalls, Person] {
     const { heldCalls } = this.parts;
     if (heldCalls && principal !== undefined) return [heldCalls, { principal, tenant, groups, agent }];
@@ -329,72 +239,10 @@ export class Approvals {
   }
 }
 
-function holdOf(
-  { call, input, reading, approvers, steps }: Accepted,
-  requester: Person & Pick<Caller, 'mode'>,
-): Hold {
-  const { principal, tenant, groups, mode, agent } = requester;
-  const shown = {
-    action: call.signature.name,
-    ...valuesOf(call),
-    ...provenanceOf(reading),
-    ...(approvers && { approvers }),
-  };
-  const request = {
-    ...shown,
-    arguments: call.json,
-    ...(call.stated && { stated: call.stated }),
-    meaning: meaningOf(call.shown),
-    ...(steps && { steps: steps.map(heldStep) }),
-    principal,
-    ...(tenant && { tenant }),
-    ...(groups && { groups }),
-    ...(mode && { mode }),
-    ...(agent && { agent: true }),
-    ...(input && { input }),
-  };
-  return { request, shown: { ...shown, ...(steps && { steps: steps.map(shownStep) }) } };
-}
-
-function requesterOf({ principal, tenant, groups, mode, agent }: HeldCall): Caller {
-  return { principal, tenant, groups, mode, agent, context: {} };
-}
-
 function reasonIn(options: unknown = {}): string | undefined {
   const { reason = '' } = Object(options) as { reason?: unknown };
   if (typeof options === 'object' && typeof reason === 'string' && reason.length <= MAX_REASON_LENGTH)
     return reason.trim() || undefined;
   const message = `A rejection takes { reason }, a text of at most ${MAX_REASON_LENGTH} characters.`;
   throw new DispatcherError('INVALID_INPUT', message);
-}
-
-function meansTheSame({ meaning, stated, arguments: shown }: HeldCall, call: Runnable): boolean {
-  // Format 1 has no `stated`, and did not show an input class's defaults.
-  const compared = Object.entries(call.shown).filter(
-    ([key]) => stated !== undefined || Object.hasOwn(shown, key),
-  );
-  return meaning === undefined || meaning === meaningOf(Object.fromEntries(compared));
-}
-
-/** What an event says about a held call. */
-export function factsOf(held: HeldCall): CallFacts {
-  const { id: pendingId, action, principal, tenant, input, approvers, approvals, replaces, amendedBy } = held;
-  return {
-    stage: 'decision',
-    pendingId,
-    action,
-    arguments: held.arguments,
-    principal,
-    agent: held.agent,
-    ...provenanceOf(held),
-    ...{ tenant, input, approvers, approvals, replaces, amendedBy },
-  };
-}
-
-function noLongerAllowed({ id, approvers }: HeldCall, { code, reason }: Refusal): DispatcherError {
-  const message =
-    approvers && code === 'FORBIDDEN'
-      ? `Held call ${id} was not approved. ${reason}`
-      : `Held call ${id} can no longer run. ${reason} Reject it, and make the request again.`;
-  return new DispatcherError(code === 'FORBIDDEN' ? code : 'NO_LONGER_ALLOWED', message);
 }

@@ -16,7 +16,7 @@ import { isGone, LEASE_MS, type Runner, thisRunner } from '../confirmation/runne
 import { DispatcherError, isDispatcherError, messageOf, throwIfAborted } from '../errors';
 import { Collection, type Storage } from '../stores/collection';
 import { digestOf } from '../stores/envelope';
-import type { Hold } from './approvals';
+import type { Hold } from './holds';
 import { pack, type Packed, unpack } from '../stores/packed';
 
 const HEARTBEAT_MS = 2000;

@@ -2,7 +2,7 @@
 import type { CallStore, Change } from '../confirmation/call-store';
 import { type HeldCall, stageOf } from '../confirmation/held-call';
 import type { CallFacts, Outcome } from '../events/events';
-import { factsOf } from './approvals';
+import { factsOf } from './holds';
 
 export function eventsOf({ call, stage, decision, successor }: Change): (CallFacts & Outcome)[] {
   const facts = { ...factsOf(call), decidedBy: decision?.decidedBy };
