@@ -16,7 +16,7 @@ const layers = [
   ['engines', 'confirmation', 'events'],
   ['stores', 'extract', 'cases'],
   ['actions', 'text', 'config', 'net'],
-  ['errors.ts', 'logger.ts', 'lazy.ts', 'unbundled.ts'],
+  ['errors.ts', 'logger.ts', 'lazy.ts', 'remembered.ts', 'unbundled.ts'],
 ].map((row) => row.map((entry) => `./src/${entry}`));
 
 const zones = layers.slice(1).map((target, above) => ({ target, from: layers.slice(0, above + 1).flat() }));

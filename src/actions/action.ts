@@ -1,4 +1,5 @@
 import { DispatcherError, messageOf } from '../errors';
+import { remembered } from '../remembered';
 import type { Call, Caller, Mode } from './caller';
 import type { Example } from './examples';
 import { buildInput, type Unfit, type Values } from './input';
@@ -122,12 +123,7 @@ export function withSignatures(
   action: RegisteredAction,
   change: (signature: Signature) => Signature,
 ): RegisteredAction {
-  const copies = new WeakMap<Signature, Signature>();
-  const changed = (signature: Signature): Signature => {
-    const copy = copies.get(signature) ?? change(signature);
-    copies.set(signature, copy);
-    return copy;
-  };
+  const changed = remembered(change);
   const declared = changed(action.declared);
   return {
     ...action,

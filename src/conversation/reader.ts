@@ -5,6 +5,7 @@ import { type Settings, valueContext } from '../config/settings';
 import { type Access, type Offer, toOffer } from '../dispatch/access';
 import type { Assessment, Heard, Pipeline } from '../dispatch/pipeline';
 import type { Policy } from '../dispatch/policy';
+import { remembered } from '../remembered';
 import type { Reader } from './state';
 
 export interface ReaderParts {
@@ -21,7 +22,7 @@ interface RecordingReader extends Reader {
 }
 
 /** Engines index an offer by its identity, so each action has one of its own. */
-const singleOffers = new WeakMap<Signature, Offer>();
+const offerOf = remembered((signature: Signature) => toOffer([signature]));
 
 export async function readerFor(
   caller: Caller,
@@ -51,10 +52,4 @@ export async function readerFor(
       ),
   };
   return reader;
-}
-
-function offerOf(signature: Signature): Offer {
-  const offer = singleOffers.get(signature) ?? toOffer([signature]);
-  singleOffers.set(signature, offer);
-  return offer;
 }

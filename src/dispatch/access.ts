@@ -6,6 +6,7 @@ import type { Signature } from '../actions/signature';
 import type { Arguments } from '../actions/spec';
 import { isReadable, lacksChoices } from '../actions/types';
 import type { Logger } from '../logger';
+import { remembered } from '../remembered';
 import type { Policy } from './policy';
 import * as refusals from './refusals';
 import type { Refusal } from './results';
@@ -156,14 +157,8 @@ export function toOffer(signatures: readonly Signature[]): Offer {
 }
 
 /** Engines index a signature by its identity, so each has one copy. */
-const readables = new WeakMap<Signature, Signature>();
-
-function readableOf(signature: Signature): Signature {
-  if (signature.parameters.every(isReadable)) return signature;
-  const readable = readables.get(signature) ?? {
-    ...signature,
-    parameters: signature.parameters.filter(isReadable),
-  };
-  readables.set(signature, readable);
-  return readable;
-}
+const readableOf = remembered((signature: Signature): Signature =>
+  signature.parameters.every(isReadable)
+    ? signature
+    : { ...signature, parameters: signature.parameters.filter(isReadable) },
+);

@@ -9,8 +9,8 @@ import {
   type Transport,
 } from '../../extract';
 import { metered, type UpstreamMeter } from '../../events/metrics';
+import { remembered } from '../../remembered';
 import type { Engine, Reading, ReadRequest } from '../engine';
-import { remembered } from '../remembered';
 import { speltConstants } from '../spelt-constants';
 import { ArgumentReader } from './argument-reader';
 import {

@@ -5,11 +5,11 @@
 import type { MarkedValue, TaughtCall } from '../../actions/examples';
 import type { Parameter, Signature } from '../../actions/signature';
 import { typeOf } from '../../actions/types';
+import { remembered } from '../../remembered';
 import { overlaps, spanOf } from '../../text/span';
 import { words } from '../../text/words';
 import type { ArgumentReading, Reading, ReadRequest } from '../engine';
 import { spansOf } from '../places';
-import { remembered } from '../remembered';
 import { Refusals } from './refusals';
 import { type Distance, DISTANCES, Filler, type Filling, type Template, templateOf } from './templates';
 import { sentenceKey, wordingOf } from './wording';

@@ -1,5 +1,6 @@
 /** A taught refusal also covers the sentences that share what is wrong with it. */
 import type { Signature } from '../../actions/signature';
+import { remembered } from '../../remembered';
 import { overlaps, type Span } from '../../text/span';
 import { shapedLikeValues } from '../local/analysis/grammar';
 import { spellOut, type Token, tokenise } from '../local/analysis/tokens';
@@ -11,7 +12,6 @@ const LEAST_SHARED = 0.6;
 export class Refusals {
   readonly #keys: ReadonlySet<string>;
   readonly #frames: readonly (readonly string[])[];
-  readonly #ownWords = new WeakMap<Signature, ReadonlySet<string>>();
 
   constructor(sentences: readonly string[]) {
     this.#keys = new Set(sentences.map(sentenceKey));
@@ -34,26 +34,24 @@ export class Refusals {
     const tokens = tokenise(input);
     const present = new Set(wordsOf(tokens));
     const frame = new Set(wordsOf(tokens.filter((token) => !values.some((value) => overlaps(value, token)))));
-    const own = this.#wordsOf(action);
+    const own = ownWordsOf(action);
     return this.#frames.some((words) => {
       if (words.filter((word) => present.has(word)).length < LEAST_SHARED * words.length) return false;
       const cues = words.filter((word) => !own.has(word));
       return cues.every((cue) => present.has(cue)) && cues.some((cue) => frame.has(cue));
     });
   }
-
-  #wordsOf(action: Signature): ReadonlySet<string> {
-    const { name, description, examples, taught, parameters } = action;
-    const constants = parameters.flatMap((one) =>
-      one.constants.flatMap(({ name, synonyms }) => [name, ...synonyms]),
-    );
-    // The rest of a description may say what the action does not do.
-    const [purpose = ''] = description.split(/\b(?:not|never|without)\b/i);
-    const texts = [spellOut(name), purpose, ...examples, ...(taught?.sentences ?? []), ...constants];
-    if (!this.#ownWords.has(action)) this.#ownWords.set(action, new Set(wordsOf(texts.flatMap(tokenise))));
-    return this.#ownWords.get(action)!;
-  }
 }
+
+const ownWordsOf = remembered(({ name, description, examples, taught, parameters }: Signature) => {
+  const constants = parameters.flatMap((one) =>
+    one.constants.flatMap(({ name, synonyms }) => [name, ...synonyms]),
+  );
+  // The rest of a description may say what the action does not do.
+  const [purpose = ''] = description.split(/\b(?:not|never|without)\b/i);
+  const texts = [spellOut(name), purpose, ...examples, ...(taught?.sentences ?? []), ...constants];
+  return new Set(wordsOf(texts.flatMap(tokenise)));
+});
 
 function wordsOf(tokens: readonly Token[]): string[] {
   return [...new Set(tokens.flatMap((token) => (token.wordLike && !isFiller(token) ? token.lower : [])))];

@@ -1,11 +1,10 @@
 /** Among hundreds of constants, the few that a sentence spells are looked up, and the rest need no comparing. */
 import type { Constant } from '../../../actions/signature';
+import { remembered } from '../../../remembered';
 import { type ConstantProfile, MAX_CONSTANTS_BY_MEANING, type ParameterProfile } from './parameter-profile';
 import type { Token } from './tokens';
 
 const MAX_WORDS_OF_A_NAME = 8;
-
-const indexes = new WeakMap<readonly Constant[], Map<string, number[]>>();
 
 /** Beside one that is spelt, those that only share a word with it would outweigh it by their number. */
 export function constantsToCompare(
@@ -50,17 +49,14 @@ export function constantSpeltBy(text: string, constants: readonly Constant[]): s
   return only !== undefined && rival === undefined ? constants[only]!.name : undefined;
 }
 
-function indexOf(constants: readonly Constant[]): Map<string, number[]> {
-  const known = indexes.get(constants);
-  if (known) return known;
+const indexOf = remembered((constants: readonly Constant[]) => {
   const index = new Map<string, number[]>();
   constants.forEach(({ name, synonyms }, place) => {
     for (const spelling of new Set([name, ...synonyms].map(fold)))
       index.set(spelling, [...(index.get(spelling) ?? []), place]);
   });
-  indexes.set(constants, index);
   return index;
-}
+});
 
 function fold(text: string): string {
   return text

@@ -1,11 +1,10 @@
 /** A postal address is read by its street alone, and then taken whole: as one text, or part by part. */
 import type { Parameter, Signature } from '../../../actions/signature';
+import { remembered } from '../../../remembered';
 import { addressPartOf, findAddresses, type PostalAddress } from '../../../text/addresses';
 import { overlaps } from '../../../text/span';
 import type { ArgumentReading, Reading } from '../../engine';
 import { type Attempt, readWithout, UNSURE, withArguments } from './shortened';
-
-const joined = new WeakMap<Signature, Signature>();
 
 export function holdsAddress(parameter: Parameter): boolean {
   return (
@@ -52,15 +51,13 @@ function partsBeside(street: Parameter, { parameters }: Signature): Parameter[] 
 }
 
 /** The action as if each address were one text. Engines index a signature by its identity, so there is one copy. */
-function withoutParts(signature: Signature): Signature {
+const withoutParts = remembered((signature: Signature): Signature => {
   const parts = signature.parameters.filter(holdsAddress).flatMap((street) => partsBeside(street, signature));
-  const copy = joined.get(signature) ?? {
+  return {
     ...signature,
     parameters: signature.parameters.filter((parameter) => !parts.includes(parameter)),
   };
-  joined.set(signature, copy);
-  return copy;
-}
+});
 
 /** Nothing, unless every part that is stated has an argument of its own that takes it. */
 function split(

@@ -3,6 +3,7 @@
  * one of those, the shorter sentence is read, and the value is given back whole.
  */
 import type { Parameter, Signature } from '../../../actions/signature';
+import { remembered } from '../../../remembered';
 import type { Reading, ReadRequest } from '../../engine';
 import { holdsAddress, readAddress } from './addresses';
 import { readLines } from './lines';
@@ -24,13 +25,9 @@ const SHORTENINGS: readonly [
 ];
 
 export function withLongValues(readPlainly: Read): Read {
-  const offers = new WeakMap<readonly Signature[], WeakMap<Signature, readonly Signature[]>>();
-  const offerWith = (actions: readonly Signature[], inPlace: Signature): readonly Signature[] => {
-    const known = offers.get(actions) ?? new WeakMap<Signature, readonly Signature[]>();
-    const offer = known.get(inPlace) ?? actions.map((one) => (one.name === inPlace.name ? inPlace : one));
-    offers.set(actions, known.set(inPlace, offer));
-    return offer;
-  };
+  const offerWith = remembered((actions: readonly Signature[]) =>
+    remembered((inPlace: Signature) => actions.map((one) => (one.name === inPlace.name ? inPlace : one))),
+  );
 
   return (request) => {
     const readings: { input: string; actions: readonly Signature[]; reading: Promise<Reading> }[] = [];
@@ -52,7 +49,7 @@ export function withLongValues(readPlainly: Read): Read {
           read: (shorter, inPlace) =>
             shorter === input && !inPlace
               ? Promise.resolve(plain)
-              : read(shorter, inPlace ? offerWith(actions, inPlace) : actions),
+              : read(shorter, inPlace ? offerWith(actions)(inPlace) : actions),
         };
         for (const [applies, readLong] of SHORTENINGS) {
           for (const parameter of signature.parameters.filter(applies)) {

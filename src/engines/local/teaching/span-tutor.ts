@@ -2,6 +2,7 @@
  * Learns from marked examples where the span scorer goes wrong on one argument. It is a logistic regression whose
  * scores are added to the scorer's, so examples that were already read rightly change next to nothing.
  */
+import { remembered } from '../../../remembered';
 import type { Place, Sentence } from '../analysis/sentence';
 import { addScaled, dot, normalise, rowOf, softmax } from '../network/matrix';
 import { CLOSES, OPENS, ROLES, WITHIN } from '../scorers/span-scorer';
@@ -85,12 +86,8 @@ function errorsOf({ sentence, candidates, right }: SpanExercise, probabilities: 
   return errors;
 }
 
-const knownClues = new WeakMap<Sentence, Clues[]>();
-
 /** Token after token, each in every role. */
-function cluesOf(sentence: Sentence): Clues[] {
-  if (knownClues.has(sentence)) return knownClues.get(sentence)!;
-  const { tokens, vectors } = sentence;
+const cluesOf = remembered(({ tokens, vectors }: Sentence): Clues[] => {
   // A token's vector is much like its whole sentence's, which says nothing of where a value is.
   const own = tokens.map((_, index) => {
     if (!vectors) return undefined;
@@ -100,7 +97,7 @@ function cluesOf(sentence: Sentence): Clues[] {
   });
   const stem = (index: number): string => tokens[index]?.stem ?? '';
   const sort = (index: number): string => tokens[index]?.wordClass ?? tokens[index]?.shape ?? '';
-  const clues = tokens.flatMap((token, index) => {
+  return tokens.flatMap((token, index) => {
     const edge = (name: string, step: number): Clues => ({
       words: [
         name,
@@ -118,6 +115,4 @@ function cluesOf(sentence: Sentence): Clues[] {
     };
     return [edge('opens', -1), within, edge('closes', 1)];
   });
-  knownClues.set(sentence, clues);
-  return clues;
-}
+});

@@ -2,6 +2,7 @@ import { extname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Signature } from '../../../actions/signature';
 import { DispatcherError, messageOf } from '../../../errors';
+import { remembered } from '../../../remembered';
 import type { Reading } from '../../engine';
 import type { EmbeddedRequest } from '../embedded-engine';
 import { Channel } from './channel';
@@ -66,15 +67,10 @@ function startWorker(): Worker {
   return new Worker(join(__dirname, '../../../../bin/run-ts-thread.js'), { ...options, workerData: entry });
 }
 
-const ids = new WeakMap<Signature, number>();
-const offers = new WeakMap<readonly Signature[], Required<SentOffer>>();
 let lastId = 0;
+const idOf = remembered<Signature, number>(() => ++lastId);
 
-function toSend(actions: readonly Signature[]): Required<SentOffer> {
-  if (!offers.has(actions)) {
-    for (const signature of actions) if (!ids.has(signature)) ids.set(signature, ++lastId);
-    const signatures = actions.map((signature) => [ids.get(signature)!, signature] as const);
-    offers.set(actions, { key: signatures.map(([id]) => id).join(), signatures });
-  }
-  return offers.get(actions)!;
-}
+const toSend = remembered((actions: readonly Signature[]): Required<SentOffer> => {
+  const signatures = actions.map((signature) => [idOf(signature), signature] as const);
+  return { key: signatures.map(([id]) => id).join(), signatures };
+});
