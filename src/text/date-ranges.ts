@@ -17,6 +17,7 @@ type Period = readonly [first: number, last: number];
 const MAX_RANGE_LENGTH = 200;
 const NOT_A_PERIOD = { ok: false, problem: 'is not a period of whole days' } as const;
 const BACKWARDS = { ok: false, problem: 'ends before it starts' } as const;
+const ONE_MONTH = { ok: false, problem: 'ends before it starts; give the month of both days' } as const;
 const UNCLEAR_FROM = {
   ok: false,
   problem: 'could be that time alone or all that follows; say "on", "in", "since" or "onwards"',
@@ -34,16 +35,16 @@ const OPEN_RANGES: readonly (readonly [RegExp, (period: Period) => Partial<Perio
     ([first]) => [first],
   ],
   [new RegExp(`^(?:from )?(.+?)${ONWARDS}$`), ([first]) => [first]],
-  [/^(?:after|later than|newer than) (.+)$/, ([, last]) => [last + DAY_MS]],
+  [/^(?:(?:after|later than|newer than) |post-)(.+)$/, ([, last]) => [last + DAY_MS]],
   [new RegExp(`^(?:${UNTIL}|by|on or before|no later than) (.+)$`), ([, last]) => [undefined, last]],
   [/^(.+) (?:or|and) (?:earlier|before)$/, ([, last]) => [undefined, last]],
-  [/^(?:before|prior to|earlier than|older than) (.+)$/, ([first]) => [undefined, first - DAY_MS]],
+  [/^(?:(?:before|prior to|earlier than|older than) |pre-)(.+)$/, ([first]) => [undefined, first - DAY_MS]],
 ];
 
 const MODIFIERS: Modifiers = {
   before: new RegExp(
     String.raw`(?<![\w-])(?:not? )?(?:(?:(?:on or )?(?:before|after)|since|starting(?: from| on| in)?|beginning|as of|prior to|(?:earlier|later|older|newer) than|${UNTIL}|by|from|between) )?` +
-      String.raw`(?:${DAY_NUMBER}(?:${TO}|-| and ))?(?:the )?(?:(?:early|late|mid|fiscal|financial)[ -]|(?:(?:first|second|last) )?(?:\w+ (?:days|weeks)|half|week|start|beginning|middle|end|rest) of (?:the )?)?$`,
+      String.raw`(?:${DAY_NUMBER}(?:${TO}|-| and ))?(?:the )?(?:(?:pre|post)-|(?:early|late|mid|fiscal|financial)[ -]|(?:(?:first|second|last) )?(?:\w+ (?:days|weeks)|half|week|start|beginning|middle|end|rest) of (?:the )?)?$`,
     'i',
   ),
   after: new RegExp(
@@ -118,12 +119,23 @@ function readBetween(
   conventions: Conventions,
   direction: Direction,
 ): Parsed<Period> {
+  const isBare = (text: string): boolean => new RegExp(`^${DAY_NUMBER}$`).test(text);
   const withMonthOf = (text: string, other: string): string => {
     const month = new RegExp(String.raw`\b${MONTH}\b`).exec(other)?.[0];
-    return month && new RegExp(`^${DAY_NUMBER}$`).test(text) ? `${text.replace('the ', '')} ${month}` : text;
+    return month && isBare(text) ? `${text.replace('the ', '')} ${month}` : text;
   };
   const start = withMonthOf(firstText.replace(/^(?=(?:week|month|quarter|year)$)/, 'this '), lastText);
   const end = withMonthOf(lastText.replace(/^(?:date|now)$/, 'today'), firstText);
+  // `28 to 2 April` may begin in March, or be a slip. It does not run for a year.
+  const [firstDay = 0, lastDay = Infinity] = [firstText, lastText].map((text) =>
+    Number(/\b\d\d?(?!\d)/.exec(text)?.[0]),
+  );
+  if (
+    isBare(firstText) !== isBare(lastText) &&
+    firstDay > lastDay &&
+    new RegExp(MONTH).test(firstText + lastText)
+  )
+    return ONE_MONTH;
   const isFixed = (text: string): boolean => {
     const [past, future] = [readPeriod(text, conventions, 'past'), readPeriod(text, conventions, 'future')];
     const isCounted = /\d{4}|today|tomorrow|yesterday|\b(?:this|last|next|ago|in)\b/.test(text);

@@ -131,6 +131,13 @@ function bothOf(before: readonly Unit[] | undefined, after: readonly Unit[] | un
   return agreed.length > 0 ? agreed : [{ name: 'unclear', family: 'unclear', size: 1 }];
 }
 
+/** The first is a bare number, and the second is in another unit than a bare number is taken to be. */
+export function lacksUnitOf(text: string, other: string, usual: Unit | undefined): boolean {
+  const stated = unitsOfQuantity(other);
+  const isOther = stated.length > 0 && !stated.some(({ name }) => name === usual?.name);
+  return usual !== undefined && isOther && unitsOfQuantity(text).length === 0;
+}
+
 export function isDuration(quantity: string): boolean {
   return unitsOfQuantity(quantity).some(({ family }) => /seconds|months/.test(family));
 }

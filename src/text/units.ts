@@ -169,6 +169,23 @@ export function isCurrencyCode(code: unknown): code is string {
   return CURRENCY_CODES.has(code as string);
 }
 
+let byOrigin: Map<string, string[]> | undefined;
+
+/** The currencies whose English names begin so: EGP for `Egyptian`, and NZD for `New Zealand`. */
+export function currenciesOf(origin: string): readonly string[] {
+  if (!byOrigin) {
+    const names = new Intl.DisplayNames('en', { type: 'currency' });
+    byOrigin = new Map();
+    for (const code of CURRENCY_CODES) {
+      const words = (names.of(code) ?? '').replace(/ \(.*/, '').replace(/ ?\S+$/, '');
+      // `US` is not `us`.
+      const key = /\p{Ll}/u.test(words) ? words.toLowerCase() : words;
+      if (key) byOrigin.set(key, [...(byOrigin.get(key) ?? []), code]);
+    }
+  }
+  return byOrigin.get(origin) ?? byOrigin.get(origin.toLowerCase()) ?? [];
+}
+
 /** Every unit that a spelling may mean, the likeliest first. */
 export function unitsSpelled(spelling: string): readonly Unit[] {
   return (
@@ -233,8 +250,10 @@ const alternatives = (spellings: Iterable<string>): string =>
     .sort((a, b) => b.length - a.length)
     .map((spelling) => spelling.replace(/[$.]/g, '\\$&'))
     .join('|');
+/** The `whole` of `2 whole hours`. */
+const ADJECTIVE = 'more|extra|additional|further|whole|full|solid|straight|consecutive|calendar';
 const UNIT_AFTER = new RegExp(
-  String.raw`^([ \u00a0-]?)(${alternatives(BY_SPELLING.keys())})(?![a-zà-ÿ'’&]|\.[a-z]|-[a-z]+\d)`,
+  String.raw`^( (?:${ADJECTIVE}) (?=[a-z]{3})|[ \u00a0-]?)(${alternatives(BY_SPELLING.keys())})(?![a-zà-ÿ'’&]|\.[a-z]|-[a-z]+\d)`,
   'i',
 );
 const CODE_AFTER = /^( ?)([A-Z]{3})(?![\w-])/;

@@ -5,6 +5,7 @@ import { dispatcherFor, reading, scriptedEngine, span } from '../support/scripte
 const TEXT = {};
 const NUMBER = { type: 'integer' };
 const DATE = { type: 'date' };
+const MINUTES = { type: 'number', unit: 'minutes' };
 const SKU = { pattern: /[A-Z]{3}-\d{4}/ };
 const EMAIL = { format: 'email' };
 
@@ -81,12 +82,18 @@ test.each<[string, object, string[], string?]>([
   ['close those between 41 and 52', NUMBER, ['41', '52']],
   ['close 41 and 52', NUMBER, ['41', '41', '52']],
   ['block 3 May 2027, 4 May 2027', DATE, ['3 May 2027']],
-])('a list that loses an item is refused: %s', async (...[input, fields, items, target]) => {
-  expect(await (await withList(fields, items, target)).dispatch(input)).toMatchObject({
-    code: 'INVALID_ARGUMENT',
-    problems: [{ key: 'items' }],
-  });
-});
+  ['block the 18th and 19th of April', DATE, ['the 18th', '19th of April']],
+  ['block 3 April and 5 May 2028', DATE, ['3 April', '5 May 2028']],
+  ['remind me at 1, 2 and 3 hours', MINUTES, ['1', '2', '3']],
+])(
+  'a list that loses an item, or a part of one, is refused: %s',
+  async (...[input, fields, items, target]) => {
+    expect(await (await withList(fields, items, target)).dispatch(input)).toMatchObject({
+      code: 'INVALID_ARGUMENT',
+      problems: [{ key: 'items' }],
+    });
+  },
+);
 
 test('by name, each item is checked and typed', async () => {
   const days = await withList(DATE);
@@ -107,6 +114,8 @@ test.each<[object, unknown, unknown[] | undefined]>([
   [NUMBER, ['4', '1,200'], [4, 1200]],
   [NUMBER, '1,200', undefined],
   [NUMBER, '100,000', undefined],
+  [MINUTES, ['5', '10 minutes', '1 hour'], [5, 10, 60]],
+  [MINUTES, ['1', '2 hours'], undefined],
   [DATE, 'March 4, 2027', undefined],
   [TEXT, 'MUG-1, MUG-2', ['MUG-1', 'MUG-2']],
   [TEXT, 'Ann,Bob Lee', ['Ann', 'Bob Lee']],

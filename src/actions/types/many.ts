@@ -63,6 +63,15 @@ export function manyOf(item: TypeDefinition): TypeDefinition<TextRules & SchemaR
   };
 }
 
+export const SAID_ONCE =
+  'has a unit or a part of a date that may be meant for several items; give it with each';
+
+export function leansOnAnother(texts: readonly string[], type: TypeDefinition, parameter: BaseSpec): boolean {
+  const leans = (text: string, other?: string): boolean =>
+    !!other && !!type.leansOn?.(text.trim(), other, parameter);
+  return texts.some((text, index) => leans(text, texts[index - 1]) || leans(text, texts[index + 1]));
+}
+
 /** Reads the items that are text, and passes the others on as they are. */
 export function parseItems(
   items: readonly unknown[],
@@ -70,6 +79,14 @@ export function parseItems(
   parameter: BaseSpec,
   conventions: Conventions,
 ): Parsed<unknown[]> {
+  if (
+    leansOnAnother(
+      items.filter((item) => typeof item === 'string'),
+      type,
+      parameter,
+    )
+  )
+    return invalid(SAID_ONCE);
   return all(
     items.map((item) =>
       typeof item === 'string' ? type.parse(item.trim(), parameter, conventions) : valid(item),

@@ -1,5 +1,5 @@
 import { findNumbers, parseNumber } from '../../text/numbers';
-import { parseQuantity, quantityAt } from '../../text/quantities';
+import { lacksUnitOf, parseQuantity, quantityAt } from '../../text/quantities';
 import { widened } from '../../text/span';
 import { unitCountedBy } from '../../text/units';
 import { type BaseSpec, expect, invalid, type ListSpec, type TypeDefinition, valid } from './definition';
@@ -44,6 +44,7 @@ function numeric(type: NumberSpec['type']): TypeDefinition<NumberRules, number> 
       unitCountedBy(parameter)
         ? quantityAt(input, span, conventions)
         : widened(input, span, findNumbers(input, conventions)),
+    leansOn: (text, other, parameter) => lacksUnitOf(text, other, unitCountedBy(parameter)),
     parse(text, parameter, conventions) {
       const unit = unitCountedBy(parameter);
       return unit ? parseQuantity(text, unit, conventions) : parseNumber(text, conventions);

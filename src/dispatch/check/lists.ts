@@ -1,6 +1,7 @@
 /** A list is read whole or not at all: `A, B and C` never runs as `A, C`, nor `4 to 7` as `4, 7`. */
 import type { Parameter, Signature } from '../../actions/signature';
 import { typeOf } from '../../actions/types';
+import { leansOnAnother, SAID_ONCE } from '../../actions/types/many';
 import type { Conventions } from '../../text/conventions';
 import { matchesFormat } from '../../text/formats';
 import { quotedSpans } from '../../text/quotes';
@@ -46,6 +47,14 @@ export function listProblem(list: ListReading, input: string, conventions: Conve
   if (joinsItems(list, input)) return 'was read with several items as one; put each item in double quotes';
   if (list.items.some(({ text }) => ONE_OR_SEVERAL.test(text)))
     return 'has a comma that may or may not stand between two items; put a space after it, or leave it out';
+  if (
+    leansOnAnother(
+      list.items.map(({ text }) => text),
+      typeOf(list.parameter),
+      list.parameter,
+    )
+  )
+    return SAID_ONCE;
   if (opensWithItsCount(list, input)) return 'was read with the count of its items as one of them';
   if (isRange(list, input)) return 'is given as a range or with an open end; name each item';
   return new Leftovers(list, input, conventions).holdAnItem()

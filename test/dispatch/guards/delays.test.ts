@@ -1,4 +1,4 @@
-import { action, doubts, runs } from './fooled';
+import { action, doubts, refuses, runs } from './fooled';
 
 const minutes = { key: 'minutes', type: 'integer' };
 const pause = action('pause-line', { ...minutes, description: 'How long.' });
@@ -6,7 +6,13 @@ const mute = { ...action('mute-alert', minutes), examples: ['mute it for 5 minut
 const remind = action('remind-me', { ...minutes, description: 'How long from now.' });
 const sleep = { ...pause, examples: ['pause in 5 minutes'] };
 
+refuses(
+  ['pause the line until 9', pause, { minutes: '9' }, 'until 9'],
+  ['pause the line at 9pm', pause, { minutes: '9' }, '9pm'],
+);
+
 doubts(
+  ['pause the line every 30 minutes', pause, { minutes: '30' }, 'every 30 minutes'],
   ['pause the line in 30 minutes', pause, { minutes: '30' }, 'in 30 minutes'],
   ['mute it starting in 2 hours', mute, { minutes: '2' }, 'starting in 2 hours'],
 );

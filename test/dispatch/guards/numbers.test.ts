@@ -14,6 +14,8 @@ describe('a unit', () => {
   const rate = number('set-rate', { description: 'Dollars per hour.' });
   runs(
     ['mute it for 2h', mute, { n: '2' }, { n: 120 }],
+    ['mute it for 2 more hours', mute, { n: '2' }, { n: 120 }],
+    ['mute it for 2 whole days', mute, { n: '2' }, { n: 2880 }],
     ['mute it for 45', mute, { n: '45' }, { n: 45 }],
     ['mute it for 5m', mute, { n: '5m' }, { n: 5 }],
     ['mute it for 1.1 hours', mute, { n: '1.1' }, { n: 66 }],
@@ -177,5 +179,25 @@ describe('an estimate', () => {
     ['refund $20-ish', refund, { n: '20' }, '$20-ish'],
     ['refund $20, give or take', refund, { n: '20' }, '$20, give or take'],
     ['list orders around 2 February', search, { placed: '2 February' }, 'around 2 February'],
+  );
+});
+
+describe('a change that is worded like a value', () => {
+  const timeout = number('set-timeout', { unit: 'minutes' });
+  const rate = number('set-rate', { unit: 'GBP' });
+  const refund = action(
+    'refund',
+    { key: 'n', type: 'number', unit: 'GBP' },
+    { key: 'orderId', type: 'integer' },
+  );
+  refuses(
+    ['set the timeout to 2 more hours', timeout, { n: '2' }, '2 more hours'],
+    ['put a £10 surcharge on it', rate, { n: '10' }, '£10 surcharge'],
+    ['refund the total less £20 on 7', refund, { n: '20', orderId: '7' }, 'less £20'],
+  );
+  doubts(['set the rate to +10', rate, { n: '+10' }, '+10']);
+  runs(
+    ['set it to +4', number('set-thermostat', { description: 'The temperature.' }), { n: '+4' }, { n: 4 }],
+    ['refund £20 under order 7', refund, { n: '20', orderId: '7' }, { n: 20 }],
   );
 });

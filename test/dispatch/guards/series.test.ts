@@ -6,8 +6,12 @@ const grant = action('grant-roles', {
   values: ['ADMIN', 'EDITOR', 'VIEWER'],
 });
 const crop = action('crop-image', { key: 'width', type: 'integer' }, { key: 'height', type: 'integer' });
+const close = action('close-ticket', { key: 'id', type: 'integer' });
+const book = action('book-room', { key: 'day', type: 'date' });
 
 doubts(
+  ['close 41 and 42', close, { id: '41' }, '42'],
+  ['book it on Friday and Monday', book, { day: 'Friday' }, 'Monday'],
   ['grant editor/viewer', grant, { roles: ['VIEWER'] }, 'editor'],
   ['grant admin, editor and viewer', grant, { roles: ['ADMIN', 'EDITOR'] }, 'viewer'],
   ['crop it to 640 x 480', crop, { width: '480', height: '640' }, '640 x 480'],
@@ -15,6 +19,7 @@ doubts(
 );
 
 runs(
+  ['close 41, 3 people agree', close, { id: '41' }, { id: 41 }],
   ['grant editor/viewer', grant, { roles: ['EDITOR', 'VIEWER'] }],
   ['grant not admin, editor', grant, { roles: ['EDITOR'] }],
   ['the admin said to grant editor', grant, { roles: ['EDITOR'] }],

@@ -52,7 +52,7 @@ const STATED: Record<'date' | 'number', Record<Side, Wording>> = {
         'over|above|beyond|(?<!the |half |quarter )past|exceeding|(?:upwards?|north|in excess) of|at (?:the very )?least|(?:minimum|floor) of|minimum|min|(?:more|greater|higher|larger|bigger|longer|older|later|heavier|wider|warmer|hotter|faster|taller) than',
       ),
       after: trailing(
-        String.raw`(?:or|and) (?:more|above|over|higher|up|greater|longer|older)|upwards|at least(?= *$)|minimum(?= *$)|\+(?= |$)`,
+        String.raw`(?:or|and) (?:more|above|over|higher|up|greater|longer|older)|upwards|at least(?= *$)|minimum(?= *$)|\+(?= (?!\d)|$)`,
       ),
     },
     upper: {

@@ -9,7 +9,9 @@ import type { Span } from '../../../text/span';
 import { checkArguments, type Source } from '../arguments';
 import type { Judgement } from '../../results';
 import { bounds } from './bounds';
+import { counts } from './counts';
 import { delays } from './delays';
+import { detached } from './detached';
 import { estimates } from './estimates';
 import { exclusions } from './exclusions';
 import { droppedFilters } from './filters';
@@ -41,12 +43,22 @@ const GUARDS = [
   bounds,
   delays,
   units,
+  counts,
+  detached,
   estimates,
   nearMisses,
   series,
   cutTexts,
   droppedFilters,
 ];
+
+/** The words that stand apart from a value and may yet be part of it. */
+export function detachedWords(signature: Signature, readings: Reading['arguments'], source: Source): Span[] {
+  const { judgements, values } = checkArguments(signature, readings, source);
+  return detached(new StatedCall(signature, judgements, values, source.input, source.conventions)).map(
+    ({ span }) => span,
+  );
+}
 
 /** The checked arguments, with each date read in its sentence's tense, and what the call fails to honour. */
 export function guardArguments(

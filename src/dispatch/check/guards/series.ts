@@ -1,15 +1,18 @@
 /** Values that are said in a row: none drops out, and none changes places. */
-import { takesSeveral } from '../../../actions/types';
+import { takesSeveral, typeOf } from '../../../actions/types';
 import { speltConstants } from '../../../engines/spelt-constants';
+import { quantityAt } from '../../../text/quantities';
 import { overlaps, spanOf } from '../../../text/span';
 import { doubt, type Finding, meaningOf, placesOf, type StatedCall } from './stated-call';
 
 const JOINT = /^ ?(?:[,/&+]|(?:, )?(?:and|plus) ) ?$/i;
+/** In `close 41, 3 people agree` the second number begins a remark. */
+const ENDS_A_LIST = /^(?: *$| (?:and|to|for|on|in|at|as|with|from|please|too|respectively)\b)/;
 const TIMES = /^ ?(?:[x×]|by) ?$/i;
 const SIDE = /\b(?:width|height|length|depth|rows|columns)\b/;
 
 export function series(call: StatedCall): Finding[] {
-  return [...lostMembers(call), ...swappedSides(call)];
+  return [...lostMembers(call), ...lostValues(call), ...swappedSides(call)];
 }
 
 /** `Oregon/Sydney/Dublin` is not `Dublin`. */
@@ -31,6 +34,21 @@ function lostMembers(call: StatedCall): Finding[] {
         ? doubt(neighbour, place, 'leaves out one of the values that the input lists')
         : [];
     });
+  });
+}
+
+/** `41 and 42` is not `41`, nor `7am and 8am` the first of them. */
+function lostValues(call: StatedCall): Finding[] {
+  const { input, conventions, values } = call;
+  const taken = values.flatMap(({ places }) => places);
+  return call.placed('number', 'date', 'period').flatMap((value) => {
+    const { parameter, span, kind } = value;
+    const next = (parameter.many ? [] : (typeOf(parameter).find?.(input, conventions) ?? []))
+      .map((mention) => (kind === 'number' ? quantityAt(input, mention, conventions) : mention))
+      .find(({ start }) => start >= span.end && JOINT.test(input.slice(span.end, start)));
+    const isLost =
+      next && !taken.some((place) => overlaps(place, next)) && ENDS_A_LIST.test(call.clauseAfter(next));
+    return isLost ? doubt(value, next, 'takes one value, and the input lists several') : [];
   });
 }
 

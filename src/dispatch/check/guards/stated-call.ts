@@ -126,6 +126,10 @@ export function wordsOf(text: string): string {
   return plain(text.replace(/(?<=\p{Ll})(?=\p{Lu})|[_-]/gu, ' '));
 }
 
+export function singular(word: string): string {
+  return word.toLowerCase().replace(/s?\P{L}*$/u, '');
+}
+
 /** All that an argument says of itself. */
 export function meaningOf({ key, description }: Parameter): string {
   return `${wordsOf(key)}. ${wordsOf(description)}`;
@@ -148,7 +152,7 @@ export function isIdentifier({ unit, key, description }: Parameter): boolean {
   const meaning = `${wordsOf(key)}. ${wordsOf(description)}`;
   return (
     unit === undefined &&
-    /\b(?:id|identifier|code|ref|reference|no\.|number(?! of))(?!\w)/.test(meaning) &&
+    /\b(?:(?:id|identifier|code|ref|reference)s?|no\.|numbers?(?! of))(?!\w)/.test(meaning) &&
     !/\bnumber of (?!the\b)|how many/.test(meaning)
   );
 }

@@ -17,22 +17,26 @@ const DOWN =
 const STEP_VERB = new RegExp(String.raw`\b(?:${UP}|${DOWN}|offset|nudge)\b(?! (?:off|in)\b)`);
 const STEPS_DOWN = new RegExp(String.raw`\b(?:${DOWN}|down|less|fewer|remove)\b`);
 const COMPARATIVE =
-  'more|less|fewer|extra|additional|further|(?:high|low|long|short|bigg|small|larg|great|warm|cool|cold|hott|cheap|dear|fast|slow|loud|quiet|bright|dimm|dark|wid|narrow|heavi|light|strong|weak|deep|tall|old|young)er';
+  'more|less|fewer|extra|additional|further|(?:high|low|long|short|bigg|small|larg|great|warm|cool|cold|hott|cheap|dear|prici|costli|fast|slow|loud|quiet|bright|dimm|dark|wid|narrow|heavi|light|strong|weak|deep|tall|old|young)er';
 const FEW_WORDS = String.raw`(?: (?!(?:to|for|or|and|no|not|so|because|if|with|in|on|at|the|but|as|is|are)\b)[a-z]+){0,4}?`;
 
 const BY = /\bby (?:about |around |another |an extra |a further )?$|(?:\+|[-+*]=) ?$/;
 const STEP_BEFORE =
   /\b(?:plus|another|extra|additional|further|add|subtract|deduct|remove|take (?:away|off)|knock|shave|gained|lost|(?<!\b(?:set|sign|back|look|pull|bring|spin|put|write|note|mark|jot) )(?:up|down)) (?:about |around )?$/;
 const STEP_AFTER = new RegExp(
-  String.raw`^${FEW_WORDS} (?:${COMPARATIVE}|on top|bump|increase|decrease|rise|raise|reduction|cut)\b|^(?: (?!and|or)[a-z]+)? (?:off|up|down)\b(?! to\b)`,
+  String.raw`^${FEW_WORDS} (?:${COMPARATIVE}|on top|bump|increase|decrease|rise|raise|reduction|cut|surcharge|mark-?up)\b|^(?: (?!and|or)[a-z]+)? (?:off|up|down)\b(?! to\b)`,
 );
+/** "2 more hours" is one quantity. */
+const STEP_WITHIN = / (?:more|extra|additional|further) /i;
 const SHIFT_AFTER = /^ (?:later|earlier|sooner)\b/;
 /** "5 above the usual rate" is no value of its own, whatever takes it. */
 const COMPARED = new RegExp(
-  String.raw`^${FEW_WORDS} (?:(?:more|less|fewer|\w+er)(?: [a-z]+)? than|on top of)\b|^ (?:above|below|short of|(?:over|under) (?!(?:the )?(?:to|phone|next|weekend|name)|\d|_))|^ ?(?:times|x) (?:as|that|what|the|its)\b`,
+  String.raw`^${FEW_WORDS} (?:(?:more|less|fewer|\w+er)(?: [a-z]+)? than|on top of)\b|^ (?:above|below|short of|(?:over|under) (?!(?:the )?(?:to|phone|next|weekend|name|counter)|\d|_)(?<!under (?=\w+ #?[\d_])))|^ ?(?:times|x) (?:as|that|what|the|its)\b`,
 );
 const SHARE =
   /(?:\b(?:half|(?:a|one|two|three)[ -](?:third|quarter|fifth|tenth)s?|\d+ ?(?:%|percent)) of|\b(?:half|double|twice|triple|halve)(?: of)?(?= (?:the|its|his|her|our|their|my) )) (?:(?!(?:to|for|on|at|by|from)\b)[\w']+ ){0,3}$/;
+/** "The total less £20". */
+const REMAINDER = /(?<=\w )less (?:the |an? )?$/;
 
 const SAYS_LEVEL = /\b(?:new|target|total|absolute|setpoint|desired|counted|on hand|in stock)\b/;
 const SAYS_STEP =
@@ -53,6 +57,9 @@ export function steps(call: StatedCall): Finding[] {
 }
 
 function share(call: StatedCall, value: PlacedValue): Finding | undefined {
+  const [less] = isIdentifier(value.parameter) ? [] : (REMAINDER.exec(call.clauseBefore(value.span)) ?? []);
+  if (less)
+    return contradiction(value, call.around(value.span, less), 'was read from what is to be left out');
   const [lead] = SHARE.exec(call.clauseBefore(value.span)) ?? [];
   if (lead === undefined) return undefined;
   const words = call.around(value.span, lead);
@@ -88,16 +95,22 @@ function step(call: StatedCall, value: PlacedValue): Finding | undefined {
   const taken = after.startsWith(' from ') ? /\btake $/.exec(before)?.[0] : undefined;
   const lead = by ?? taken ?? STEP_BEFORE.exec(before)?.[0];
   const isTime = unitsOfQuantity(span.text).length > 0;
-  const trail = STEP_AFTER.exec(after)?.[0] ?? (isTime ? SHIFT_AFTER.exec(after)?.[0] : undefined);
+  const trail =
+    (STEP_WITHIN.test(span.text) ? '' : undefined) ??
+    STEP_AFTER.exec(after)?.[0] ??
+    (isTime ? SHIFT_AFTER.exec(after)?.[0] : undefined);
   if (lead !== undefined || trail !== undefined)
     return contradiction(value, call.around(span, lead, trail), isStep);
   const verb = STEP_VERB.exec(before);
   const isSigned =
-    /^minus /i.test(span.text) && !/temperat|celsius|fahrenheit|degrees/.test(meaningOf(value.parameter));
+    /^(?:minus |\+)/i.test(span.text) &&
+    !/temperat|celsius|fahrenheit|degrees/.test(meaningOf(value.parameter));
   const isUnclear =
     isSigned ||
     (verb && !/\bto\b/.test(before.slice(verb.index)) && !purposeOf(call.signature).includes(verb[0]));
-  return isUnclear && !isAbsolute
+  // "To +10" is a level only where levels have signs.
+  const isNeedlessPlus = isSigned && span.text.startsWith('+') && (value.parameter.min ?? 0) >= 0;
+  return (isUnclear && !isAbsolute) || isNeedlessPlus
     ? doubt(
         value,
         call.around(span, before.slice(verb?.index ?? Infinity)),

@@ -1,0 +1,69 @@
+/** A part of a value that stands apart from it: "20 on order 7 in euros", or "in April, on the 18th". */
+import { MONTH } from '../../../text/calendar';
+import { parseMoney, unitsOfQuantity } from '../../../text/quantities';
+import { matchesOf, overlaps, type Span } from '../../../text/span';
+import { currenciesOf, isCurrencyCode, unitCountedBy, unitsNamedIn } from '../../../text/units';
+import { doubt, type Finding, type PlacedValue, type StatedCall } from './stated-call';
+
+/** Not a number's own unit, nor that of a rate. */
+const LOOSE_WORD = /(?<![\d\p{L}_]|(?:\d|\bper) )(?:\p{L}+|\p{Sc}(?! ?\d))/gu;
+const ORIGIN_AFTER = /^ \(?((?:\p{L}+ )?\p{L}+)/u;
+
+const NAMED_MONTH = new RegExp(
+  String.raw`(?<=\b(?:in|for|of|during) )${MONTH}\b(?! \d|['’])|\b(?:next|last) month\b`,
+  'gi',
+);
+/** A date that leaves something open, and the words that would settle it. */
+const DATE_PARTS: readonly (readonly [open: RegExp, part: RegExp])[] = [
+  [/^(?:on )?the \d\d?(?:st|nd|rd|th)\b(?! of)/i, NAMED_MONTH],
+  [
+    /^(?:on )?\w+day\b(?!.*\d\d?(?:st|nd|rd|th)\b)(?<!(?:to|yester)day)/i,
+    /(?<=^|\bfor |, )(?:next|last) week\b(?!['’])/gi,
+  ],
+  [
+    new RegExp(String.raw`^(?!.*(?:\d{4}|year)).*\b${MONTH}\b`, 'i'),
+    /(?<![\w#$€£.,/-])20[1-3]\d(?![\w/-]|[.,]\d)/g,
+  ],
+];
+
+export function detached(call: StatedCall): Finding[] {
+  const taken = call.values.flatMap(({ places }) => places);
+  const loose = (pattern: RegExp): Span[] =>
+    matchesOf(pattern, call.frame).filter((span) => !taken.some((place) => overlaps(place, span)));
+  const ofNumbers = call.placed('number').flatMap((value) => {
+    const span = otherOrigin(call, value) ?? otherUnit(value, loose(LOOSE_WORD));
+    return span ? doubt(value, span, 'may be meant in a unit or currency that stands apart from it') : [];
+  });
+  const ofDates = call.placed('date', 'period').flatMap((value) => {
+    const [span] = DATE_PARTS.flatMap(([open, part]) => (open.test(value.span.text) ? loose(part) : []));
+    return span ? doubt(value, span, 'may be meant in a week, month or year that stands apart from it') : [];
+  });
+  return [...ofNumbers, ...ofDates];
+}
+
+/** A bare number is taken to be in its argument's unit, unless another of that kind is named. */
+function otherUnit({ parameter, span }: PlacedValue, words: readonly Span[]): Span | undefined {
+  const own = parameter.currency
+    ? unitCountedBy({ ...parameter, unit: parameter.currency })
+    : unitCountedBy(parameter);
+  if (!own || unitsOfQuantity(span.text).length > 0) return undefined;
+  return words.find(({ text }) => {
+    const [units = []] = unitsNamedIn(text);
+    const isOfItsKind = units.some(
+      ({ family }) => family === own.family || (isCurrencyCode(family) && isCurrencyCode(own.family)),
+    );
+    return isOfItsKind && !units.some(({ name }) => name === own.name);
+  });
+}
+
+/** "20 Egyptian pounds", or "$20 (Australian)". */
+function otherOrigin(call: StatedCall, { parameter, span }: PlacedValue): Span | undefined {
+  const usual = parameter.currency ?? unitCountedBy(parameter)?.family;
+  if (parameter.type !== 'money' && !isCurrencyCode(usual)) return undefined;
+  const [lead = '', words = ''] = ORIGIN_AFTER.exec(call.frame.slice(span.end)) ?? [];
+  const currencies = [words, words.split(' ', 1).join()].flatMap(currenciesOf);
+  const money = parseMoney(span.text, usual, call.conventions);
+  return currencies.length > 0 && money.ok && !currencies.includes(money.value.currency)
+    ? call.around(span, '', lead)
+    : undefined;
+}
