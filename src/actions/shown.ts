@@ -18,6 +18,31 @@ export function copyOf(value: unknown): unknown {
   return Object.fromEntries(copyOf(members));
 }
 
+/**
+ * For a rule. `args.amount > 100` is never true of money, so such a rule would let everything through. It throws instead,
+ * which refuses the call.
+ */
+export function copyToJudge(args: Arguments): Arguments {
+  const copy = copyOf({ ...args });
+  const protect = (value: unknown): void => {
+    if (!isRecord(value) || Object.getPrototypeOf(value) !== Object.prototype || 'toJSON' in value) return;
+    Object.defineProperty(value, Symbol.toPrimitive, { value: primitiveOfAnObject });
+    Object.values(value).forEach(protect);
+  };
+  Object.values(copy).forEach(protect);
+  return copy;
+}
+
+export class NotANumberError extends TypeError {
+  override readonly message =
+    'It uses an object as a number. Money is { amount, currency }, so compare its amount.';
+}
+
+function primitiveOfAnObject(hint: string): string {
+  if (hint === 'number') throw new NotANumberError();
+  return '[object Object]';
+}
+
 /** For a result, where `JSON.stringify` has to give arrays, constant names and days. */
 export function toShown(args: Arguments, json: JsonArguments): Arguments {
   return Object.defineProperty(copyOf(args), 'toJSON', { value: () => json });

@@ -2,6 +2,7 @@ import type { Authorize, AuthorizeRequest, RegisteredAction } from '../actions/a
 import type { Caller, Mode } from '../actions/caller';
 import { Interner } from '../actions/interner';
 import { actionsInMode } from '../actions/registry';
+import { NotANumberError } from '../actions/shown';
 import type { Signature } from '../actions/signature';
 import type { Arguments } from '../actions/spec';
 import { isReadable, lacksChoices } from '../actions/types';
@@ -111,8 +112,8 @@ export class Access {
       return true;
     } catch (error) {
       // Its message is left out, since it may quote an argument.
-      if (error instanceof TypeError)
-        this.#warnOnce('authorize threw a TypeError, which denies. It may have a bug.');
+      const cause = error instanceof NotANumberError ? error.message : 'It may have a bug.';
+      if (error instanceof TypeError) this.#warnOnce(`authorize threw a TypeError, which denies. ${cause}`);
       this.logger.debug(`authorize threw, which denies ${name}.`);
       return false;
     }

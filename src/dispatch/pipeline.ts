@@ -8,7 +8,7 @@ import type { RegisteredAction } from '../actions/action';
 import type { Approvers } from '../actions/approval';
 import type { Caller } from '../actions/caller';
 import { matchPath, mergeTexts } from '../actions/paths';
-import { copyOf } from '../actions/shown';
+import { copyToJudge } from '../actions/shown';
 import type { Signature } from '../actions/signature';
 import { parseValues, type Unchecked } from '../actions/values';
 import { type Settings, valueContext } from '../config/settings';
@@ -174,7 +174,7 @@ export class Pipeline {
     if (certainty && certainty.confidence < minimum)
       return refused(refusals.ambiguous(certainty.confidence, minimum, certainty.doubts), call);
 
-    const args = copyOf({ ...shown });
+    const args = copyToJudge(shown);
     if (!(await this.access.permits(signature, caller, args, requester?.principal)))
       return refused(refusals.FORBIDDEN, call);
 

@@ -8,7 +8,7 @@ import {
 } from '../actions/approval';
 import type { Caller } from '../actions/caller';
 import { whyNeverRoutable } from '../actions/paths';
-import { copyOf } from '../actions/shown';
+import { copyToJudge, NotANumberError } from '../actions/shown';
 import type { Signature } from '../actions/signature';
 import type { Arguments } from '../actions/spec';
 import {
@@ -112,11 +112,12 @@ export class Policy {
     let answer: unknown = approval ?? false;
     try {
       if (typeof approval === 'function')
-        answer = await approval({ action: name, args: copyOf({ ...args }), caller: { ...caller } });
+        answer = await approval({ action: name, args: copyToJudge(args), caller: { ...caller } });
     } catch (error) {
       // Its message is left out, since it may quote an argument.
       const { name: thrown = 'a value' } = Object(error) as Partial<Error>;
-      this.logger.warn(`The approval rule of ${name} threw ${thrown}, which refuses the call.`);
+      const cause = error instanceof NotANumberError ? ` ${error.message}` : '';
+      this.logger.warn(`The approval rule of ${name} threw ${thrown}, which refuses the call.${cause}`);
       return undefined;
     }
     if (!isApprovalAnswer(answer)) {

@@ -45,6 +45,27 @@ describe('money', () => {
     },
   );
 
+  test('is not negative, unless the spec lets it be', async () => {
+    expect(await typed('-£20', { type: 'money' })).toBeUndefined();
+    expect(await typed('-£20', { type: 'money', min: -50 })).toEqual({ amount: -20, currency: 'GBP' });
+  });
+
+  test('that a rule compares as a number refuses the call, where it would let any amount through', async () => {
+    const [registry, warn] = [new ActionRegistry(), jest.fn()];
+    const refund = action('refund', { key: 'amount', type: 'money', currency: 'GBP' });
+    registry.define({ ...refund, approval: ({ args }) => args.amount > 100 }, () => 'done');
+    registry.define({ ...refund, name: 'pay' }, () => 'done');
+    const dispatcher = await dispatcherFor(registry, {
+      authorize: ({ action, args }) => action !== 'pay' || !(args?.amount > 500),
+      logger: { ...console, debug() {}, info() {}, warn },
+    });
+    onTestEnd.push(() => dispatcher.close());
+    for (const name of ['refund', 'pay']) {
+      expect(await dispatcher.call(name, { amount: { amount: 900 } })).toMatchObject({ code: 'FORBIDDEN' });
+      expect(warn).toHaveBeenLastCalledWith(expect.stringMatching(/compare its amount/));
+    }
+  });
+
   test("a dollar is the locale's own", async () => {
     expect(await typed('$5', { type: 'money' }, { 'typesafe.locale': 'en-AU' })).toEqual({
       amount: 5,
@@ -96,6 +117,7 @@ describe('a period, on Wednesday 10 March 2027', () => {
     ['from the 3rd to the 7th of May', '2027-05-03', '2027-05-07'],
     ['2027-01-10..2027-01-31', '2027-01-10', '2027-01-31'],
     ['before 1 Feb', undefined, '2027-01-31'],
+    ['pre-February 2027', undefined, '2027-01-31'],
     ['until Friday', undefined, '2027-03-12'],
     ['since Monday', '2027-03-08', undefined],
     ['after February', '2027-03-01', undefined],
@@ -110,6 +132,8 @@ describe('a period, on Wednesday 10 March 2027', () => {
     'March 5 2027 to March 1 2027',
     'tomorrow at 9am',
     'February 30',
+    '28 to 2 April',
+    'April 28-2',
   ])('%s is refused', async (text) => {
     expect(await typed(text, { type: 'date-range' })).toBeUndefined();
   });
