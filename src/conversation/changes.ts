@@ -1,14 +1,21 @@
 /** What a message says about a call that is already known: an answer, a correction, or both. */
 import type { Parameter, Problem, Signature } from '../actions/signature';
 import type { Heard } from '../dispatch/pipeline';
-import { isReadable, takesConstants, takesSeveral, typeOf } from '../actions/types';
+import { isReadable, takesSeveral, typeOf } from '../actions/types';
 import { parseValue, problemWith } from '../actions/values';
-import { meaningOf, placesOf } from '../dispatch/check/guards/stated-call';
-import { speltConstants } from '../engines/spelt-constants';
+import { isIdentifier } from '../dispatch/check/guards/stated-call';
 import { findDates } from '../text/dates';
-import { matchesOf, overlaps, type Span } from '../text/span';
-import { words } from '../text/words';
-import { coreOf, saysNothing, withoutIntroduction, withoutOpeners } from './cues';
+import { overlaps, type Span } from '../text/span';
+import {
+  contentWordsOf,
+  coreOf,
+  corrects,
+  isFirm,
+  saysNothing,
+  withoutIntroduction,
+  withoutOpeners,
+} from './cues';
+import { candidatesFor, guarded } from './mentions';
 import { type Draft, has, isSame, type Reader, type Values, without } from './state';
 import {
   type Fit,
@@ -33,10 +40,11 @@ export interface Changes {
 
 export const NO_CHANGES: Changes = { values: {}, problems: [], unhonoured: [] };
 const WISH = /^i(?:['’]d| would)? (?:like|want) to\b/i;
-/** Capitalised words, other than at the start of a sentence. */
-const PROPER_NAME = /(?<=(?:\p{Ll}|,) )(?!I\b)\p{Lu}[\p{L}\p{N}'’-]*(?: \p{Lu}[\p{L}\p{N}'’-]*)*/gu;
 const NEGATED =
   /(?:\b(?:not|no|never|except|without|than|of|unless|if|until|before|after)|n['’]t)(?: \S+)? $/i;
+
+const FORBIDS =
+  /\b(?:don['’]?t|do not|never) (?!mind|know|care|worry|forget)(?:(?!but\b)[\p{L}'’]+ ){0,4}\p{Sc}?$/iu;
 
 /** A fragment names few of an action's arguments. Engines index a signature by its identity, so each has one copy. */
 const relaxedCopies = new WeakMap<Signature, Map<string | undefined, Signature>>();
@@ -69,19 +77,25 @@ export function amended(draft: Draft, changes: Changes): Draft {
 }
 
 /** A message of one value, or of several with commas between them. No engine is asked. */
-export function plainChanges(message: string, target: Target, { context }: Reader): Changes {
+export function plainChanges(message: string, target: Target, reader: Reader): Changes {
+  const { context } = reader;
   const whole = fitsOf(message, target, context);
   if (whole.length > 1) return { ...NO_CHANGES, tie: whole };
   const parts = coreOf(message).split(/,? and |, /i);
   const fits = whole.length > 0 ? [whole] : parts.map((part) => fitsOf(part, target, context));
   const values = Object.fromEntries(fits.flat().map(({ parameter, value }) => [parameter.key, value]));
-  if (fits.some(({ length }) => length !== 1) || Object.keys(values).length < fits.length) return NO_CHANGES;
-  const isPlain = !/\?|\b(?:maybe|think|wait|hold on|hang on)\b/i.test(message);
-  return {
-    ...NO_CHANGES,
-    values,
-    isPlain: isPlain && !fits.flat().some(({ parameter }) => isFreeText(parameter)),
-  };
+  if (fits.some(({ length }) => length !== 1) || Object.keys(values).length < fits.length)
+    return unreadable(coreOf(message), target, reader);
+  const isPlain = isFirm(message) && !fits.flat().some(({ parameter }) => isFreeText(parameter));
+  return guarded({ ...NO_CHANGES, values, isPlain }, message, target, context);
+}
+
+/** "20 pesos" or "9pm" is an answer and no request, even where it will not do. */
+function unreadable(words: string, { signature, key }: Target, reader: Reader): Changes {
+  const asked = signature.parameters.find((one) => one.key === key);
+  if (!asked || !typeOf(asked).find) return NO_CHANGES;
+  const mentions = [...candidatesFor(asked, words, reader.context), ...findDates(words, reader.context)];
+  return mentions.some(({ text }) => text === words) ? lastResort(words, asked, reader) : NO_CHANGES;
 }
 
 /** Any other message. The engine reads it for this action alone, and code adds what the engine passed over. */
@@ -92,7 +106,9 @@ export async function readChanges(message: string, target: Target, reader: Reade
     return proseAnswer(message, asked, target, reader);
 
   const changes = await engineChanges(message, target, reader);
-  return asked && isEmpty(changes) ? lastResort(coreOf(message), asked, reader) : changes;
+  return asked && isEmpty(changes)
+    ? lastResort(coreOf(message), asked, reader)
+    : guarded(changes, message, target, reader.context);
 }
 
 async function engineChanges(message: string, target: Target, reader: Reader): Promise<Changes> {
@@ -101,7 +117,7 @@ async function engineChanges(message: string, target: Target, reader: Reader): P
   const lead = `${signature.description.replace(/[.!?](?:\s.*)?$/s, '')}: `;
   const text = lead + (withoutIntroduction(message) || message);
   const heard = await reader.read(text, relaxed(signature, key));
-  const found = foundBy(heard, lead.length, target, reader);
+  const found = foundBy(heard, text, lead.length, target, reader);
   const values: Record<string, unknown> = { ...found.values };
   const claimed = spansOf(heard, Object.keys(values));
 
@@ -154,6 +170,7 @@ function proseAnswer(message: string, asked: Parameter, target: Target, { contex
 /** The engine's reading, without what it took from the lead or from words that name nothing. */
 function foundBy(
   heard: Heard,
+  input: string,
   from: number,
   { signature, values: old, key }: Target,
   { context }: Reader,
@@ -162,8 +179,21 @@ function foundBy(
     spansOf(heard, [name]).some(({ start, text }) => start < from || (saysNothing(text) && isText(name)));
   const isText = (name: string): boolean =>
     signature.parameters.some((one) => one.key === name && isFreeText(one));
+  const message = input.slice(from);
+  // An answer leaves the call's target alone, unless it names that or corrects.
+  const isSettled = (name: string): boolean =>
+    key !== undefined &&
+    signature.parameters.some((one) => one.key === name && isIdentifier(one) && has(old, name)) &&
+    !corrects(message) &&
+    !contentWordsOf(name).some((word) => contentWordsOf(message).includes(word));
+  const passedOver: string[] = [];
   const values = Object.entries(heard.draft.values).flatMap(([name, value]) => {
-    const text = spansOf(heard, [name])[0]?.text ?? '';
+    const { text = '', start = from } = spansOf(heard, [name])[0] ?? {};
+    if (text !== '' && start >= from && !isText(name) && FORBIDS.test(input.slice(from, start))) return [];
+    if (isSettled(name) && /^\d/.test(text) && start >= from && !isSame(value, old[name])) {
+      passedOver.push(text);
+      return [];
+    }
     const isDate = signature.parameters.some((one) => one.key === name && one.type === 'date');
     if (value === undefined || isStray(name)) return [];
     return [[name, isDate ? keepingTheRest(value, text, old[name], context) : value] as const];
@@ -173,9 +203,10 @@ function foundBy(
     problems: heard.draft.problems.filter(
       (one) => !isStray(one.key) && (one.key === key || !isText(one.key)),
     ),
-    unhonoured: heard.unhonoured.flatMap(({ start, text }) =>
-      start < from || saysNothing(text) ? [] : text,
-    ),
+    unhonoured: [
+      ...passedOver,
+      ...heard.unhonoured.flatMap(({ start, text }) => (start < from || saysNothing(text) ? [] : text)),
+    ],
   };
 }
 
@@ -198,23 +229,9 @@ function mentionsOf(
   if (takesSeveral(parameter) || (isFreeText(parameter) && parameter.key !== key)) return [];
   return candidatesFor(parameter, text, context)
     .filter((span) => span.start >= from && !claimed.some((other) => overlaps(other, span)))
-    .filter(({ start }) => !NEGATED.test(text.slice(from, start)))
+    .filter(({ start }) => ![NEGATED, FORBIDS].some((words) => words.test(text.slice(from, start))))
     .map((span) => ({ span, value: valueIn(span.text, parameter, values[parameter.key], context) }))
     .filter(({ value }) => value !== undefined && !isSame(value, values[parameter.key]));
-}
-
-function candidatesFor(parameter: Parameter, text: string, context: Reader['context']): Span[] {
-  if (takesConstants(parameter))
-    return speltConstants(parameter.constants, text).flatMap((constant) => placesOf(constant, text));
-  if (isFreeText(parameter))
-    return /\b(?:date|day|time)\b/.test(meaningOf(parameter))
-      ? findDates(text, context)
-      : matchesOf(PROPER_NAME, text);
-  const type = typeOf(parameter);
-  return (
-    type.find?.(text, context).map((span) => type.widen?.(span, text, parameter, context) ?? span) ??
-    words(text)
-  );
 }
 
 /** The message is one text and no more, and the engine is sure where it begins and ends. */

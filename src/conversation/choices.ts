@@ -22,6 +22,7 @@ import {
 
 /** By its place, by its name, or by words that only one choice has: "the one in sales". */
 export function pickIn(text: string, { picks, expects }: Table): Pick | undefined {
+  if (expects === 'value' && /^no (?!the\b)/i.test(text)) return undefined;
   const bare = text.replace(/[.!]$/, '');
   const core = coreOf(text) || bare;
   const only = (test: (pick: Pick) => boolean): Pick | undefined => {
@@ -44,7 +45,7 @@ export function pickIn(text: string, { picks, expects }: Table): Pick | undefine
 
 export async function choose(
   table: Table,
-  pick: Pick,
+  pick: Pick & { readonly isHedged?: boolean },
   earlier: readonly Earlier[],
   reader: Reader,
 ): Promise<Move> {
@@ -53,7 +54,7 @@ export async function choose(
     'key' in pick
       ? withValue(draft, pick, pick.key === table.key)
       : withReferences(await asAction(draft, pick.action, reader), earlier, reader);
-  return amend(table.drafts.with(table.step, chosen), reader);
+  return amend(table.drafts.with(table.step, pick.isHedged ? amended(chosen, NO_CHANGES) : chosen), reader);
 }
 
 function withValue(draft: Draft, { key, value }: { key: string; value: unknown }, wasAsked: boolean): Draft {

@@ -91,11 +91,10 @@ export class ConversationStore {
     extend: (earlier: State['earlier']) => Earlier[],
     id?: string,
   ): Promise<void> {
-    const expiresAt = Date.now() + this.lifetimeMs;
     await this.#states
       .update(key, (found) => {
         const table = found?.table?.id === id ? undefined : found?.table;
-        return found && { ...found, table, earlier: extend(found.earlier), expiresAt };
+        return found && { ...found, table, earlier: extend(found.earlier), expiresAt: this.#expiryOf(table) };
       })
       .catch(() => this.storage.logger.warn('A call has run, but its conversation could not be told so.'));
   }
@@ -118,9 +117,13 @@ export class ConversationStore {
     }
   }
 
+  #expiryOf(table: State['table']): number {
+    return Math.max(Date.now() + this.lifetimeMs, table?.heldUntil ?? 0);
+  }
+
   async #advance(state: Stored, changes: Partial<Stored>): Promise<Stored | undefined> {
     const turn = randomUUID();
-    const expiresAt = Date.now() + this.lifetimeMs;
+    const expiresAt = this.#expiryOf(changes.table);
     const stored = await this.#states.update(state.key, (found) =>
       found && found.turn !== state.turn
         ? found

@@ -29,17 +29,40 @@ import { nextMove } from './turn';
 const MAX_TABLE_LENGTH = 256 * 1024;
 const POLL_MS = 25;
 
+/** A message's place in its conversation's line. The next need not wait while an action runs. */
+interface Place {
+  readonly ahead: Promise<unknown> | undefined;
+  readonly moved: () => void;
+}
+
 export class Conversations {
   readonly #store: ConversationStore;
+  /** By conversation: the messages here that have come and not yet made their move. */
+  readonly #unread = new Map<string, Promise<unknown>>();
 
   constructor(private readonly parts: ReaderParts & Storage & { readonly corrections: Corrections }) {
     this.#store = new ConversationStore(parts, parts.settings.confirmation.timeoutSeconds * 1000);
   }
 
   async converse(id: string, input: string | Message, caller: Caller, exits: Exits): Promise<Reply> {
-    const { settings, access, pipeline, corrections } = this.parts;
     const message = checkMessage(input);
     const address = addressOf(id, caller);
+    const ahead = this.#unread.get(address.key);
+    let moved!: () => void;
+    const line = Promise.all([ahead, new Promise<void>((resolve) => (moved = resolve))]);
+    this.#unread.set(address.key, line);
+    void line.then(() => this.#unread.get(address.key) === line && this.#unread.delete(address.key));
+    return this.#answer(address, message, caller, exits, { ahead, moved }).finally(moved);
+  }
+
+  async #answer(
+    address: Address,
+    message: Message,
+    caller: Caller,
+    exits: Exits,
+    { ahead, moved }: Place,
+  ): Promise<Reply> {
+    const { settings, access, pipeline, corrections } = this.parts;
     const { maxInputLength } = settings.routing;
     if ((message.text?.length ?? 0) > maxInputLength)
       return exits.settle({ decision: 'REJECT', refusal: inputTooLong(maxInputLength) });
@@ -48,7 +71,13 @@ export class Conversations {
     const reader = await readerFor(caller, this.parts);
     if (reader.actions.length === 0)
       return exits.settle({ decision: 'REJECT', refusal: access.whyNoOffer(caller) });
-    for (let stored = onArrival; ; stored = await this.#store.get(address)) {
+    // A yes needs no reading, and would overtake the correction that was sent before it.
+    await ahead;
+    for (
+      let stored = ahead ? await this.#store.get(address) : onArrival;
+      ;
+      stored = await this.#store.get(address)
+    ) {
       throwIfAborted(caller.signal);
       if (Date.now() < (stored.busyUntil ?? 0)) {
         await sleep(POLL_MS);
@@ -61,7 +90,7 @@ export class Conversations {
         isUnseen && needsSight(message)
           ? ASK_AGAIN
           : withOrigin(await nextMove(state, message, reader), state.table, message, reader.sentence);
-      const reply = await this.#carryOut(move, state, exits);
+      const reply = await this.#carryOut(move, state, exits, moved);
       if (!reply) continue;
       if (stored.turn === '') await this.#store.forgetOldest(address);
       const { sentence } = reader;
@@ -72,13 +101,17 @@ export class Conversations {
   }
 
   /** Undefined where another message has moved first. */
-  async #carryOut(move: Move, state: Stored, exits: Exits): Promise<Reply | undefined> {
+  async #carryOut(move: Move, state: Stored, exits: Exits, moved: () => void): Promise<Reply | undefined> {
     if (state.table && move.kind === 'ask-again') return questionOn(state.table);
-    if (state.table && move.kind === 'confirm') return this.#confirm(state, state.table, exits);
+    if (state.table && move.kind === 'confirm') {
+      moved();
+      return this.#confirm(state, state.table, exits);
+    }
     if ('table' in move) requireSmall(move.table);
 
     const turn = await this.#store.begin(state);
     if (!turn) return undefined;
+    moved();
     try {
       const { conflict, successor, ...replaced } = await takeOff(state.table, move, exits);
       const hasRun = conflict?.outcome === 'COMPLETED';
@@ -112,7 +145,8 @@ export class Conversations {
     if (table && result.status === 'EXECUTED') await this.#remember(address, table, result);
     if (!table || result.status !== 'NEEDS_CONFIRMATION') return result;
 
-    const waiting = result.approvers ? awaitingOthers(table, result.approvers) : table;
+    const { approvers, expiresAt: heldUntil } = result;
+    const waiting = approvers ? { ...awaitingOthers(table, approvers), heldUntil } : table;
     turn.leaves = { ...turn.leaves, table: { ...waiting, id: result.pendingId, isHeld: true } };
     const { action, arguments: args, steps, ...plan } = result;
     return steps ? { ...plan, steps } : result;

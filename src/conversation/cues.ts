@@ -38,6 +38,14 @@ const CORRECTS = pattern(
 const REPEATS = pattern(
   String.raw`^(?:(?:(?:do|and) )?(?:the )?same(?: thing| again| goes)?|ditto|likewise|(?:do (?:it|that) )?again|do (?:it|that)(?= for)|repeat (?:it|that)|one more|another(?: one)?(?= for|$))(?:,? but)?(?:[\s,:]+|[.!]*$)`,
 );
+const A_MOMENT = '(?:an?|one|1|two|2) (?:sec|second|mo|moment|tick|min|minute)s?';
+const STALLS = pattern(
+  String.raw`^(?:(?:(?:${PAUSE}|ok|okay|just|give me|gimme)${GAP}+)+${A_MOMENT}|(?:a|one|1) (?:sec|mo|moment|tick)|(?:a|one) second|a minute)(?:,? please)?[.!…]*$`,
+);
+const HESITATES = pattern(String.raw`\?|\b(?:maybe|perhaps|think|wait|hold on|hang on)\b`);
+const WITHDRAWS = pattern(
+  String.raw`^(?:(?:${PAUSE}|${NO}|please|just)${GAP}+)*(?:cancel|withdraw|forget(?: about)?|scrap|drop|abort|never ?mind) (?<what>it|that|this|(?:the|that|this|my) \p{L}+(?: request)?)(?:,? please)?[.!]*$`,
+);
 const ADDS = pattern(
   String.raw`^(?:(?:ok|okay|oh|yes)${GAP}+)?(?:and|also|plus|then)\b|\b(?:too|as well|also)[.!]*$`,
 );
@@ -64,6 +72,15 @@ export const isSkip = (text: string): boolean =>
   /^(?:skip(?: it| that| this)?(?: one| part| step)?|leave (?:it|that) out|none)[.!]?$/i.test(text);
 export const asksForHelp = (text: string): boolean =>
   /^(?:\?|(?:please )?help(?: me)?|what can (?:you|i) do|options|menu)[.!?]*$/i.test(text);
+
+export const stalls = (text: string): boolean => STALLS.test(text);
+/** An answer with a doubt or a correction in it is shown before anything runs. */
+export const isFirm = (text: string): boolean => !HESITATES.test(text) && !corrects(text);
+/** The "refund" of "cancel the refund". Empty for "withdraw it". */
+export function withdrawnIn(text: string): string[] | undefined {
+  const what = WITHDRAWS.exec(text)?.groups?.what;
+  return what === undefined ? undefined : contentWordsOf(what.replace(/ request$/i, ''));
+}
 
 export const corrects = (text: string): boolean => CORRECTS.test(text);
 /** "and Alice too" asks for more, and takes nothing back. */

@@ -1,10 +1,11 @@
 /** A message about the request on the table that is no yes, no or choice. One that fits nothing gets the question again. */
 import type { Signature } from '../actions/signature';
-import { isLookup } from '../dispatch/check/guards/stated-call';
+import { takesSeveral } from '../actions/types';
+import { isIdentifier, isLookup } from '../dispatch/check/guards/stated-call';
 import type { Heard } from '../dispatch/pipeline';
-import { amended, type Changes, isEmpty, plainChanges, readChanges, spansOf } from './changes';
+import { amended, type Changes, isEmpty, NO_CHANGES, plainChanges, readChanges, spansOf } from './changes';
 import * as cues from './cues';
-import { asOneList, isRequest } from './drafts';
+import { asOneList, isRequest, unread } from './drafts';
 import { amend, present } from './questions';
 import { asEarlier } from './references';
 import { begin, draftsIn, repeat } from './requests';
@@ -22,7 +23,7 @@ import {
   signatureOf,
   type Table,
 } from './state';
-import { isProse } from './values';
+import { isFreeText, isProse, valueIn } from './values';
 import { hasActionVerb, vocabularyOf } from './verbs';
 
 interface FollowUp {
@@ -34,11 +35,20 @@ interface FollowUp {
 
 /** "That can wait. Unlock Tomas". */
 const AFTER_AN_ASIDE = /^(?<aside>[^\d]+?)(?:[.,;:]| [-–—]) (?<request>.+)$/s;
+const LEAVES_OUT = /^(?:not|skip|drop|remove|leave out|except|without) (?<words>.+)$/i;
+const THEN_MORE = /^(?<value>.+?)(?:,? and(?: then| also)?|, (?:then|also)) (?<request>.+)$/is;
 
 export async function followUp(turn: FollowUp): Promise<Move> {
   const signature = signatureOf(draftAsked(turn.table), turn.reader);
   if (!signature) return rephrasing(turn);
-  return (await moreOfTheSame(turn, signature)) ?? (await plainValue(turn)) ?? inOtherWords(turn, signature);
+  return (
+    (await moreOfTheSame(turn, signature)) ??
+    (await withoutAStep(turn)) ??
+    (await plainValue(turn)) ??
+    (await severalValues(turn, signature)) ??
+    (await valueAndMore(turn, signature)) ??
+    inOtherWords(turn, signature)
+  );
 }
 
 /** The question was what the person meant, by a sentence or by a part of a plan. */
@@ -65,10 +75,68 @@ async function plainValue({ text, table, reader }: FollowUp): Promise<Move | und
   const [fit, other] = table.drafts.flatMap((draft, step) => {
     const signature = signatureOf(draft, reader);
     if (!signature || (step !== table.step && !isComplete(table))) return [];
-    const changes = plainChanges(text, { signature, values: draft.values, key: table.key }, reader);
+    const changes = plainChanges(
+      text,
+      { signature, values: draft.values, key: table.key, words: draft.words },
+      reader,
+    );
     return isEmpty(changes) ? [] : { step, changes };
   });
   return other ? ASK_AGAIN : fit && change(table, fit.step, fit.changes, reader);
+}
+
+/** "Not 5002" takes its step out of a plan. */
+async function withoutAStep({ text, table, reader }: FollowUp): Promise<Move | undefined> {
+  const words = LEAVES_OUT.exec(cues.coreOf(text))?.groups?.words;
+  if (!words || table.drafts.length < 2) return undefined;
+  const kept = table.drafts.filter(
+    (draft) =>
+      !signatureOf(draft, reader)?.parameters.some((one) =>
+        isSame(valueIn(words, one, undefined, reader.context), draft.values[one.key]),
+      ),
+  );
+  return kept.length === table.drafts.length - 1
+    ? amend(
+        kept.map((draft) => amended(draft, NO_CHANGES)),
+        reader,
+      )
+    : undefined;
+}
+
+/** "41 and 42", to a question for one ticket, is a step for each. */
+async function severalValues(
+  { text, table, reader }: FollowUp,
+  signature: Signature,
+): Promise<Move | undefined> {
+  const [draft, asked] = [draftAsked(table), parameterAsked(table, reader)];
+  const items = cues.coreOf(text).split(/,? and |, /i);
+  if (!asked || !isIdentifier(asked) || isFreeText(asked) || takesSeveral(asked) || items.length < 2)
+    return undefined;
+  const each = items.map((item) =>
+    plainChanges(item, { signature, values: draft.values, key: asked.key }, reader),
+  );
+  if (!each.every(({ values }) => has(values, asked.key))) return undefined;
+  const steps = each.map((changes) => amended(draft, { ...changes, isPlain: false }));
+  return amend(table.drafts.toSpliced(table.step, 1, ...steps), reader);
+}
+
+/** "30 minutes, and clean room 102" is a value and a further step. */
+async function valueAndMore(turn: FollowUp, signature: Signature): Promise<Move | undefined> {
+  const { text, table, reader } = turn;
+  const { value = '', request = '' } = THEN_MORE.exec(text)?.groups ?? {};
+  if (
+    !hasActionVerb(request, reader) ||
+    cues.introducesValue(request) ||
+    wantsProse(turn) ||
+    table.awaitsOthers
+  )
+    return undefined;
+  const draft = draftAsked(table);
+  const changes = plainChanges(value, { signature, values: draft.values, key: table.key }, reader);
+  if (isEmpty(changes) || changes.tie) return undefined;
+  const drafts = table.drafts.with(table.step, amended(draft, { ...changes, isPlain: false }));
+  const steps = await requestsIn(request, { ...turn, table: { ...table, drafts } });
+  return amend([...drafts, ...(steps.length > 0 ? steps : [unread(request)])], reader);
 }
 
 /** It takes the engine to tell another request from an answer or a correction. */
@@ -112,7 +180,9 @@ function isAnother(turn: FollowUp, heard: Heard & { signature: Signature }, curr
     const hasOtherTarget = differences(draft.values, draftAsked(table).values).some((key) =>
       signature.parameters.some((one) => one.key === key && !one.optional),
     );
-    return hasOwnVerb && hasOtherTarget && !isLookup(signature) && !cues.corrects(text);
+    return (
+      hasOwnVerb && hasOtherTarget && (!isLookup(signature) || !!table.awaitsOthers) && !cues.corrects(text)
+    );
   }
   if (hasOwnVerb) return true;
   const isSure = heard.confidence >= reader.minimumFor(signature.name);

@@ -7,6 +7,7 @@ import type { Conventions } from '../text/conventions';
 import { findDateRanges } from '../text/date-ranges';
 import { findDates } from '../text/dates';
 import { findNumbers } from '../text/numbers';
+import { quantityAt } from '../text/quantities';
 import { quotedSpans } from '../text/quotes';
 import { matchesOf, overlaps, type Span, spanOf } from '../text/span';
 import { contentWordsOf, withoutCourtesies } from './cues';
@@ -117,7 +118,10 @@ function unitsOf(words: string, signature: Signature, conventions: Conventions):
       speltConstants(constants, words).flatMap((constant) => placesOf(constant, words)),
     );
   add('date', findDates(words, conventions));
-  add('number', findNumbers(words, conventions));
+  add(
+    'number',
+    findNumbers(words, conventions).map((span) => quantityAt(words, span, conventions)),
+  );
 
   const labels = vocabularyOf(signature);
   for (const word of matchesOf(WORD, words)) {

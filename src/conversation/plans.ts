@@ -1,21 +1,28 @@
 /** A sentence as several calls: "close 41 and escalate 42", "deactivate Bob and Alice". */
+import type { Signature } from '../actions/signature';
+import { typeOf } from '../actions/types';
+import { problemWith } from '../actions/values';
 import { isLookup } from '../dispatch/check/guards/stated-call';
 import type { Heard } from '../dispatch/pipeline';
 import { MAX_STEPS } from '../dispatch/plans';
 import { speltConstants } from '../engines/spelt-constants';
 import { overlaps } from '../text/span';
-import { amended, spansOf } from './changes';
-import { saysNothing, withoutCourtesies } from './cues';
+import { amended, NO_CHANGES, spansOf } from './changes';
+import { contentWordsOf, saysNothing, withoutCourtesies } from './cues';
 import { asOneList, draftOf, isRequest, unread } from './drafts';
 import { type Part, partsOf, spellOut } from './parts';
 import { asEarlier, withReferences } from './references';
 import { differences, type Draft, type Earlier, has, type Reader, signatureOf } from './state';
-import { isCommand } from './verbs';
+import { isCommand, vocabularyOf } from './verbs';
 
 /** Each part costs a reading. */
 const MAX_PARTS = 3 * MAX_STEPS;
 /** A part with no verb in front must be this long to be a request, as in "Bob needs a new password". */
 const MIN_STATEMENT_WORDS = 4;
+
+const MAX_GUESSES = 3;
+/** These say that a value is not simply that of each step. */
+const SHARES_OUT = /\b(?:respectively|in total|altogether|between them|split)\b/i;
 
 /** A request, with the parts that only go on with it. */
 type Clause = Part[];
@@ -104,12 +111,30 @@ async function requestIn(
 /** A clause as one call. A part that was joined on and gave it no value is named to the person. */
 function stepOf(words: string, clause: Clause, heard: Heard, reader: Reader): Draft {
   if (!isRequest(heard)) return unread(words);
+  // Among other steps a wild guess would be agreed to unseen.
+  if (clause.length > 0 && isGuess(words, heard, reader))
+    return unread(
+      words,
+      heard.ranking.slice(0, MAX_GUESSES).map(({ action }) => action),
+    );
   const idle = clause
     .slice(1)
     .filter((part) => (part.isLinked || isSeveral(heard)) && !isUsed(part.text, heard));
   return naming(
     idle.map(({ text }) => text),
     draftOf(words, heard, reader),
+  );
+}
+
+/** The engine is unsure, and the words have nothing in common with the action's own. */
+function isGuess(words: string, heard: Heard & { signature: Signature }, reader: Reader): boolean {
+  const { signature, judgements } = heard;
+  const minimum = reader.minimumFor(signature.name);
+  const own = new Set([...vocabularyOf(signature), ...signature.examples.flatMap(contentWordsOf)]);
+  const values = spansOf(heard).flatMap(({ text }) => contentWordsOf(text));
+  return (
+    judgements.some(({ kind, probability }) => kind !== 'argument' && probability < minimum) &&
+    !contentWordsOf(words).some((word) => own.has(word) && !values.includes(word))
   );
 }
 
@@ -131,8 +156,10 @@ async function parallelSteps(
     return undefined;
 
   const steps: Draft[] = [];
+  const stated: Stated[] = [];
   for (const { sentence, own } of spellOut(text, clause, signature, reader.context)) {
     const one = await reader.read(sentence, signature);
+    stated.push(statedIn(sentence, one, signature, reader));
     const step = stepOf(
       sentence,
       isSeveral(one) ? partsOf(sentence, spansOf(one), reader.context) : [],
@@ -151,7 +178,39 @@ async function parallelSteps(
     Object.keys(values).some((key) => has(values, key) && !has(first.values, key));
   if (isSingle && !others.every((step) => replaces(step) && !adds(step))) return undefined;
   const list = asOneList(steps, reader);
-  return list ? [list] : steps;
+  const shared = SHARES_OUT.exec(text.slice(clause[0]?.start, clause.at(-1)?.end)) ?? [];
+  return list
+    ? [list]
+    : steps.map((step, index) =>
+        naming(shared, withoutLeaning(step, stated[index] ?? {}, stated, signature)),
+      );
+}
+
+/** The words of each value, by key. */
+type Stated = Partial<Record<string, string>>;
+
+function statedIn(sentence: string, heard: Heard, { parameters }: Signature, { context }: Reader): Stated {
+  return Object.fromEntries(
+    parameters.flatMap((one) =>
+      spansOf(heard, [one.key]).map((span) => [
+        one.key,
+        (typeOf(one).widen?.(span, sentence, one, context) ?? span).text,
+      ]),
+    ),
+  );
+}
+
+/** In "101 for 2 hours and 102 for 3", the 3 is asked about. */
+function withoutLeaning(step: Draft, own: Stated, all: readonly Stated[], { parameters }: Signature): Draft {
+  const problems = parameters
+    .filter((one) =>
+      all.some(
+        ({ [one.key]: other }) =>
+          other && own[one.key] && typeOf(one).leansOn?.(own[one.key] ?? '', other, one),
+      ),
+    )
+    .map(({ key }) => problemWith(key, 'lacks a unit or a part of a date that another step has'));
+  return problems.length > 0 ? amended(step, { ...NO_CHANGES, problems }) : step;
 }
 
 function isUsed(words: string, heard: Heard): boolean {

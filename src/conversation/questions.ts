@@ -54,7 +54,10 @@ export async function present(drafts: readonly Draft[], reader: Reader, tie?: Ti
   for (const [step, draft] of drafts.entries()) {
     const check = checks[step];
     const question = check ? whichValue(draft, check) : whichAction(draft, drafts.length > 1, reader);
-    if (question) return { kind: 'ask', table: tableOf(drafts, checks, question, step) };
+    if (!question) continue;
+    // The answer may come without the `hold` that the request had.
+    const kept = reader.wantsHold ? drafts.map((one) => ({ ...one, certainty: undefined })) : drafts;
+    return { kind: 'ask', table: tableOf(kept, checks, question, step) };
   }
   return offer(drafts, checks as Accepted[], reader);
 }

@@ -2,7 +2,7 @@
 import type { Caller } from '../actions/caller';
 import type { Signature } from '../actions/signature';
 import { type Settings, valueContext } from '../config/settings';
-import { type Access, type Offer, toOffer } from '../dispatch/access';
+import { type Access, toOffer } from '../dispatch/access';
 import type { Assessment, Heard, Pipeline } from '../dispatch/pipeline';
 import type { Policy } from '../dispatch/policy';
 import { remembered } from '../remembered';
@@ -34,6 +34,7 @@ export async function readerFor(
     actions: offer.signatures,
     context: valueContext(settings, caller.now),
     canHold,
+    wantsHold: caller.hold === true,
     mustAsk: caller.hold === true && !canHold,
     minimumFor: (action) => policy.thresholdsFor(action).minimum,
     assess: async (text) => (reader.sentence = await pipeline.sentence(text, caller)),

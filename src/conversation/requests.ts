@@ -1,11 +1,11 @@
 /** A message that asks for something new. */
 import { problemWith } from '../actions/values';
-import type { Heard } from '../dispatch/pipeline';
+import type { Assessment, Heard } from '../dispatch/pipeline';
 import { MULTIPLE_REQUESTS } from '../dispatch/refusals';
 import type { Refusal } from '../dispatch/results';
 import { matchesOf, overlaps } from '../text/span';
 import { quotedSpans } from '../text/quotes';
-import { amended, isEmpty, plainChanges, readChanges, spansOf } from './changes';
+import { amended, isEmpty, NO_CHANGES, plainChanges, readChanges, spansOf } from './changes';
 import * as cues from './cues';
 import { draftOf, isRequest, unread } from './drafts';
 import { orderIn } from './order';
@@ -13,7 +13,7 @@ import { stepsIn } from './plans';
 import { present, refuse, shown } from './questions';
 import { asEarlier, withReferences } from './references';
 import { type Draft, type Earlier, type Move, type Reader, signatureOf } from './state';
-import { hasActionVerb } from './verbs';
+import { hasActionVerb, isCommand } from './verbs';
 
 const NOTHING_ASKED: Refusal = {
   code: 'NOT_A_REQUEST',
@@ -36,10 +36,22 @@ export async function begin(message: string, earlier: readonly Earlier[], reader
   const assessment = await reader.assess(text);
   const drafts = assessment.reading ? await draftsIn(text, assessment.reading, earlier, reader) : [];
   if (drafts.length === 0) return { kind: 'settle', assessment };
+  const apart = namesApart(drafts, assessment);
+  if (apart) return present(apart, reader);
   const isClear = drafts.length === 1 && drafts[0]?.certainty && assessment.decision !== 'REJECT';
   return isClear && !reader.mustAsk
     ? { kind: 'settle', assessment, table: shown(drafts, [assessment], reader) }
     : present(drafts, reader);
+}
+
+/** No record is called "Bob and Alice", so they are two. */
+function namesApart([draft, other]: readonly Draft[], { refusal }: Assessment): Draft[] | undefined {
+  const key = refusal?.code === 'UNKNOWN_VALUE' ? refusal.problems?.[0]?.key : undefined;
+  const words = key === undefined || other ? undefined : draft?.values[key];
+  const names = typeof words === 'string' && / and /i.test(words) ? words.split(/,? and |, /i) : [];
+  return draft && key && names.length > 1
+    ? names.map((name) => amended(draft, { ...NO_CHANGES, values: { [key]: name } }))
+    : undefined;
 }
 
 /** "Same for Maria", or just "and Maria": the last call again, with what the message changes. */
@@ -75,6 +87,8 @@ export async function draftsIn(
 ): Promise<Draft[]> {
   const mended = await withoutSlip(text, heard, reader);
   if (mended) return [withReferences(mended, earlier, reader)];
+  const mendedPlan = await planWithoutSlip(text, heard, earlier, reader);
+  if (mendedPlan) return mendedPlan;
   const steps =
     (await orderedSteps(text, heard, earlier, reader)) ?? (await stepsIn(text, heard, earlier, reader));
   if (steps) return steps;
@@ -108,10 +122,8 @@ async function orderedSteps(
 
 /** "refund 45 on ORD-918, sorry, 54" is a request and its correction. "close 41, no, escalate it" is the second request. */
 async function withoutSlip(text: string, heard: Heard, reader: Reader): Promise<Draft | undefined> {
-  const kept = [...quotedSpans(text), ...(heard.veto ? [] : spansOf(heard))];
-  const [slip] = matchesOf(SLIP, text).filter((words) => !kept.some((span) => overlaps(span, words)));
-  if (!slip || slip.start === 0) return undefined;
-  const [head, tail] = [text.slice(0, slip.start), text.slice(slip.end)];
+  const [head, tail] = aroundSlip(text, heard) ?? [];
+  if (!head || !tail) return undefined;
   const first = await reader.read(head);
   const draft = draftOf(head, first, reader);
   if (!first.signature || first.veto || !draft.action || cues.adds(tail)) return undefined;
@@ -134,4 +146,32 @@ async function withoutSlip(text: string, heard: Heard, reader: Reader): Promise<
   const mayBeValues = isEmpty(plain) && (!heard.veto || heard.veto === MULTIPLE_REQUESTS);
   const changes = mayBeValues ? await readChanges(tail, target, reader) : plain;
   return isEmpty(changes) ? undefined : amended(draft, { ...changes, isPlain: false });
+}
+
+/** "Cancel 41 and 42, sorry, 43" corrects the last step. What is not understood as a correction is asked about. */
+async function planWithoutSlip(
+  text: string,
+  heard: Heard,
+  earlier: readonly Earlier[],
+  reader: Reader,
+): Promise<Draft[] | undefined> {
+  const [head, tail] = aroundSlip(text, heard) ?? [];
+  if (!head || !tail || cues.adds(tail) || isCommand(tail, reader)) return undefined;
+  const steps = (await stepsIn(head, await reader.read(head), earlier, reader)) ?? [];
+  const last = steps.at(-1);
+  const signature = last && signatureOf(last, reader);
+  if (!signature || steps.length < 2) return undefined;
+  const changes = plainChanges(tail, { signature, values: last.values }, reader);
+  const isRead = !isEmpty(changes) && !changes.tie;
+  return steps.with(
+    -1,
+    amended(last, isRead ? { ...changes, isPlain: false } : { ...NO_CHANGES, unhonoured: [tail] }),
+  );
+}
+
+/** The words before "sorry" or the like, and those after. */
+function aroundSlip(text: string, heard: Heard): [head: string, tail: string] | undefined {
+  const kept = [...quotedSpans(text), ...(heard.veto ? [] : spansOf(heard))];
+  const [slip] = matchesOf(SLIP, text).filter((words) => !kept.some((span) => overlaps(span, words)));
+  return slip && [text.slice(0, slip.start), text.slice(slip.end)];
 }

@@ -73,6 +73,8 @@ export interface OnTheTable extends Table {
   /** The `pendingId` where the request is held, and else the `questionId`. */
   readonly id: string;
   readonly isHeld: boolean;
+  /** When a call that waits for others expires. Until then it can be corrected, however long the silence. */
+  readonly heldUntil?: number;
 }
 
 export interface State {
@@ -86,6 +88,8 @@ export interface Reader {
   readonly actions: readonly Signature[];
   readonly context: ValueContext;
   readonly canHold: boolean;
+  /** The caller wants this request shown before it runs. */
+  readonly wantsHold: boolean;
   /** The caller wants every call held, and none can be, so each is put as a question instead. */
   readonly mustAsk: boolean;
   minimumFor(action: string): number;

@@ -1,14 +1,24 @@
 /** One turn: what a message means, given what is on the table. */
+import type { Signature } from '../actions/signature';
 import type { Message } from '../dispatch/replies';
 import { DispatcherError } from '../errors';
 import { amended, NO_CHANGES } from './changes';
 import { choose, fillIn, pickIn, skip } from './choices';
-import { afterDropping, isPlainNo, isPlainYes, isSkip } from './cues';
+import {
+  afterDropping,
+  contentWordsOf,
+  isFirm,
+  isPlainNo,
+  isPlainYes,
+  isSkip,
+  stalls,
+  withdrawnIn,
+} from './cues';
 import { followUp } from './follow-ups';
 import { meaningOfAll, present, shown } from './questions';
 import { asEarlier } from './references';
 import { begin } from './requests';
-import { type Move, parameterAsked, type Reader, type State, type Table } from './state';
+import { ASK_AGAIN, type Move, parameterAsked, type Reader, type State, type Table } from './state';
 
 const CANCEL: Move = { kind: 'cancel' };
 
@@ -32,8 +42,11 @@ export async function nextMove({ table, earlier }: State, message: Message, read
   const isFalse = asked?.type === 'boolean' && /^(?:no|n|nope|nah)\b/i.test(text);
   if (isPlainNo(text) && !isFalse) return CANCEL;
 
+  if (withdraws(text, table, reader)) return CANCEL;
+  if (stalls(text)) return ASK_AGAIN;
+
   const pick = pickIn(text, table);
-  if (pick) return choose(table, pick, earlier, reader);
+  if (pick) return choose(table, { ...pick, isHedged: !isFirm(text) }, earlier, reader);
 
   const instead = afterDropping(text);
   if (instead === undefined) return followUp({ text, table, earlier, reader });
@@ -41,6 +54,17 @@ export async function nextMove({ table, earlier }: State, message: Message, read
   // Nothing of a dropped request carries over, unless the person points at it: "never mind, just unlock him".
   const meant = /\b(?:it|him|his|her|them|their)\b/i.test(instead) ? asEarlier(table.drafts) : [];
   return { ...(await begin(instead, meant, reader)), drops: true };
+}
+
+/** "Cancel the refund" takes it back, unless an action could be meant by those very words. */
+function withdraws(text: string, { drafts }: Table, reader: Reader): boolean {
+  const named = withdrawnIn(text);
+  const isOwn = (word: string): boolean =>
+    drafts.every(({ action = '' }) => contentWordsOf(action).includes(word));
+  const [verb = ''] = /cancel|withdraw|forget|scrap|drop|abort/i.exec(text) ?? [];
+  const isAction = ({ name }: Signature): boolean =>
+    [verb.toLowerCase(), ...(named ?? [])].every((word) => contentWordsOf(name).includes(word));
+  return !!named?.every(isOwn) && !reader.actions.some(isAction);
 }
 
 /** A yes to a call that is not held. It is a call by name, and is shown again if it has come to mean something else. */

@@ -5,10 +5,13 @@ import { parseValue } from '../actions/values';
 import type { ValueContext } from '../config/settings';
 import { isIdentifier, meaningOf, wordsOf } from '../dispatch/check/guards/stated-call';
 import { speltConstants } from '../engines/spelt-constants';
-import { DAY_MS, instantOf, startOfDay, wallTimeOf } from '../text/calendar';
+import { DAY_MS, instantOf, isoDay, startOfDay, wallTimeOf } from '../text/calendar';
+import type { DayRange } from '../text/date-ranges';
 import { toDate } from '../text/dates';
+import { unitsOfQuantity } from '../text/quantities';
 import { quotedSpans } from '../text/quotes';
-import { contentWordsOf, coreOf, isPlainNo, isPlainYes, saysNothing } from './cues';
+import { unitCountedBy } from '../text/units';
+import { contentWordsOf, coreOf, corrects, isPlainNo, isPlainYes, saysNothing } from './cues';
 import { has, isSame, textOf, type Values } from './state';
 
 /** One argument that the words could be the value of. */
@@ -23,6 +26,10 @@ export interface Target {
   readonly values: Values;
   /** The argument that was asked for. */
   readonly key?: string | undefined;
+  /** The request, where the message answers a question about it. */
+  readonly words?: string;
+  /** The message may correct a value and not answer the question: "sorry, 5002". */
+  readonly mayCorrect?: boolean;
 }
 
 const LINK = /^(?:(?:for|to|on|in|at|as|with|by|from|the|an?) )+/i;
@@ -46,6 +53,9 @@ const LABELLED = [
 const PROSE =
   /\b(?:title|subject|message|text|notes?|reason|comment|body|description|summary|query|content|question|details?|memo|problem)\b/;
 const CLOCK_TIME = /^(?:\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\.?|\d{1,2}:\d\d|noon|midday)$/i;
+const ONE_END =
+  /^(?:(?<start>from|starting(?: on| from)?)|until|till?|to|through|ending(?: on)?) (?<day>(?:(?! (?:to|until|till?|through|onwards?|on)\b|[-–](?!\d\d(?:-|$))).)+)$/i;
+const DAY_OF_A_MONTH = /^(?:the )?(\d\d?)(?:st|nd|rd|th)$/i;
 const SHAPES = [
   /^\S+@\S+$/,
   /^\S*\d\S*$/,
@@ -73,7 +83,7 @@ export function fitsOf(message: string, target: Target, context: ValueContext): 
   const core = coreOf(message) || message;
   return (
     [editedLists, swapped, labelled, likeliest]
-      .map((read) => read(core, target, context))
+      .map((read) => read(core, { ...target, mayCorrect: corrects(message) }, context))
       .find((fits) => fits.length > 0) ?? []
   );
 }
@@ -129,7 +139,12 @@ function likeliest(words: string, target: Target, context: ValueContext): Fit[] 
   const fits = fitsAmong(target.signature.parameters, words, target, context);
   const scores = fits.map((one) => scoreOf(one, words, target));
   const best = Math.max(1, ...scores);
-  return fits.filter((_, index) => scores[index] === best);
+  const isSlip = ({ parameter, value }: Fit): boolean =>
+    !!target.mayCorrect &&
+    target.key !== undefined &&
+    isIdentifier(parameter) &&
+    isAsLong(value, target.values[parameter.key]);
+  return fits.filter((fit, index) => scores[index] === best || (scores[index] !== 0 && isSlip(fit)));
 }
 
 function groupsIn(words: string, patterns: readonly RegExp[]): Partial<Record<string, string>> {
@@ -150,9 +165,12 @@ function scoreOf({ parameter, value }: Fit, words: string, { signature, values, 
   const isTextAsked = signature.parameters.some((one) => one.key === key && isFreeText(one));
   if (isTextAsked && typeof value === 'number' && !isNamed && !isUnsettled) return 0;
   // People correct an amount more often than an id, and an id by one of its own length.
-  const isLikely =
-    !isIdentifier(parameter) || JSON.stringify(value).length === JSON.stringify(old ?? '').length;
+  const isLikely = !isIdentifier(parameter) || isAsLong(value, old);
   return 2 + 8 * Number(isNamed) + 4 * Number(isAsked) + 2 * Number(isUnsettled) + Number(isLikely);
+}
+
+function isAsLong(value: unknown, old: unknown): boolean {
+  return JSON.stringify(value).length === JSON.stringify(old ?? '').length;
 }
 
 /** Above zero where both are addresses, codes, capitalised names, or a word or two in lower case. */
@@ -177,6 +195,10 @@ export function valueIn(words: string, parameter: Parameter, old: unknown, conte
   const attempts = isFreeText(parameter)
     ? [isProse(parameter) ? words : bare]
     : [words, bare, bare.replace(/^#/, '')];
+  // `#5002` measures nothing, and `20%` names nothing.
+  if (bare.startsWith('#') && (parameter.type === 'money' || unitCountedBy(parameter))) return undefined;
+  if (type.find && isIdentifier(parameter) && unitsOfQuantity(bare).length > 0) return undefined;
+  if (keepsAnEnd(parameter, words, old)) return withNewEnd(words, parameter, old as DayRange, context);
   const currency = parameter.type === 'money' && (old as { currency?: string } | undefined)?.currency;
   for (const text of quoted ? [quoted.text] : attempts) {
     const items = takesSeveral(parameter) ? text.replace(/,? (?:and|&) /gi, ', ') : text;
@@ -191,6 +213,25 @@ export function valueIn(words: string, parameter: Parameter, old: unknown, conte
   return undefined;
 }
 
+/** "From 4 April" and "until 8 April" move one end of a period that has both. */
+export function keepsAnEnd({ type }: Parameter, words: string, old: unknown): boolean {
+  const { from, to } = Object(old) as DayRange;
+  return type === 'date-range' && !!from && !!to && ONE_END.test(words);
+}
+
+function withNewEnd(
+  words: string,
+  parameter: Parameter,
+  old: DayRange,
+  context: ValueContext,
+): DayRange | undefined {
+  const { start, day = '' } = ONE_END.exec(words)?.groups ?? {};
+  const parsed = parseValue(parameter, day, context);
+  if (!parsed.ok) return undefined;
+  const { from, to } = parsed.value as DayRange;
+  return start ? { ...old, from } : { ...old, to };
+}
+
 function constantsIn(text: string, parameter: Parameter): string | (string | undefined)[] | undefined {
   const fold = (name: string): string => wordsOf(name).replaceAll(' ', '');
   const nameOf = (words: string): string | undefined => {
@@ -203,18 +244,24 @@ function constantsIn(text: string, parameter: Parameter): string | (string | und
   return takesSeveral(parameter) ? text.split(/, */).map(nameOf) : nameOf(text);
 }
 
-/** A new day keeps the old time of day, and a new time keeps the old day. */
+/** A new day keeps the old month if it names none, and the old time of day. A new time keeps the old day. */
 export function keepingTheRest(
   date: unknown,
   words: string,
   old: unknown,
-  { timeZone }: ValueContext,
+  { timeZone, now }: ValueContext,
 ): unknown {
   const wallTime = (json: unknown): number | undefined => {
     const moment = typeof json === 'string' ? toDate(json, timeZone) : undefined;
     return moment && wallTimeOf(moment, timeZone);
   };
-  const [next, previous] = [wallTime(date), wallTime(old)];
+  const day = DAY_OF_A_MONTH.exec(words.replace(LINK, ''))?.[1];
+  const previous = wallTime(old);
+  const inOldMonth =
+    day && previous !== undefined && `${isoDay(previous).slice(0, 8)}${day.padStart(2, '0')}`;
+  if (inOldMonth && inOldMonth >= isoDay(wallTimeOf(now, timeZone)) && wallTime(inOldMonth) !== undefined)
+    date = inOldMonth;
+  const next = wallTime(date);
   if (next === undefined || previous === undefined) return date;
   const join = (day: number, time: number): string =>
     instantOf(startOfDay(day) + (time % DAY_MS), timeZone).toISOString();

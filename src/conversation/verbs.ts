@@ -19,7 +19,9 @@ export function hasActionVerb(words: string, offer: SomeActions): boolean {
       ({ name, description, examples }) =>
         opens(description) ||
         (opens(name) && !isLabel(first, offer)) ||
-        (isOperation(first) && examples.some((example) => firstWordOf(example) === first)),
+        (isOperation(first) &&
+          !isLabel(first, offer) &&
+          examples.some((example) => firstWordOf(example) === first)),
     )
   );
 }

@@ -15,6 +15,7 @@ test.each([
   ['unlock Bob after you close 41', ['close-ticket 41', 'unlock-user Bob']],
   ['after you close 41, unlock Bob', ['close-ticket 41', 'unlock-user Bob']],
   ['close 41 before you unlock Bob', ['close-ticket 41', 'unlock-user Bob']],
+  ['close 41 and 42, sorry, 43', ['close-ticket 41', 'close-ticket 43']],
   ['close 41; close 42. Also unlock Bob', ['close-ticket 41', 'close-ticket 42', 'unlock-user Bob']],
 ])('"%s" is one held plan, whose steps run in order and once', async (sentence, steps) => {
   const { say, ran, dispatcher } = await desk();
@@ -39,6 +40,20 @@ test.each([
 test('a second list within a plan is never left out unsaid', async () => {
   const reply = await (await desk()).say('assign 41 and 42 to Maria and Omar');
   expect([reply.status, JSON.stringify(reply)]).toEqual(['NEEDS_INPUT', expect.stringContaining('Omar')]);
+});
+
+test.each([
+  ['close a ticket', '41 and 42', ['close-ticket 41', 'close-ticket 42']],
+  ['close a ticket', '41, and unlock Bob', ['close-ticket 41', 'unlock-user Bob']],
+  ['close 41, 42 and 43', 'not 42', ['close-ticket 41', 'close-ticket 43']],
+])('after "%s", "%s" leaves a plan with nothing lost or left over', async (request, answer, steps) => {
+  const reply = await (await desk()).say(request, answer);
+  expect([reply.status, callsOf(reply)]).toEqual(['NEEDS_CONFIRMATION', steps]);
+});
+
+test('a total is not given to each step unsaid', async () => {
+  const reply = await (await desk()).say('refund 30 in total on ORD-1 and ORD-2');
+  expect(reply).toMatchObject({ status: 'NEEDS_INPUT', unhonoured: ['in total'] });
 });
 
 test('a plan has at most 20 steps', async () => {
@@ -135,6 +150,13 @@ test('a plan stops at the first failure, and says which steps ran', async () => 
   expect(await dispatcher.status(pendingId, ann)).toMatchObject({ steps });
   expect(await say('yes')).toMatchObject({ status: 'REJECTED' });
   expect(ran).toEqual(['close-ticket 12', 'close-ticket 13']);
+});
+
+test('the audit finds a plan that never ran under each of its actions', async () => {
+  const { say, dispatcher } = await desk({ properties: { 'typesafe.audit.enabled': true } });
+  await say('close 41 and unlock Bob', 'no');
+  const { events } = await dispatcher.audit({ action: 'unlock-user' });
+  expect(events.map(({ type }) => type)).toEqual(['cancelled', 'held']);
 });
 
 test('where nothing can be held, a plan is refused', async () => {

@@ -75,6 +75,6 @@ test.each([
       if (reply) shown = reply.status.startsWith('NEEDS_') ? callsOf(reply) : [];
     }
   });
-  await fc.assert(property, { seed: 16, numRuns: 150 });
+  await fc.assert(property, { seed: 16, numRuns: 200 });
   expect(runs).toBeGreaterThan(20);
 });

@@ -138,6 +138,21 @@ test('a conversation expires when a held call would', async () => {
   expect(ran).toEqual(['close-ticket 41']);
 });
 
+test('a call that waits for others can be corrected for as long as it waits', async () => {
+  const { say, dispatcher } = await desk();
+  const { pendingId } = await say('refund 250 on ORD-14');
+  jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 24 * 60 * 60 * 1000);
+  expect(await say('no, make it 205')).toMatchObject({ replaced: pendingId });
+  expect((await dispatcher.pending(ann)).pending).toMatchObject([{ arguments: { amount: { amount: 205 } } }]);
+});
+
+test('a yes does not overtake the correction that was sent just before it', async () => {
+  const { say, ran } = await desk();
+  await say('delete Bob');
+  const replies = await Promise.all([say('no, delete Alice instead'), say('yes')]);
+  expect([replies.map(callsOf), ran]).toEqual([[['delete-user Alice'], ['delete-user Alice']], []]);
+});
+
 test("a principal's oldest conversation is forgotten beyond 100", async () => {
   const { as } = await desk();
   let clock = Date.now();

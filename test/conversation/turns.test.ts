@@ -1,6 +1,12 @@
 import { ann, callsOf, desk } from './desk';
 
 describe('a missing value', () => {
+  test('does not lift the hold that its request asked for', async () => {
+    const { say, preview, ran } = await desk();
+    await preview('close a ticket');
+    expect([(await say('41')).status, ran]).toEqual(['NEEDS_CONFIRMATION', []]);
+  });
+
   test('is asked for, and the answer completes the call', async () => {
     const { say, ran } = await desk();
     expect(await say('refund order 48230')).toMatchObject({
@@ -141,6 +147,11 @@ describe('a reference', () => {
 });
 
 describe('a choice', () => {
+  test.each(['2?', 'wait, the second'])('made hesitantly, as "%s", is shown first', async (answer) => {
+    const { say, ran } = await desk();
+    expect([(await say('email Sam Smith', answer)).status, ran]).toEqual(['NEEDS_CONFIRMATION', []]);
+  });
+
   test.each(['the second one', '2', 'the one in York', { choice: 1 }])('is made by %j', async (answer) => {
     const { preview, ran } = await desk();
     expect(await preview('email Sam Smith')).toMatchObject({
@@ -189,6 +200,15 @@ describe('a doubtful reading', () => {
 });
 
 describe('a change of subject', () => {
+  test.each(['cancel the refund', 'withdraw it', 'forget my refund request'])(
+    '"%s" takes back a call that waits for others',
+    async (words) => {
+      const { say, dispatcher } = await desk();
+      expect(await say('refund 450 on ORD-7', words)).toMatchObject({ status: 'CANCELLED' });
+      expect((await dispatcher.pending(ann)).count).toBe(0);
+    },
+  );
+
   test.each([
     ['refund order 48230', 'never mind, unlock Tomas'],
     ['deactivate Bob', 'never mind, unlock Tomas'],
