@@ -5,7 +5,7 @@ import { desk, fileOf, NOW, taught } from './fixture';
 
 /** It is unsure of everything, so whatever runs was taught. */
 const engine = scriptedEngine((input) => {
-  const name = /^(?:bench|lock) (.+?)(?: for good)?$/.exec(input)?.[1];
+  const name = /^(?:bench|lock) (.+?)(?: for good| now)?$/.exec(input)?.[1];
   const isSure = input.startsWith('lock');
   return name
     ? reading('lock-user', { name: span(input, name) }, isSure ? 0.99 : 0.6)
@@ -74,6 +74,7 @@ describe('with marked examples and a file of them', () => {
     'onboard Ann Tomorrow as editor',
     'onboard Ann as editor or viewer',
     'bench everybody',
+    'bench failed',
     'bench jsmith tomorrow',
     'bench not jsmith',
   ])('"%s" only resembles a taught sentence', async (input) => {
@@ -92,7 +93,7 @@ describe('with marked examples and a file of them', () => {
     });
   });
 
-  test.each(['lock Ann for good', 'lock Bob for good', 'lock root'])(
+  test.each(['lock Ann for good', 'lock Bob for good', 'lock root', 'lock root now'])(
     '"%s" is refused as taught',
     async (input) => {
       expect(await dispatcher.dispatch(input)).toMatchObject({ status: 'REJECTED', code: 'NO_MATCH' });

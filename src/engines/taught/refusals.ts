@@ -31,14 +31,16 @@ export class Refusals {
    * those, and not merely as its values, so `delete Bob for good` is covered and `delete Ann` is not.
    */
   cover(input: string, action: Signature, values: readonly Span[]): boolean {
-    const tokens = tokenise(input);
+    const { tokens } = wordingOf(input);
     const present = new Set(wordsOf(tokens));
     const frame = new Set(wordsOf(tokens.filter((token) => !values.some((value) => overlaps(value, token)))));
     const own = ownWordsOf(action);
     return this.#frames.some((words) => {
       if (words.filter((word) => present.has(word)).length < LEAST_SHARED * words.length) return false;
       const cues = words.filter((word) => !own.has(word));
-      return cues.every((cue) => present.has(cue)) && cues.some((cue) => frame.has(cue));
+      // `Please freeze hiring now` is `freeze hiring`, whatever is taken for its value.
+      const addsNothing = tokens.every(({ isContent, lower }) => !isContent || words.includes(lower));
+      return cues.every((cue) => present.has(cue)) && cues.some((cue) => addsNothing || frame.has(cue));
     });
   }
 }

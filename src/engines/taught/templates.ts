@@ -142,6 +142,14 @@ export class Filler {
       (token, index) => shapeOf(token) !== undefined && shapeOf(token) === shapes[index],
     );
     if (isShaped) return as('shaped');
+    // `Freeze failed` tells, where `freeze Bob` asks.
+    if (
+      tokens.some(
+        ({ inflection }, index) =>
+          /past|ing/.test(inflection) && inflection !== slot.tokens[index]?.inflection,
+      )
+    )
+      return undefined;
     // A word beside a code is no part of it.
     return new Set([...tokens, ...slot.tokens].map(({ text }) => /[\d@]/.test(text))).size === 1
       ? as('plain')
