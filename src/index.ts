@@ -24,7 +24,7 @@ export type { Choice, Choices } from './actions/types/enum';
 export type { Lookup, LookupChoice } from './actions/types/text';
 export type { SetupContext, SetupResult } from './modules/application';
 export { loadSettings, type Settings } from './config/settings';
-export type { Approval, CallStatus, FinishedCall, PendingCall } from './confirmation/held-call';
+export type { Approval, CallStatus, DecidedCall, FinishedCall, PendingCall } from './confirmation/held-call';
 export { createDispatcher, type DispatcherOptions } from './create-dispatcher';
 export type { History, InboxPage, InboxQuery, PendingList, RejectOptions } from './dispatch/approvals';
 export type { Dispatcher } from './dispatch/dispatcher';

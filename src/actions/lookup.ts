@@ -62,14 +62,21 @@ async function choicesFor(
   const [, head, picked] = PICK.exec(words) ?? [];
   if (head === undefined) return find(words);
   const choices = await find(head);
-  const choice = choices.find(({ value }) => String(value) === picked);
+  const choice =
+    choices.find(({ value }) => String(value) === picked) ??
+    choices.find(({ value }) => picked?.startsWith(`${value}: `));
   if (choice) {
     const hasNamesake = choices.some((other) => other !== choice && other.name === choice.name);
-    return [hasNamesake ? { ...choice, name: pickOf(choice.name, choice) } : choice];
+    return [hasNamesake ? { ...choice, name: toldApart(choice) } : choice];
   }
   // The brackets may be the name's own, as in `Acme (UK)`. A pick whose record is gone must not fall to its namesake.
   const brackets = words.slice(head.length + 1).toLowerCase();
   return (await find(words)).filter(({ name }) => name.toLowerCase().includes(brackets));
+}
+
+/** An approver has to see which of two namesakes is meant. The name still serves as a pick. */
+function toldApart({ name, value, description }: LookupChoice): string {
+  return description ? `${name} (${value}: ${description.replace(/[()]/g, '')})` : `${name} (${value})`;
 }
 
 async function ask(

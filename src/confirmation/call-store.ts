@@ -8,7 +8,6 @@ import {
   type Ending,
   type Entry,
   type HeldCall,
-  type Outcome,
   type Progress,
   type Stage,
   stageOf,
@@ -54,9 +53,8 @@ export interface StepDetails {
 /** What is left of a call once its record is deleted. It holds neither the sentence nor the values. */
 export interface KeptOutcome
   extends
-    Pick<HeldCall, 'id' | 'principal' | 'tenant' | 'approvers' | 'expiresAt'>,
-    Pick<Ending, 'decidedBy' | 'reason' | 'replacedBy'> {
-  readonly outcome: Outcome;
+    Pick<HeldCall, 'id' | 'action' | 'principal' | 'tenant' | 'approvers' | 'expiresAt'>,
+    Pick<Ending, 'outcome' | 'finishedAt' | 'decidedBy' | 'reason' | 'replacedBy'> {
   readonly steps?: readonly StepOutcome[];
   readonly keptUntil: number;
 }
@@ -70,7 +68,11 @@ export class CallStore {
     this.inbox = new Inbox(options);
     this.#outcomes =
       options.store.documents &&
-      new Collection(options, { name: 'outcome', expiresAt: ({ keptUntil }) => keptUntil });
+      new Collection(options, {
+        name: 'outcome',
+        expiresAt: ({ keptUntil }) => keptUntil,
+        indexes: (kept) => (kept.approvers ? { [ownerOf(kept)]: kept.finishedAt } : {}),
+      });
   }
 
   async open(call: HeldCall, maxWaiting: number): Promise<boolean> {
@@ -145,6 +147,11 @@ export class CallStore {
     return this.#outcomes?.get(id);
   }
 
+  /** Of the person's calls that had approvers, newest first. */
+  async outcomesFor(owner: Person, limit: number): Promise<readonly KeptOutcome[]> {
+    return (await this.#outcomes?.page(ownerOf(owner), { limit }))?.values ?? [];
+  }
+
   async list(owner: Person, state: RecordState, limit: number): Promise<Entry[]> {
     const records = await this.options.store.list(digestOf(ownerOf(owner)), state, limit);
     const entries = await this.#readable(records);
@@ -184,16 +191,18 @@ export class CallStore {
     const progress = { state: 'finished', call, ending } as const;
     if (keepCompleted) return this.#write(entry, progress, ending.finishedAt);
 
-    const { id, principal, tenant, approvers, expiresAt } = call;
-    const { outcome, decidedBy, reason, replacedBy } = ending;
+    const { id, action, principal, tenant, approvers, expiresAt } = call;
+    const { outcome, finishedAt, decidedBy, reason, replacedBy } = ending;
     const keptUntil = Date.now() + REPEAT_WINDOW_MS;
     const kept = {
       id,
+      action,
       principal,
       tenant,
       approvers,
       expiresAt,
       outcome,
+      finishedAt,
       decidedBy,
       reason,
       replacedBy,

@@ -82,6 +82,9 @@ export interface HoldRequest {
   readonly model?: string;
 }
 
+/** No action can be routed to under this name, so a version that knows nothing of plans refuses to run one. */
+export const PLAN = 'semantic/plan';
+
 /** One call of a plan. */
 export interface HeldStep extends Pick<HoldRequest, 'action' | 'arguments' | 'stated' | 'meaning'> {
   readonly status: StepStatus;
@@ -178,5 +181,11 @@ export interface CallStatus
   readonly state: 'WAITING' | KnownOutcome;
   readonly steps?: readonly StepOutcome[];
 }
+
+/** What is left for a day of a call that others decided, where no history is kept. It has no values. */
+export interface DecidedCall
+  extends
+    Pick<ListedCall, 'pendingId' | 'action' | 'principal' | 'approvers'>,
+    Pick<Ending, 'outcome' | 'finishedAt' | 'decidedBy' | 'reason'> {}
 
 export interface FinishedCall extends ListedCall, Ending {}

@@ -6,6 +6,7 @@ import { CallStore, type CallStoreOptions, type KeptOutcome, type StepDetails } 
 import {
   abandoned,
   type CallStatus,
+  type DecidedCall,
   type Decision,
   type Ending,
   type Entry,
@@ -23,10 +24,11 @@ import { barTo, isConcerned, type Person, stillNeeded, withApproval } from './st
 import { type Proceed, Supervisor } from './supervisor';
 import { Sweeper } from './sweeper';
 
-export type { CallStatus, FinishedCall, HeldCall, HoldRequest, PendingCall } from './held-call';
+export type { CallStatus, DecidedCall, FinishedCall, HeldCall, HoldRequest, PendingCall } from './held-call';
 
 const MAX_LISTED_PENDING = 100_000;
 const MAX_LISTED_HISTORY = 1000;
+const MAX_LISTED_DECIDED = 100;
 /** How often an inbox reads on to fill a page that has something in it. */
 const MAX_TOP_UPS = 5;
 /** The last moment that a `Date` can hold. */
@@ -43,6 +45,8 @@ export interface HeldCallsOptions extends CallStoreOptions {
   readonly maxPendingPerPrincipal: number;
 }
 
+/** Told which call was meant, also where the person is then refused. */
+type OnFound = (call: Pick<HeldCall, 'id' | 'action' | 'principal'>) => void;
 type Move = [Step, StepDetails];
 
 /** A call that has passed its checks again. */
@@ -85,8 +89,8 @@ export class HeldCalls {
   }
 
   /** The call, for a person whom it concerns. To another tenant it does not exist. */
-  async find(typedId: unknown, person: Person): Promise<Entry> {
-    const entry = await this.#locate(typedId, person);
+  async find(typedId: unknown, person: Person, onFound?: OnFound): Promise<Entry> {
+    const entry = await this.#locate(typedId, person, onFound);
     if ('outcome' in entry) throw refusals.tooLate(entry, entry.outcome, entry);
 
     // While the call that it replaces still carries a copy, that could bring it back after it has run.
@@ -147,7 +151,7 @@ export class HeldCalls {
    */
   async reject(entry: Entry, person: Person, reason?: string): Promise<void> {
     const mayDismiss = !person.agent && person.principal === entry.call.principal;
-    if (mayDismiss && (await this.#calls.move(entry, 'dismiss'))) throw refusals.dismissed(entry.call);
+    if (mayDismiss && (await this.#calls.move(entry, 'dismiss'))) throw new refusals.Dismissal(entry.call);
     await this.#decide(entry, () => ['reject', { decision: { ...decisionBy(person), reason } }]);
   }
 
@@ -207,6 +211,14 @@ export class HeldCalls {
     );
   }
 
+  async decided(person: Person): Promise<DecidedCall[]> {
+    const outcomes = await this.#calls.outcomesFor(person, MAX_LISTED_DECIDED);
+    return outcomes.map(({ id, tenant, expiresAt, keptUntil, replacedBy, steps, ...call }) => ({
+      pendingId: id,
+      ...call,
+    }));
+  }
+
   /** Ends the calls that are overdue, as far as one batch goes. */
   sweep(): Promise<void> {
     return this.#sweeper.sweepNow();
@@ -218,7 +230,7 @@ export class HeldCalls {
     await this.#calls.inbox.close();
   }
 
-  async #locate(typedId: unknown, person: Person): Promise<Entry | KeptOutcome> {
+  async #locate(typedId: unknown, person: Person, onFound?: OnFound): Promise<Entry | KeptOutcome> {
     const id = typeof typedId === 'string' ? typedId.trim().toLowerCase() : '';
     if (!UUID.test(id)) throw refusals.notFound();
     const found = (await this.#calls.find(id)) ?? (await this.#calls.outcomeOf(id));
@@ -226,6 +238,7 @@ export class HeldCalls {
     if (!found) throw refusals.notFound();
     const call = 'outcome' in found ? found : found.call;
     if (call.tenant !== person.tenant) throw refusals.notFound();
+    onFound?.(call);
     if (!isConcerned(call, person)) throw refusals.wrongPrincipal(call);
     return found;
   }

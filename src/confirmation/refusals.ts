@@ -68,12 +68,12 @@ export function tooLate(call: Named, stage: Stage, decision: Partial<Decision> =
   return new DispatcherError('PENDING_EXPIRED', message, { outcome: 'EXPIRED' });
 }
 
-export function dismissed(call: HeldCall): DispatcherError {
-  return conflict(
-    call,
-    `${MAY_HAVE_RUN}, so it cannot be cancelled. It is now dismissed: check its effect.`,
-    'INTERRUPTED',
-  );
+/** The one conflict that ends its call. */
+export class Dismissal extends DispatcherError {
+  constructor(call: HeldCall) {
+    const message = `Held call ${call.id} ${MAY_HAVE_RUN}, so it cannot be cancelled. It is now dismissed: check its effect.`;
+    super('PENDING_CONFLICT', message, { outcome: 'INTERRUPTED', steps: stepOutcomesOf(call) });
+  }
 }
 
 export function tooManyWaiting(limit: number): DispatcherError {

@@ -1,6 +1,13 @@
 import type { Caller } from '../actions/caller';
 import type { Entry } from '../confirmation/held-call';
-import type { CallStatus, FinishedCall, HeldCall, HeldCalls, PendingCall } from '../confirmation/held-calls';
+import type {
+  CallStatus,
+  DecidedCall,
+  FinishedCall,
+  HeldCall,
+  HeldCalls,
+  PendingCall,
+} from '../confirmation/held-calls';
 import type { Person } from '../confirmation/standing';
 import { DispatcherError, throwIfAborted } from '../errors';
 import type { Events, Note } from '../events/events';
@@ -45,6 +52,8 @@ export interface RejectOptions {
 export interface History {
   readonly count: number;
   readonly history: readonly FinishedCall[];
+  /** Without `keep-completed`: the last day's calls that had approvers, if there are any. */
+  readonly decided?: readonly DecidedCall[];
 }
 
 interface ApprovalsParts extends ReassessmentParts {
@@ -211,8 +220,8 @@ export class Approvals {
 
   async history(caller: Caller): Promise<History> {
     const [heldCalls, person] = this.#openFor(caller);
-    const history = await heldCalls.history(person);
-    return { count: history.length, history };
+    const [history, decided] = await Promise.all([heldCalls.history(person), heldCalls.decided(person)]);
+    return { count: history.length, history, ...(decided.length > 0 && { decided }) };
   }
 
   #report<R extends Result | Cancelled>(
@@ -224,7 +233,9 @@ export class Approvals {
 
   async #find(pendingId: string, caller: Caller, note: Note): Promise<[HeldCalls, Person, Entry]> {
     const [heldCalls, person] = this.#openFor(caller);
-    const entry = await heldCalls.find(pendingId, person);
+    const entry = await heldCalls.find(pendingId, person, ({ id, action, principal }) =>
+      note({ pendingId: id, action, principal }),
+    );
     note(factsOf(entry.call));
     return [heldCalls, person, entry];
   }

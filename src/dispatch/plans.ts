@@ -3,7 +3,7 @@ import { combine } from '../actions/approval';
 import type { Call } from '../actions/caller';
 import { meaningOf, toShown } from '../actions/shown';
 import type { JsonArguments } from '../actions/signature';
-import type { HeldStep } from '../confirmation/held-call';
+import { type HeldStep, PLAN } from '../confirmation/held-call';
 import type { Proceed } from '../confirmation/supervisor';
 import { DispatcherError, isDispatcherError, messageOf, type StepStatus } from '../errors';
 import type { CallFacts, Events } from '../events/events';
@@ -14,8 +14,6 @@ import type { Executed, PlanStep } from './results';
 import { run } from './run';
 
 export const MAX_STEPS = 20;
-/** No action can be routed to under this name, so a version that knows nothing of plans refuses to run one. */
-export const PLAN = 'semantic/plan';
 
 /** The steps are its arguments too, so whatever shows a held call shows all that a plan will do. */
 export function planOf(steps: readonly Accepted[]): Accepted {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 
+import { Dismissal } from '../confirmation/refusals';
 import { type ErrorCode, isDispatcherError, messageOf } from '../errors';
 import type { CallFacts, Events, Note, Outcome } from '../events/events';
 import { traced } from '../events/tracing';
@@ -68,6 +69,7 @@ const REFUSING_ERRORS: readonly ErrorCode[] = [
 function outcomeOfError(error: unknown): Outcome {
   const code = isDispatcherError(error) ? error.code : 'INTERNAL';
   const reason = messageOf(error);
+  if (error instanceof Dismissal) return { type: 'failed', code: 'INTERRUPTED', reason };
   return REFUSING_ERRORS.includes(code)
     ? { type: 'refused', code, reason }
     : { type: 'failed', code, reason };

@@ -30,6 +30,7 @@ const COUNTERS: Record<CallEvent['stage'], Partial<Record<string, Counter>>> = {
     expired: 'expired',
     WRONG_PRINCIPAL: 'wrongPrincipal',
     PENDING_CONFLICT: 'conflicts',
+    INTERRUPTED: 'conflicts',
     ACTION_FAILED: 'failedAfterConfirm',
   },
 };

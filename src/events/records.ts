@@ -1,4 +1,5 @@
 /** An event as it is stored. The audit and the webhook's outbox are indexes over the same records, so one write serves both. */
+import { PLAN } from '../confirmation/held-call';
 import type { Runner } from '../confirmation/runner';
 import { Collection, type Storage } from '../stores/collection';
 import type { CallFacts, Outcome } from './events';
@@ -55,8 +56,14 @@ export function openRecords(storage: Storage): EventRecords {
 
 function filtersOf(event: AuditEvent): AuditFilter[] {
   return [undefined, event.tenant ?? null].flatMap((tenant) =>
-    [undefined, event.action].flatMap((action) =>
+    [undefined, ...actionsOf(event)].flatMap((action) =>
       [undefined, event.principal].map((principal) => ({ tenant, action, principal })),
     ),
   );
+}
+
+/** A plan that never ran has no events but its own, so those are found under each of its actions too. */
+function actionsOf({ action, arguments: args }: AuditEvent): (string | undefined)[] {
+  const steps = action === PLAN ? (args?.steps as readonly { action: string }[] | undefined) : undefined;
+  return [action, ...(steps ?? []).map((step) => step.action)];
 }

@@ -69,7 +69,8 @@ test('namesakes are choices, and a call by name picks one by its value', async (
     choices: PEOPLE.slice(1, 3),
   });
   const held = await close('sam smith (42)');
-  expect(JSON.stringify(held.arguments)).toBe('{"customer":"Sam Smith (42)"}');
+  expect(JSON.stringify(held.arguments)).toBe('{"customer":"Sam Smith (42: smith@example.com)"}');
+  expect((await close('Sam Smith (42: smith@example.com)')).arguments).toEqual({ customer: 42 });
   await dispatcher.confirm(held.pendingId, ann);
   expect(runs).toEqual([{ customer: 42 }]);
   expect((await close('Acme (UK)')).arguments).toEqual({ customer: 9 });

@@ -93,6 +93,23 @@ describeEach(ALL, 'calls that need approvers', (repository) => {
     expect(history).toContainEqual(expect.objectContaining({ decidedBy: 'marco', reason: 'No receipt.' }));
   });
 
+  test('with no history kept, the requester still learns for a day how it ended, without the values', async () => {
+    const { dispatcher, ask } = await open();
+    const pendingId = await ask(250);
+    await dispatcher.reject(pendingId, maria, { reason: 'Paid already.' });
+    const ending = {
+      outcome: 'CANCELLED',
+      decidedBy: 'maria',
+      reason: 'Paid already.',
+      finishedAt: expect.any(Number),
+    };
+    const call = { pendingId, action: 'refund', principal: 'ann', approvers: [{ by: 'managers', count: 1 }] };
+    expect((await dispatcher.history(ann)).decided).toEqual([{ ...call, ...ending }]);
+    expect((await dispatcher.history({ ...ann, tenant: 'other' })).decided).toBeUndefined();
+    skipAhead(25 * 60 * 60);
+    expect((await dispatcher.history(ann)).decided).toBeUndefined();
+  });
+
   test("an approver's late rejection leaves an interrupted call on its requester's list", async () => {
     const { dispatcher, ask } = await open({
       // Its lease lapses while it runs, as after a crash.
@@ -104,8 +121,11 @@ describeEach(ALL, 'calls that need approvers', (repository) => {
         return (await dispatcher.pending(ann)).count;
       },
     });
+    const failures = [];
+    dispatcher.on('failed', ({ code, decidedBy }) => failures.push([code, decidedBy]));
     const id = await ask(250);
     expect(await dispatcher.confirm(id, maria)).toMatchObject({ status: 'EXECUTED', result: 0 });
+    expect(failures).toEqual([['INTERRUPTED', 'ann']]);
   });
 
   test('it waits for a week, where a confirmation waits for minutes', async () => {

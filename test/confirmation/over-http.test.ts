@@ -65,6 +65,22 @@ describeEach(SHARED, 'anonymous callers over HTTP', (repository, kind) => {
       expect(runs).toHaveLength(1);
     });
 
+    test('a key in the body, or new values in a confirm, is refused and not ignored', async () => {
+      const { post, runs } = await serve({ 'typesafe.routing.confirm-actions': 'pay' });
+      const keyed = await post('/semantic', { input: 'pay Bob', idempotencyKey: randomUUID() });
+      expect(keyed).toMatchObject({
+        status: 400,
+        json: { message: expect.stringMatching(/Idempotency-Key/) },
+      });
+      const { json, cookie } = await post('/semantic/call', PAY);
+      const changed = await post(
+        `/semantic/confirm/${json.pendingId}`,
+        { arguments: { to: 'Eve' } },
+        { cookie },
+      );
+      expect([changed.status, changed.json.message, runs]).toEqual([400, expect.stringMatching(/amend/), []]);
+    });
+
     test('a key that can be guessed opens no session, and serves within one', async () => {
       const { post, runs } = await serve();
       for (const key of ['1', '1'.padStart(40, '0'), '00000000-0000-0000-0000-000000000001'])

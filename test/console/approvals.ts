@@ -5,11 +5,11 @@ const KEEP = { 'typesafe.workflow.keep-completed': 'true' };
 const CLERK = { principal: 'jwt:ann' };
 
 /** An office in which managers approve deletions and read the audit. */
-async function team(approvers = 'managers') {
+async function team(approvers = 'managers', keep: object = KEEP) {
   const office = await serve({
     properties: {
       ...WITH_TOKENS,
-      ...KEEP,
+      ...keep,
       'jwt.groups-claim': 'groups',
       'typesafe.routing.approvers.delete-user': approvers,
       'typesafe.audit.enabled': 'true',
@@ -48,6 +48,30 @@ export function approvals() {
     await ann.refresh();
     await ann.see('Turned down by maria. Nothing ran. “He is only on leave”');
     expect(ran).toEqual([]);
+  });
+
+  test('files one request, although its answer is lost and it is sent again', async () => {
+    const { signedIn, dispatcher } = await team();
+    const ann = await signedIn('ann');
+    await ann.page.route('**/converse', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await ann.say('delete Bob');
+    await ann.see('No answer came');
+    await ann.press('Try again');
+    await ann.see('It needs 1 approval from managers.');
+    expect((await dispatcher.pending(CLERK)).count).toBe(1);
+  });
+
+  test('tells a clerk who comes back why it was rejected, although no history is kept', async () => {
+    const { signedIn, dispatcher } = await team('managers', {});
+    const { pendingId } = (await dispatcher.dispatch('delete Bob', CLERK)) as never;
+    await dispatcher.reject(
+      pendingId,
+      { principal: 'jwt:maria', groups: ['managers'] },
+      { reason: 'On leave' },
+    );
+    const ann = await signedIn('ann');
+    await ann.goTo('Approvals');
+    await ann.see('Decided by maria · On leave');
   });
 
   test('lets a manager amend a call, which then takes a colleague, and lists it all in the audit', async () => {

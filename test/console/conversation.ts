@@ -137,6 +137,24 @@ export function conversation() {
     }
   });
 
+  test("brings a long plan's question onto the screen of a small phone", async () => {
+    const { page, say, button, model } = await openConsole({}, PHONE);
+    for (const name of ['Ann', 'Ben', 'Cy'])
+      model.on(`delete ${name}`, { action: 'delete-user', arguments: { name } });
+    model.on('add Di', { action: 'create-user', arguments: { name: 'Di' } });
+    model.on('delete Ann and delete Ben and delete Cy and add Di', {
+      action: 'delete-user',
+      gates: { single: 0 },
+    });
+    await say('delete Ann and delete Ben and delete Cy and add Di');
+    const [last, composer] = [
+      await button('Never mind').boundingBox(),
+      await page.locator('.composer').boundingBox(),
+    ];
+    expect(await page.locator('.asking').textContent()).toMatch(/^Step 4 of 4/);
+    expect(last!.y + last!.height).toBeLessThanOrEqual(composer!.y);
+  });
+
   test('asks first even where nothing can be held, and runs nothing that needs an approval', async () => {
     const { say, press, see, ran } = await openConsole({
       properties: { 'typesafe.confirmation.service': 'none' },

@@ -63,7 +63,7 @@ export function forms() {
       '1 High Street',
       'Ely',
       'CB7 4NP',
-      'Tom Baker (3)',
+      'Tom Baker (3: tbaker@works.example)',
       'TEA-1101',
       '2',
       'POT-2201',

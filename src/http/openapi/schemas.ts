@@ -209,25 +209,42 @@ export const SCHEMAS = {
     { principal: text, groups: listOf(text), readsAudit: flag },
     { name: text, tenant: text, agent: flag, locale: text },
   ),
-  History: object({
-    count: integer,
-    history: listOf(
-      object(
-        {
-          ...heldCall,
-          outcome: oneOf(...OUTCOMES),
-          finishedAt: epochMs,
-        },
-        {
-          ...heldCallOrigin,
-          ...ending,
-          decidedAt: epochMs,
-          decidedByAgent: flag,
-          error: text,
-        },
+  History: object(
+    {
+      count: integer,
+      history: listOf(
+        object(
+          {
+            ...heldCall,
+            outcome: oneOf(...OUTCOMES),
+            finishedAt: epochMs,
+          },
+          {
+            ...heldCallOrigin,
+            ...ending,
+            decidedAt: epochMs,
+            decidedByAgent: flag,
+            error: text,
+          },
+        ),
       ),
-    ),
-  }),
+    },
+    {
+      decided: listOf(
+        object(
+          {
+            pendingId: text,
+            action: text,
+            principal: text,
+            approvers,
+            outcome: oneOf(...OUTCOMES),
+            finishedAt: epochMs,
+          },
+          { decidedBy: text, reason: text },
+        ),
+      ),
+    },
+  ),
   Audit: object(
     {
       events: listOf(

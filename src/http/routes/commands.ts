@@ -4,10 +4,21 @@ import { takesConstants, typeOf } from '../../actions/types';
 import { mayReadAudit } from '../../events/audit';
 import { invalidInput } from '../failures';
 import { fieldsOf, flagIn, isRecord, pick, textIn } from '../input';
-import { type Exchange, type Reply, resultReply } from '../route';
+import { type Exchange, type Fields, type Reply, resultReply } from '../route';
+
+/** A key that was ignored would let a retry run again. */
+function requestIn<Name extends string>(
+  fields: Fields,
+  names: readonly Name[],
+): Partial<Record<Name, unknown>> {
+  const picked = pick(fields, [...names, 'idempotencyKey']);
+  if (picked.idempotencyKey !== undefined)
+    throw invalidInput('Send the idempotency key in the Idempotency-Key header.');
+  return picked;
+}
 
 export function sentenceIn(exchange: Exchange): { input: string; dryRun: boolean; hold: boolean } {
-  const { input, dryRun, hold } = pick(fieldsOf(exchange), ['input', 'dryRun', 'hold']);
+  const { input, dryRun, hold } = requestIn(fieldsOf(exchange), ['input', 'dryRun', 'hold']);
   return { input: textIn(input, 'input'), dryRun: flagIn(dryRun, 'dryRun'), hold: flagIn(hold, 'hold') };
 }
 
@@ -26,7 +37,7 @@ export async function propose(exchange: Exchange): Promise<Reply> {
 }
 
 export async function converse(exchange: Exchange): Promise<Reply> {
-  const { conversationId, input, hold, dryRun } = pick(fieldsOf(exchange), [
+  const { conversationId, input, hold, dryRun } = requestIn(fieldsOf(exchange), [
     'conversationId',
     'input',
     'hold',
@@ -80,12 +91,16 @@ export async function amend(exchange: Exchange): Promise<Reply> {
   return resultReply(await exchange.dispatcher.amend(exchange.rest, args, exchange.caller));
 }
 
-/** One who asks for a rehearsal must not get the real thing. */
+/** One who asks for a rehearsal, or for other values, must not get the held call. */
 function decisionIn<Name extends string>(
   { query, body }: Exchange,
   names: Name[],
 ): Partial<Record<Name, unknown>> {
-  const fields = pick(fieldsOf({ query, body: isRecord(body) ? body : {} }), [...names, 'dryRun']);
+  const fields = requestIn(fieldsOf({ query, body: isRecord(body) ? body : {} }), [
+    ...new Set([...names, 'dryRun', 'arguments'] as const),
+  ]);
+  if (fields.arguments !== undefined && !names.some((name) => name === 'arguments'))
+    throw invalidInput('A decision changes no values. Send them to /semantic/amend/ID first.');
   if (!flagIn(fields.dryRun, 'dryRun')) return fields;
   throw invalidInput('A decision has no dry run. /semantic/pending shows what would run.');
 }
@@ -118,10 +133,10 @@ export function identity({ dispatcher, caller }: Exchange): Reply {
 }
 
 export async function listHistory({ dispatcher, caller }: Exchange): Promise<Reply> {
-  const { count, history } = await dispatcher.history(caller);
+  const { history, ...rest } = await dispatcher.history(caller);
   // What an action threw is withheld here as it was when it failed.
   const shown = dispatcher.settings.http.exposeErrors ? history : history.map(({ error, ...call }) => call);
-  return { json: { count, history: shown } };
+  return { json: { ...rest, history: shown } };
 }
 
 export async function metrics({ dispatcher }: Exchange): Promise<Reply> {

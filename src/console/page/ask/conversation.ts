@@ -10,6 +10,8 @@ export class Conversation {
   #isInStep = true;
   /** The question or held call that the server's last reply left open. */
   #open: { readonly id: string; readonly takesYes: boolean } | undefined;
+  /** The last message, if its answer was lost. Sent again under the same key, it cannot hold a second call. */
+  #unanswered: { readonly message: string; readonly key: string } | undefined;
 
   get openId(): string | undefined {
     return this.#open?.id;
@@ -22,9 +24,10 @@ export class Conversation {
 
   /** What is typed, or a new form. If the server has forgotten what was open, this begins afresh. */
   async say(message: Message): Promise<Reply> {
-    if (!this.#open && !this.#isInStep) this.restart();
+    const addressed = { ...message, replyTo: this.openId };
+    if (!this.#open && !this.#isInStep && !this.#keyOfRepeat(addressed)) this.restart();
     try {
-      return await this.answer({ ...message, replyTo: this.openId });
+      return await this.answer(addressed);
     } catch (error) {
       if (failureOf(error).code !== 'CONVERSATION_CONFLICT') throw error;
       this.restart();
@@ -35,10 +38,19 @@ export class Conversation {
   async answer(message: Message): Promise<Reply> {
     const [sent, wasInStep] = [++this.#sent, this.#isInStep];
     this.#isInStep = false;
+    const key = this.#keyOfRepeat(message) ?? newId();
+    this.#unanswered = { message: JSON.stringify(message), key };
     try {
-      const reply = await api.converse(this.#id, message, this.takesYes && message.text !== undefined);
+      // A yes is at most once as it is, and needs no key.
+      const reply = await api.converse(
+        this.#id,
+        message,
+        this.takesYes && message.text !== undefined,
+        /^yes$/i.test(message.text ?? '') ? undefined : key,
+      );
       await withFreshCatalog(reply);
-      if (sent === this.#sent) [this.#open, this.#isInStep] = [leftOpenBy(reply), true];
+      if (sent === this.#sent)
+        [this.#open, this.#isInStep, this.#unanswered] = [leftOpenBy(reply), true, undefined];
       return reply;
     } catch (error) {
       if (sent === this.#sent && failureOf(error).code !== 'NO_ANSWER') this.#isInStep = wasInStep;
@@ -47,12 +59,16 @@ export class Conversation {
   }
 
   restart(): void {
-    [this.#id, this.#open] = [newId(), undefined];
+    [this.#id, this.#open, this.#unanswered] = [newId(), undefined, undefined];
   }
 
   /** What was open has ended, so the next message answers nothing. */
   leave(): void {
     this.#open = undefined;
+  }
+
+  #keyOfRepeat(message: Message): string | undefined {
+    return this.#unanswered?.message === JSON.stringify(message) ? this.#unanswered.key : undefined;
   }
 }
 

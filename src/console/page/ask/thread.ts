@@ -130,7 +130,7 @@ export class Thread {
     const ending = endingIn(failure);
     const isUnanswered = failure.code === 'NO_ANSWER';
     let news: Child = failureNotice(
-      'That did not go through',
+      isUnanswered ? 'No answer came' : 'That did not go through',
       failure,
       failure.facts.outcome ? undefined : retry,
     );
@@ -239,6 +239,8 @@ function reveal(place: HTMLElement, content: Child, takesFocus: boolean): void {
   if (!place.isConnected) return;
   place.parentElement?.scrollIntoView({ block: 'nearest' });
   place.scrollIntoView({ block: 'nearest' });
+  // A long plan would push its question off the screen. One that waits for a yes is to be read from the top.
+  place.querySelector('.asking + .options + footer')?.scrollIntoView({ block: 'nearest' });
   const lead = place.querySelector<HTMLElement>('[tabindex="-1"]');
   if (takesFocus || hadFocus) lead?.focus({ preventScroll: true });
   else announce((place.firstElementChild as HTMLElement | null)?.innerText ?? '');

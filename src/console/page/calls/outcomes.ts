@@ -51,7 +51,10 @@ function inWords({ state, decidedBy, reason, explanation, steps }: Ending): Chil
     case 'EXPIRED':
       return 'Its time ran out, so it did not run.';
     case 'INTERRUPTED':
-      return [progress, 'The server stopped while it ran. It will not run again: check its effect.'];
+      return [
+        progress,
+        'It is not known whether it ran, or how far. It will not run again: check its effect.',
+      ];
   }
 }
 

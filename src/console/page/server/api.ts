@@ -3,6 +3,7 @@ import type {
   ActionInfo,
   AuditEvent,
   CallStatus,
+  DecidedCall,
   Executed,
   FinishedCall,
   Held,
@@ -25,13 +26,13 @@ export const api = {
   pending: () => request<{ pending: PendingCall[] }>('semantic/pending'),
   inbox: (cursor?: string) =>
     request<{ pending: PendingCall[]; cursor?: string }>(`semantic/inbox?${query({ cursor })}`),
-  history: () => request<{ history: FinishedCall[] }>('semantic/history'),
+  history: () => request<{ history: FinishedCall[]; decided?: DecidedCall[] }>('semantic/history'),
   audit: (filters: Filters) =>
     request<{ events: AuditEvent[]; cursor?: string }>(`semantic/audit?${query(filters)}`),
   metrics: () => request<MetricsSnapshot>('typesafe/metrics'),
   status: (pendingId: string) => request<CallStatus>(`semantic/status/${pendingId}`),
-  converse: (conversationId: string, input: Message, mayRun: boolean) =>
-    request<Reply>('semantic/converse', { conversationId, input, hold: true }, mayRun),
+  converse: (conversationId: string, input: Message, mayRun: boolean, key?: string) =>
+    request<Reply>('semantic/converse', { conversationId, input, hold: true }, mayRun, key),
   check: (action: string, fields: JsonArguments) =>
     request<Interpretation>('semantic/call', { action, arguments: fields, dryRun: true }),
   confirm: (pendingId: string) => request<Executed | Held>(`semantic/confirm/${pendingId}`, {}, true),

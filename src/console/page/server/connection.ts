@@ -55,7 +55,7 @@ class Connection {
    * A POST where there is a body. A refusal is an answer, whatever its HTTP status, and anything else that is not
    * a success throws a `Failure`. It gives up on a server that hangs, unless it `mayRun` an action.
    */
-  async request<Answer>(path: string, body?: object, mayRun = false): Promise<Answer> {
+  async request<Answer>(path: string, body?: object, mayRun = false, key?: string): Promise<Answer> {
     const token = this.#token;
     const hangUp = new AbortController();
     const exchange = async (): Promise<[Response, Envelope | null]> => {
@@ -63,6 +63,7 @@ class Connection {
         method: body ? 'POST' : 'GET',
         headers: {
           ...(token && { authorization: `Bearer ${token}` }),
+          ...(key && { 'idempotency-key': key }),
           ...(body && { 'content-type': 'application/json' }),
         },
         body: body && JSON.stringify(body),

@@ -7,7 +7,7 @@ import type * as results from '../../../dispatch/results';
 import type { StepStatus } from '../../../errors';
 
 export type { JsonArgument, JsonArguments } from '../../../actions/signature';
-export type { FinishedCall, PendingCall } from '../../../confirmation/held-call';
+export type { DecidedCall, FinishedCall, PendingCall } from '../../../confirmation/held-call';
 export type { Message, OfferedChoice } from '../../../dispatch/replies';
 export type { Judgement, RejectionCode, Thresholds } from '../../../dispatch/results';
 export type { KnownOutcome, StepStatus } from '../../../errors';

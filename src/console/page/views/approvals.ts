@@ -5,8 +5,10 @@ import { button, type Child, fill, h, type View } from '../dom.js';
 import { emptyState, failureNotice } from '../parts/notice.js';
 import { api, session } from '../server/api.js';
 import { failureOf } from '../server/connection.js';
-import type { FinishedCall, PendingCall } from '../server/shapes.js';
+import type { DecidedCall, FinishedCall, PendingCall } from '../server/shapes.js';
 import { joined, personOf, verbatim } from '../text.js';
+
+type Finished = DecidedCall & Partial<FinishedCall>;
 
 const FINISHED_SHOWN = 20;
 
@@ -66,7 +68,7 @@ export class ApprovalsView implements View {
       );
       if (!finished) return;
       this.#more.hidden = !inbox.hasMore;
-      this.#showFinished(finished.history);
+      this.#showFinished([...finished.history, ...(finished.decided ?? [])]);
       const own = pending.filter((call) => !isAbandoned(call) || this.#cards.has(call.pendingId));
       await this.#showOpen([...inbox.calls, ...own]);
     } catch (error) {
@@ -149,7 +151,7 @@ export class ApprovalsView implements View {
   }
 
   /** Rows that are there already stay, and so stay open. */
-  #showFinished(calls: readonly FinishedCall[]): void {
+  #showFinished(calls: readonly Finished[]): void {
     const latest = calls
       .filter(isWorthListing)
       .toSorted((a, b) => b.finishedAt - a.finishedAt)
@@ -176,12 +178,12 @@ function isAbandoned({ expired, approvers, agent }: PendingCall): boolean {
 }
 
 /** What a person looked at and let go, with nobody else involved, is no part of what happened. */
-function isWorthListing({ outcome, approvers, agent }: FinishedCall): boolean {
+function isWorthListing({ outcome, approvers, agent }: Finished): boolean {
   if (outcome === 'AMENDED') return false;
   return (outcome !== 'CANCELLED' && outcome !== 'EXPIRED') || approvers !== undefined || agent === true;
 }
 
-function finishedRow(call: FinishedCall): HTMLElement {
+function finishedRow(call: Finished): HTMLElement {
   const { outcome, principal, decidedBy, reason, explanation, finishedAt } = call;
   const why = reason ?? explanation;
   const line = [
