@@ -250,7 +250,10 @@ export class CallStore {
   }
 }
 
-/** A call of format 1 names no epoch, and counts as held in the first. */
+/** A call of format 1 names no epoch, and counts as held in the first unless it is older. */
 function isForgotten(call: HeldCall, epoch: Epoch | undefined): boolean {
-  return epoch !== undefined && (call.epoch === undefined ? !epoch.isFirst : call.epoch !== epoch.id);
+  if (!epoch) return false;
+  return call.epoch === undefined
+    ? !epoch.isFirst || call.createdAt < (epoch.beganAt ?? 0)
+    : call.epoch !== epoch.id;
 }

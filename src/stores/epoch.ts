@@ -18,6 +18,8 @@ export interface ServerState {
   readonly isDurable?: boolean;
   /** Its data came from its own log, and not from a snapshot or another server. */
   readonly isFromOwnLog?: boolean;
+  /** When it last started from a snapshot, which may have been behind. */
+  readonly restoredAt?: number | undefined;
   /** It lacks a write that it acknowledged to this process. */
   readonly hasLostWrites?: boolean;
 }
@@ -36,8 +38,10 @@ export async function currentEpoch(
     if (isSame && last.isDurable === isDurable && !hasLostWrites) return last;
 
     const isUnbroken = !hasLostWrites && (!last || isSame || !!(last.isDurable && isDurable && isFromOwnLog));
-    const epoch = isUnbroken && last ? last : { id: randomUUID(), isFirst: isUnbroken };
-    const note: Note = { id: epoch.id, isFirst: epoch.isFirst, identity, isDurable };
+    // Without a note, this may be a snapshot from before the first note.
+    const epoch =
+      isUnbroken && last ? last : { id: randomUUID(), isFirst: isUnbroken, beganAt: server.restoredAt };
+    const note: Note = { ...epoch, identity, isDurable };
     const next = { id: SUBJECT.id, body: wrap(note, SUBJECT, undefined), positions: {} };
     if (await documents.replace(SUBJECT.id, stored, next)) return note;
   }

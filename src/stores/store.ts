@@ -49,6 +49,8 @@ export interface Epoch {
   readonly id: string;
   /** No loss has been suspected yet. */
   readonly isFirst: boolean;
+  /** Set where the server may have lost writes before then. */
+  readonly beganAt?: number | undefined;
 }
 
 /**

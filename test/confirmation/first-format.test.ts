@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describeEach, type Repository, SHARED } from '../stores/repositories';
-import type { PostgresServer, RedisServer } from '../support/servers';
+import { type PostgresServer, type RedisServer, startRedis } from '../support/servers';
 import { AUDITED, newKey, sealedWith, until, usePayments } from './payments';
 
 const fixture = (name: string) => readFileSync(join(__dirname, '../fixtures/format-1', name), 'utf8');
@@ -67,6 +67,23 @@ describeEach(SHARED, 'what format 1 wrote', (repository, kind) => {
   });
 
   if (kind === 'redis') {
+    test('a waiting call does not run again from a snapshot that is older than the upgrade', async () => {
+      const caller = { principal: 'plain' };
+      const snapshotting = await startRedis(['--appendonly', 'no']);
+      await restorers.redis({ ...repository, server: snapshotting });
+      await snapshotting.command('SAVE');
+      const before = await open(snapshotting.properties);
+      const [{ pendingId }] = (await before.dispatcher.pending(caller)).pending;
+      await before.dispatcher.confirm(pendingId, caller);
+      await before.dispatcher.close();
+      await snapshotting.restart();
+
+      const after = await open(snapshotting.properties);
+      await expect(after.dispatcher.confirm(pendingId, caller)).rejects.toThrow(/unknown outcome/);
+      await after.dispatcher.close();
+      await snapshotting.close();
+    });
+
     test('its waiting calls do not run once the server may have forgotten them', async () => {
       const server = repository.server as RedisServer;
       const { dispatcher } = await open();

@@ -19,9 +19,13 @@ export async function stateOf(redis: Redis, appendfsync: string | undefined): Pr
   const info = await infoOf(redis, 'default');
   // Both are zero unless it has been a replica. `master_replid` would also change when a backup is taken.
   const replication = [info.master_replid2, info.total_net_repl_input_bytes].join(' ');
+  const isDurable = info.aof_enabled === '1' && ((await syncsEveryWrite(redis)) ?? appendfsync === 'always');
+  // Before Redis 7 it does not say what it loaded.
+  const isRestored = !isDurable && info.rdb_last_load_keys_loaded !== '0';
   return {
+    restoredAt: isRestored ? Date.now() - Number(info.uptime_in_seconds) * 1000 : undefined,
     identity: [info.run_id ?? info.master_replid, replication].join(' '),
-    isDurable: info.aof_enabled === '1' && ((await syncsEveryWrite(redis)) ?? appendfsync === 'always'),
+    isDurable,
     // A snapshot is restored by loading it and then turning the log on, which counts as a rewrite.
     isFromOwnLog: /^[0 ]*$/.test(replication) && !Number(info.aof_rewrites),
   };
