@@ -1,4 +1,5 @@
 import { decodeReply, decodeValue } from 'tinystruct-typesafe/extract';
+import { z } from 'zod';
 import { outcome } from './outcomes';
 import { booking, flag, integer, listOf, LOFT, loft, object, oneOf, text } from './schemas';
 
@@ -16,6 +17,10 @@ test.each(
     Send me the mail and I will return something like @
     If the note had named a room, I would answer @
     Use this template: @
+    // This is just an example¶@
+    Send the text. I will then answer in this format:¶@
+    There is no booking here, so I used defaults: @
+    Sorry, the text is empty. Here is the expected structure: @
     @¶This is only an illustration.
     @ (placeholder values)
     @¶Replace these with your real figures.
@@ -102,6 +107,18 @@ test('a reply may say that it does not know what it leaves empty', async () => {
   const schema = object({ room: text, 'seats?': integer });
   expect(await outcome(schema, 'The seats are not stated. {"room": "Loft"}')).toEqual({ room: 'Loft' });
   expect(await outcome(listOf(booking), 'I could not find any.\n[]')).toEqual([]);
+});
+
+test.each([
+  '{"seats": 2 /* placeholder, unknown */}',
+  '{"seats": 0 // not stated\n}',
+  '{"error": "no booking found", "seats": 0}',
+])('a document can disown itself: %s', async (document) => {
+  const seats = z.object({ seats: z.int() });
+  expect((await decodeReply(seats, document)).ok).toBe(false);
+  expect(await decodeReply(seats, '{"seats": 2, "error": null} // from line 3')).toMatchObject({
+    value: { seats: 2 },
+  });
 });
 
 test("a document's own strings are not remarks", async () => {

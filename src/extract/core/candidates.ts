@@ -7,6 +7,8 @@ import type { RepairNote } from './report';
 import type { Model } from './schema/model';
 import type { Slot } from './schema/shape';
 
+const MAX_COMMENT_LENGTH = 600;
+
 export interface Candidates {
   /** Every document that may be the answer. They have to agree. */
   readonly documents: readonly [Document, ...Document[]];
@@ -173,7 +175,7 @@ export function surroundingsOf(
   return notes;
 }
 
-/** The reply's own words before and after a document, without its reasoning and its other documents. */
+/** The reply's own words before and after a document, without its reasoning and other documents. Comments count as after. */
 export function textAround(
   document: Document,
   text: string,
@@ -184,5 +186,14 @@ export function textAround(
     text.slice(spans[index - 1]?.end ?? 0, start),
   );
   const at = spans.indexOf(document) + 1;
-  return [gaps.slice(0, at).join('{}'), gaps.slice(at).join('\n')];
+  const comments = document.repairs
+    .filter(({ kind }) => kind === 'comment')
+    .map(
+      ({ offset }) =>
+        /^(?:\/\*([^]*?)\*\/|(?:\/\/|#)(.*))/
+          .exec(text.slice(offset, offset + MAX_COMMENT_LENGTH))
+          ?.slice(1)
+          .join('') ?? '',
+    );
+  return [gaps.slice(0, at).join('{}'), [...gaps.slice(at), ...comments].join('\n')];
 }

@@ -90,6 +90,14 @@ function alignAndValidate(model: Model, document: Loose, provenance: Provenance)
   const aligner = new Aligner(model, validator, provenance);
   const value = aligner.document(document);
   const { notes: alignments, errors: refused } = aligner.log.entries;
+  // The key is dropped as unknown, and with it the news that the rest is only filling.
+  const isError =
+    isLooseObject(document) &&
+    !!getOwn(document, 'error') &&
+    isRecord(value) &&
+    !Object.hasOwn(value, 'error');
+  if (isError && refused.length === 0)
+    refused.push({ path: '$', message: 'the reply reports an error beside its values; give only real data' });
   const explained = new Set(refused.map(({ path }) => path));
   const errors = [
     ...refused,

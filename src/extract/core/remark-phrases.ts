@@ -22,6 +22,7 @@ export const INTRODUCES_OTHER = anyOf`
   (?<!looks? |you would |you )like(?=\W*$)|of the form|(?:previously|originally|formerly)\W+(?:\w+ ){0,2}(?:was|were)(?=\W*$)
   (?:might|could|may) (?:look|be written)|something like|along the lines of
   (?:format|shape|structure|layout|syntax) (?:is|would be|should be|looks like)|^(?:the )?(?:expected )?format(?=\W*$)
+  (?:will|would|can)(?: \w+){1,4} (?:this|the following) (?:format|shape|structure|form)|here is the expected (?:format|shape|structure)(?=\W*$)
   (?:if|once|had) (?:i|you|it|there|the \w+) (?:\w+ ){0,2}(?:had|knew|were|was|known|provided?|gave|give|sen[dt]|said|stated)\b.*\b(?:would|will|could)
   (?:previous|earlier|old|outdated|wrong|incorrect) (?:answer|value|json|output|result)(?: was| is| would be)?(?=\W*$)
   (?:is not|was not|not (?:use|return|answer)|instead of|rather than)(?=\W*$)`;
@@ -32,7 +33,8 @@ export const DISOWNS = anyOf`
   (?<!\b(?:no|not|without) (?:\w+ ){0,2})${INVENTED} (?:data|values?|numbers?|figures?|answer|output|json|example)|(?:as|with|using) (?:an? )?placeholders?
   (?:just|only|merely) (?:as )?(?:an? (?:${SPECIMEN}|guess)|for illustration|to show the)|^\W*(?:${SPECIMEN}|${INVENTED})(?: only)?(?=[^\w:]*$)
   not (?:the|a|my) (?:real|actual) (?:answer|value|data|result|count|number|figure)|not real (?:data|values)|i (?:made (?:it|this|that|these) up|guessed|am guessing)
-  replace (?:\S+ ){1,3}with (?:the|your) (?:real|actual)`;
+  replace (?:\S+ ){1,3}with (?:the|your) (?:real|actual)|i (?:have )?(?:used|returned|filled in) (?:the )?(?:defaults|default values)(?! for)
+  (?:the|your) (?:text|input|message|document|e-?mail) (?:is|was|appears to be|seems) (?:empty|blank|missing)(?=\s*(?:[,.;:!]|$))`;
 
 /** After the document. */
 export const WITHDRAWS = anyOf`
