@@ -43,6 +43,11 @@ export function describedSchema(parameter: Parameter, maxArgumentLength: number)
   return { ...shape, ...limits, ...(description && { description }) };
 }
 
+function shapeOf(parameter: Parameter): JsonSchema {
+  const { shape } = typeOf(parameter).schema(parameter, Infinity);
+  return parameter.nullable ? { anyOf: [shape, { type: 'null' }] } : shape;
+}
+
 /** Without `describe`, there are only shapes, and nothing is required. */
 function objectOf(
   parameters: readonly Parameter[],
@@ -65,7 +70,7 @@ function objectOf(
         const schema: JsonSchema =
           depth < steps.length - 1
             ? { ...newObject(), description }
-            : (describe?.(parameter) ?? typeOf(parameter).schema(parameter, Infinity).shape);
+            : (describe?.(parameter) ?? shapeOf(parameter));
         const { description: own, ...rest } = schema;
         const lines = describe
           ? [property !== name && `The argument "${name}".`, own as string].filter(Boolean)

@@ -57,6 +57,7 @@ interface ToolMessage {
 
 const CHAT_COMPLETIONS: Provider<ChatTool, Completion, ToolMessage> = {
   reply: 'the whole chat completion',
+  nullIsUnstated: true,
   define: (tools, isStrict) =>
     tools.map((tool) => ({ type: 'function', function: openAiFunction(tool, isStrict) })),
   read({ choices }) {
@@ -119,6 +120,7 @@ interface CallOutput {
 
 const RESPONSES: Provider<ResponsesTool, ModelResponse, CallOutput> = {
   reply: 'the whole response',
+  nullIsUnstated: true,
   // This API requires the flag either way.
   define: (tools, isStrict) =>
     tools.map((tool) => ({ type: 'function', strict: false, ...openAiFunction(tool, isStrict) })),

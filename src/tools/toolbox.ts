@@ -50,7 +50,7 @@ export class Toolbox {
   }
 
   /** `input` is the arguments as JSON text, or already parsed. */
-  async call({ signature, schema }: Tool, input: unknown): Promise<ToolOutcome> {
+  async call({ signature, schema }: Tool, input: unknown, nullIsUnstated = false): Promise<ToolOutcome> {
     const { name: action, parameters } = signature;
     const decoded = await decode(shapeSchema(signature), input);
     if (!decoded.ok) {
@@ -66,9 +66,10 @@ export class Toolbox {
         action,
       });
     }
-    const values = parameters.map(
-      (parameter) => [parameter.key, valueAt(decoded.value, propertyPath(parameter)) ?? undefined] as const,
-    );
+    const values = parameters.map((parameter) => {
+      const value = valueAt(decoded.value, propertyPath(parameter));
+      return [parameter.key, parameter.nullable && !nullIsUnstated ? value : (value ?? undefined)] as const;
+    });
     return outcomeOf(
       await this.dispatcher.call(action, Object.fromEntries(values), this.#caller),
       parameters,

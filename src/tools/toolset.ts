@@ -41,6 +41,8 @@ export interface Turn {
 export interface Provider<Definition, Reply, Message> {
   /** What `answer` takes, for the message to someone who passed something else. */
   readonly reply: string;
+  /** Its strict mode has no optional arguments, and sends null for one that is left out. */
+  readonly nullIsUnstated?: boolean;
   define(tools: readonly Tool[], isStrict: boolean): Definition[];
   /** Undefined where it is not a whole reply of this API. */
   read(reply: Partial<Reply>): Turn | undefined;
@@ -65,7 +67,7 @@ export function createToolset<Definition, Reply, Message>(
   const attempt = async ({ name, input }: ToolCall): Promise<ToolOutcome> => {
     try {
       const tool = await toolbox.find(name);
-      return await (tool ? toolbox.call(tool, input) : toolbox.refuseUnknown(name));
+      return await (tool ? toolbox.call(tool, input, provider.nullIsUnstated) : toolbox.refuseUnknown(name));
     } catch (error) {
       return { status: 'ERROR', ...failureOf(error) };
     }

@@ -24,14 +24,16 @@ export const json: TypeDefinition<SchemaRules> = {
       return invalid('is not JSON');
     }
   },
-  check(value) {
+  check(value, { schema }) {
     if (!isJson(value, MAX_DEPTH)) return invalid('must be plain JSON, without control characters');
     const text = JSON.stringify(value);
-    return text.length > MAX_LENGTH
-      ? invalid(`exceeds the maximum length of ${MAX_LENGTH} as JSON`)
-      : valid(JSON.parse(text) as JsonArgument);
+    if (text.length > MAX_LENGTH) return invalid(`exceeds the maximum length of ${MAX_LENGTH} as JSON`);
+    const plain = JSON.parse(text) as JsonArgument;
+    return hasUnknownKey(plain, new Place([schema]))
+      ? invalid('has a key that its schema does not declare')
+      : valid(plain);
   },
-  toValue: (value, { schema }, { timeZone }) => withDates(value, schema, timeZone),
+  toValue: (value, { schema }, { timeZone }) => withDates(value, new Place([schema]), timeZone),
   schema: ({ schema }) => ({
     shape: JSON.parse(
       JSON.stringify(schema, (key, part: unknown) => (key === WANTS_DATE ? undefined : part)),
@@ -49,24 +51,61 @@ function isJson(value: unknown, depth: number): boolean {
   return depth > 0 && Object.entries(value).every(isMember);
 }
 
-function withDates(value: unknown, schema: unknown, timeZone: string): unknown {
-  const whole = isRecord(schema) ? schema : {};
-  const branches = [whole, whole.anyOf, whole.oneOf, whole.allOf].flat().filter(isRecord);
-  const schemasAt = (pick: (branch: Record<string, unknown>) => unknown): unknown => ({
-    anyOf: branches.map(pick).flatMap((one) => (isRecord(one) ? [one, one.anyOf, one.oneOf].flat() : [])),
-  });
-  if (typeof value === 'string')
-    return (branches.some((branch) => WANTS_DATE in branch) ? toDate(value, timeZone) : undefined) ?? value;
-  if (Array.isArray(value)) {
-    const items = schemasAt((branch) => branch.items);
-    return value.map((item) => withDates(item, items, timeZone));
+/** What a schema allows at one place, with its unions opened. */
+class Place {
+  readonly branches: readonly Record<string, unknown>[];
+
+  constructor(schemas: readonly unknown[]) {
+    this.branches = schemas
+      .filter(isRecord)
+      .flatMap((one) => [one, ...new Place([one.anyOf, one.oneOf, one.allOf].flat()).branches]);
   }
-  if (!isRecord(value)) return value;
-  const members = Object.entries(value).map(([key, member]) => {
-    const own = schemasAt(({ properties, additionalProperties }) =>
-      isRecord(properties) ? properties[key] : additionalProperties,
+
+  get items(): Place {
+    return new Place(this.branches.map(({ items }) => items));
+  }
+
+  member(key: string): Place {
+    return new Place(
+      this.branches.map(
+        ({ properties, additionalProperties }) => memberOf(properties, key) ?? additionalProperties,
+      ),
     );
-    return [key, withDates(member, own, timeZone)];
-  });
-  return Object.fromEntries(members);
+  }
+
+  /** It lists its keys, this is none of them, and nothing lets others in. */
+  lacks(key: string): boolean {
+    const isOpen = this.branches.some((one) => one.additionalProperties ?? one.patternProperties ?? one.$ref);
+    const lists = this.branches.filter(({ properties }) => isRecord(properties));
+    return (
+      !isOpen && lists.length > 0 && lists.every(({ properties }) => memberOf(properties, key) === undefined)
+    );
+  }
+}
+
+function memberOf(object: unknown, key: string): unknown {
+  return isRecord(object) && Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
+/** Validators drop such a key, or pass it on unchecked. */
+function hasUnknownKey(value: unknown, place: Place): boolean {
+  if (Array.isArray(value)) return value.some((item) => hasUnknownKey(item, place.items));
+  return (
+    isRecord(value) &&
+    Object.entries(value).some(
+      ([key, member]) => place.lacks(key) || hasUnknownKey(member, place.member(key)),
+    )
+  );
+}
+
+function withDates(value: unknown, place: Place, timeZone: string): unknown {
+  if (typeof value === 'string')
+    return (
+      (place.branches.some((branch) => WANTS_DATE in branch) ? toDate(value, timeZone) : undefined) ?? value
+    );
+  if (Array.isArray(value)) return value.map((item) => withDates(item, place.items, timeZone));
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, member]) => [key, withDates(member, place.member(key), timeZone)]),
+  );
 }
