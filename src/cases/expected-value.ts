@@ -11,6 +11,8 @@ const TRUE = /^(true|yes|y|1|wahr|vrai|verdadero|verdadeiro|vero|waar)$/i;
 const FALSE = /^(false|no|n|0|falsch|faux|falso|onwaar)$/i;
 /** What a column of times adds to a day. */
 const MIDNIGHT = / 0?0:00(?::00)?$/;
+/** `Feb-27`, as Excel saves a month. */
+const MONTH_AND_YEAR = /^(\p{L}{3})-(\d\d)$/u;
 
 /** A label, from JSON or from a cell, in the form that an interpretation gives the argument. */
 export function expectedValue(label: unknown, parameter: Parameter, conventions: Conventions): JsonArgument {
@@ -32,7 +34,10 @@ export function expectedValue(label: unknown, parameter: Parameter, conventions:
   };
 
   if (parameter.many) {
-    const items = listOf(label) ?? [label];
+    const items =
+      typeof label === 'string' && !/^\[|[;|\n]/.test(label)
+        ? unwrap(itemsIn(label, parameter, conventions))
+        : (listOf(label, /[;|\n]/) ?? [label]);
     return items.map((item) => expectedValue(item, { ...parameter, many: false }, conventions));
   }
   switch (parameter.type) {
@@ -52,7 +57,7 @@ export function expectedValue(label: unknown, parameter: Parameter, conventions:
     case 'money':
     case 'date-range': {
       const value =
-        typeof label === 'object' ? label : unwrap(parseValue(parameter, textOf(label), conventions));
+        typeof label === 'object' ? label : unwrap(cellValue(textOf(label), parameter, conventions));
       return unwrap(
         typeOf(parameter).check(value, parameter, { ...conventions, maxArgumentLength: Infinity }),
       ) as JsonArgument;
@@ -67,6 +72,22 @@ export function expectedValue(label: unknown, parameter: Parameter, conventions:
   }
 }
 
+/** With nothing but commas between them, items are told apart as on the command line. */
+function itemsIn(cell: string, parameter: Parameter, conventions: Conventions): Parsed<unknown[]> {
+  const isOneDate = parameter.type === 'date' && parseDate(cell, conventions).ok;
+  return isOneDate || !/[,"]/.test(cell)
+    ? { ok: true, value: [cell] }
+    : (parseValue(parameter, cell, conventions) as Parsed<unknown[]>);
+}
+
+function cellValue(cell: string, parameter: Parameter, conventions: Conventions): Parsed<unknown> {
+  const text = cell.replace(MONTH_AND_YEAR, '$1 20$2');
+  const parsed = parseValue(parameter, text, conventions);
+  return parsed.ok || parameter.type !== 'money'
+    ? parsed
+    : parseValue(parameter, text, { ...conventions, locale: 'fr' });
+}
+
 function numberIn(cell: string, conventions: Conventions): Parsed<number> {
   const parsed = parseNumber(cell, conventions);
   // In a sentence `12,5` and `1 250` may each be two numbers, but a cell holds one, as French would write it.
@@ -74,8 +95,8 @@ function numberIn(cell: string, conventions: Conventions): Parsed<number> {
 }
 
 /** An array, or text that holds a JSON array or names between commas, semicolons or bars. */
-export function listOf(label: unknown): unknown[] | undefined {
+export function listOf(label: unknown, separator = /[,;|\n]/): unknown[] | undefined {
   if (typeof label !== 'string') return Array.isArray(label) ? label : undefined;
   if (label.startsWith('[')) return listOf(parseJson(label, label));
-  return label.split(/[,;|\n]/).flatMap((name) => name.trim() || []);
+  return label.split(separator).flatMap((name) => name.trim() || []);
 }

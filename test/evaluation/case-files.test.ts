@@ -83,6 +83,11 @@ test.each([
   ['amount', '0,125', 0.125],
   ['amount', '10\u00a0234', 10234],
   ['amount', '1\u202f250,75', 1250.75],
+  ['fee', '12,50 €', { amount: 12.5, currency: 'EUR' }],
+  ['period', 'Feb-27', { from: '2027-02-01', to: '2027-02-28' }],
+  ['parts', '1,200|1,500', [1200, 1500]],
+  ['items', '"""Mug, blue"", ""Lamp"""', ['Mug, blue', 'Lamp']],
+  ['dates', 'March 14, 2027', ['2027-03-14']],
   ['on', '3/14/2027 0:00', '2027-03-14'],
   ['on', '2027-03-14 00:00:00', '2027-03-14'],
 ])('the %s %j in a cell needs no locale', async (key, cell, value) => {
