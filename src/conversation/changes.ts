@@ -1,9 +1,9 @@
 /** What a message says about a call that is already known: an answer, a correction, or both. */
+import { isIdentifier } from '../actions/meaning';
 import type { Parameter, Problem, Signature } from '../actions/signature';
 import type { Heard } from '../dispatch/pipeline';
 import { isReadable, takesSeveral, typeOf } from '../actions/types';
 import { parseValue, problemWith } from '../actions/values';
-import { isIdentifier } from '../dispatch/check/guards/stated-call';
 import { findDates } from '../text/dates';
 import { overlaps, type Span } from '../text/span';
 import {
@@ -15,18 +15,11 @@ import {
   withoutIntroduction,
   withoutOpeners,
 } from './cues';
+import { keepingTheRest } from './dates';
 import { candidatesFor, guarded } from './mentions';
+import { isLength, isUsualLead } from './prepositions';
 import { type Draft, has, isSame, type Reader, type Values, without } from './state';
-import {
-  type Fit,
-  fitsOf,
-  isFreeText,
-  isName,
-  isProse,
-  keepingTheRest,
-  type Target,
-  valueIn,
-} from './values';
+import { type Fit, fitsOf, isFreeText, isName, isProse, type Target, valueIn } from './values';
 
 export interface Changes {
   readonly values: Values;
@@ -86,8 +79,14 @@ export function plainChanges(message: string, target: Target, reader: Reader): C
   const values = Object.fromEntries(fits.flat().map(({ parameter, value }) => [parameter.key, value]));
   if (fits.some(({ length }) => length !== 1) || Object.keys(values).length < fits.length)
     return unreadable(coreOf(message), target, reader);
-  const isPlain = isFirm(message) && !fits.flat().some(({ parameter }) => isFreeText(parameter));
-  return guarded({ ...NO_CHANGES, values, isPlain }, message, target, context);
+  const unusual = fits.flat().flatMap(({ parameter }, index) => {
+    const words = whole.length > 0 ? coreOf(message) : (parts[index] ?? '');
+    return isUsualLead(words, parameter, target.signature) ? [] : { words, parameter };
+  });
+  const isPlain =
+    isFirm(message) && unusual.length === 0 && !fits.flat().some(({ parameter }) => isFreeText(parameter));
+  const unhonoured = unusual.filter(({ parameter }) => isLength(parameter)).map(({ words }) => words);
+  return guarded({ ...NO_CHANGES, values, isPlain, unhonoured }, message, target, context);
 }
 
 /** "20 pesos" or "9pm" is an answer and no request, even where it will not do. */
@@ -95,7 +94,9 @@ function unreadable(words: string, { signature, key }: Target, reader: Reader): 
   const asked = signature.parameters.find((one) => one.key === key);
   if (!asked || !typeOf(asked).find) return NO_CHANGES;
   const mentions = [...candidatesFor(asked, words, reader.context), ...findDates(words, reader.context)];
-  return mentions.some(({ text }) => text === words) ? lastResort(words, asked, reader) : NO_CHANGES;
+  return mentions.some(({ text }) => text === words || `to ${text}` === words)
+    ? lastResort(words, asked, reader)
+    : NO_CHANGES;
 }
 
 /** Any other message. The engine reads it for this action alone, and code adds what the engine passed over. */
@@ -180,17 +181,21 @@ function foundBy(
   const isText = (name: string): boolean =>
     signature.parameters.some((one) => one.key === name && isFreeText(one));
   const message = input.slice(from);
-  // An answer leaves the call's target alone, unless it names that or corrects.
+  // Unless it corrects, an answer changes a given value only beside the one that was asked for, and the target only by name.
   const isSettled = (name: string): boolean =>
     key !== undefined &&
-    signature.parameters.some((one) => one.key === name && isIdentifier(one) && has(old, name)) &&
+    has(old, name) &&
     !corrects(message) &&
-    !contentWordsOf(name).some((word) => contentWordsOf(message).includes(word));
+    (!has(heard.draft.values, key) ||
+      (signature.parameters.some((one) => one.key === name && isIdentifier(one)) &&
+        !contentWordsOf(name).some((word) => contentWordsOf(message).includes(word))));
   const passedOver: string[] = [];
   const values = Object.entries(heard.draft.values).flatMap(([name, value]) => {
     const { text = '', start = from } = spansOf(heard, [name])[0] ?? {};
     if (text !== '' && start >= from && !isText(name) && FORBIDS.test(input.slice(from, start))) return [];
-    if (isSettled(name) && /^\d/.test(text) && start >= from && !isSame(value, old[name])) {
+    const isPartOfAWord =
+      has(old, name) && /^\d+\p{Lu}{2}/u.test(input.slice(start)) && /^\d+$/.test(text) && key !== undefined;
+    if ((isSettled(name) || isPartOfAWord) && /\d/.test(text) && start >= from && !isSame(value, old[name])) {
       passedOver.push(text);
       return [];
     }
@@ -205,7 +210,11 @@ function foundBy(
     ),
     unhonoured: [
       ...passedOver,
-      ...heard.unhonoured.flatMap(({ start, text }) => (start < from || saysNothing(text) ? [] : text)),
+      ...heard.unhonoured.flatMap(({ start, text }) =>
+        start < from || saysNothing(text) || values.some(([, value]) => [value].flat().includes(text))
+          ? []
+          : text,
+      ),
     ],
   };
 }

@@ -142,6 +142,9 @@ export class Conversations {
     // An action may take long, and the conversation need not wait for it.
     if (assessment.decision === 'EXECUTE') await turn.end();
     const result = held ?? (await exits.settle(assessment));
+    // "It" would now mean what was refused, and must not reach past that.
+    if (result.status === 'REJECTED' && Object.keys(result.arguments ?? {}).length > 0)
+      turn.leaves = { ...turn.leaves, earlier: [] };
     if (table && result.status === 'EXECUTED') await this.#remember(address, table, result);
     if (!table || result.status !== 'NEEDS_CONFIRMATION') return result;
 

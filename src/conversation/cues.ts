@@ -1,5 +1,5 @@
 /** The English that steers a conversation. A cue that is missed costs a question, and never causes a run. */
-import { wordsOf } from '../dispatch/check/guards/stated-call';
+import { wordsOf } from '../actions/meaning';
 
 const GAP = String.raw`[\s,.;:!…—–-]`;
 const pattern = (source: string): RegExp => new RegExp(source.replaceAll("'", "['’]?"), 'iu');
@@ -38,7 +38,7 @@ const CORRECTS = pattern(
 const REPEATS = pattern(
   String.raw`^(?:(?:(?:do|and) )?(?:the )?same(?: thing| again| goes)?|ditto|likewise|(?:do (?:it|that) )?again|do (?:it|that)(?= for)|repeat (?:it|that)|one more|another(?: one)?(?= for|$))(?:,? but)?(?:[\s,:]+|[.!]*$)`,
 );
-const A_MOMENT = '(?:an?|one|1|two|2) (?:sec|second|mo|moment|tick|min|minute)s?';
+const A_MOMENT = '(?:(?:an?|one) min(?:ute)?|(?:an?|one|1|two|2) (?:sec|second|mo|moment|tick)s?)';
 const STALLS = pattern(
   String.raw`^(?:(?:(?:${PAUSE}|ok|okay|just|give me|gimme)${GAP}+)+${A_MOMENT}|(?:a|one|1) (?:sec|mo|moment|tick)|(?:a|one) second|a minute)(?:,? please)?[.!…]*$`,
 );

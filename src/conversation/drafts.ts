@@ -6,7 +6,9 @@ import { purposeOf } from '../dispatch/check/guards/stated-call';
 import { MULTIPLE_REQUESTS } from '../dispatch/refusals';
 import { speltConstants } from '../engines/spelt-constants';
 import { amended, NO_CHANGES, spansOf } from './changes';
+import { contentWordsOf } from './cues';
 import { type Draft, differences, has, type Reader, signatureOf } from './state';
+import { vocabularyOf } from './verbs';
 
 /** A runner-up below this is not worth offering. */
 const PLAUSIBLE = 0.02;
@@ -93,4 +95,19 @@ export function asOneList([first, ...others]: readonly Draft[], reader: Reader):
 /** It asks for at least one action. */
 export function isRequest(heard: Heard): heard is Heard & { readonly signature: Signature } {
   return heard.signature !== undefined && (!heard.veto || heard.veto === MULTIPLE_REQUESTS);
+}
+
+/** The engine is unsure, and the words have nothing in common with the action's own. */
+export function isGuess(words: string, heard: Heard & { signature: Signature }, reader: Reader): boolean {
+  const { signature, judgements } = heard;
+  const minimum = reader.minimumFor(signature.name);
+  const own = new Set([
+    ...vocabularyOf(signature),
+    ...signature.examples.flatMap((example) => contentWordsOf(example.replace(/ [\p{Lu}\d]\S*/gu, ''))),
+  ]);
+  const values = spansOf(heard).flatMap(({ text }) => contentWordsOf(text));
+  return (
+    judgements.some(({ kind, probability }) => kind !== 'argument' && probability < minimum) &&
+    !contentWordsOf(words).some((word) => own.has(word) && !values.includes(word))
+  );
 }

@@ -1,11 +1,11 @@
 /** A message about the request on the table that is no yes, no or choice. One that fits nothing gets the question again. */
 import type { Signature } from '../actions/signature';
-import { takesSeveral } from '../actions/types';
-import { isIdentifier, isLookup } from '../dispatch/check/guards/stated-call';
+import { isLookup } from '../dispatch/check/guards/stated-call';
 import type { Heard } from '../dispatch/pipeline';
-import { amended, type Changes, isEmpty, NO_CHANGES, plainChanges, readChanges, spansOf } from './changes';
+import { change, type FollowUp, isComplete, plainAnswer, wantsProse } from './answers';
+import { amended, isEmpty, plainChanges, readChanges, spansOf } from './changes';
 import * as cues from './cues';
-import { asOneList, isRequest, unread } from './drafts';
+import { asOneList, isGuess, isRequest, unread } from './drafts';
 import { amend, present } from './questions';
 import { asEarlier } from './references';
 import { begin, draftsIn, repeat } from './requests';
@@ -14,28 +14,17 @@ import {
   differences,
   type Draft,
   draftAsked,
-  type Earlier,
   has,
   isSame,
   type Move,
-  parameterAsked,
   type Reader,
   signatureOf,
   type Table,
 } from './state';
-import { isFreeText, isProse, valueIn } from './values';
 import { hasActionVerb, vocabularyOf } from './verbs';
-
-interface FollowUp {
-  readonly text: string;
-  readonly table: Table;
-  readonly earlier: readonly Earlier[];
-  readonly reader: Reader;
-}
 
 /** "That can wait. Unlock Tomas". */
 const AFTER_AN_ASIDE = /^(?<aside>[^\d]+?)(?:[.,;:]| [-–—]) (?<request>.+)$/s;
-const LEAVES_OUT = /^(?:not|skip|drop|remove|leave out|except|without) (?<words>.+)$/i;
 const THEN_MORE = /^(?<value>.+?)(?:,? and(?: then| also)?|, (?:then|also)) (?<request>.+)$/is;
 
 export async function followUp(turn: FollowUp): Promise<Move> {
@@ -43,9 +32,7 @@ export async function followUp(turn: FollowUp): Promise<Move> {
   if (!signature) return rephrasing(turn);
   return (
     (await moreOfTheSame(turn, signature)) ??
-    (await withoutAStep(turn)) ??
-    (await plainValue(turn)) ??
-    (await severalValues(turn, signature)) ??
+    (await plainAnswer(turn, signature)) ??
     (await valueAndMore(turn, signature)) ??
     inOtherWords(turn, signature)
   );
@@ -66,58 +53,6 @@ async function moreOfTheSame(turn: FollowUp, { name }: Signature): Promise<Move 
   if (!isComplete(table) || (!cues.adds(text) && cues.afterRepeating(text) === undefined)) return undefined;
   const more = await repeat(text, { action: name, values: draftAsked(table).values }, reader);
   return more && (table.awaitsOthers ? present(more, reader) : extend(table, more, reader));
-}
-
-/** "15 euros", or "no, make it Tuesday". In a complete plan it must fit one step alone. */
-async function plainValue({ text, table, reader }: FollowUp): Promise<Move | undefined> {
-  const core = cues.coreOf(text);
-  if (core.includes(' ') && hasActionVerb(core, reader)) return undefined;
-  const [fit, other] = table.drafts.flatMap((draft, step) => {
-    const signature = signatureOf(draft, reader);
-    if (!signature || (step !== table.step && !isComplete(table))) return [];
-    const changes = plainChanges(
-      text,
-      { signature, values: draft.values, key: table.key, words: draft.words },
-      reader,
-    );
-    return isEmpty(changes) ? [] : { step, changes };
-  });
-  return other ? ASK_AGAIN : fit && change(table, fit.step, fit.changes, reader);
-}
-
-/** "Not 5002" takes its step out of a plan. */
-async function withoutAStep({ text, table, reader }: FollowUp): Promise<Move | undefined> {
-  const words = LEAVES_OUT.exec(cues.coreOf(text))?.groups?.words;
-  if (!words || table.drafts.length < 2) return undefined;
-  const kept = table.drafts.filter(
-    (draft) =>
-      !signatureOf(draft, reader)?.parameters.some((one) =>
-        isSame(valueIn(words, one, undefined, reader.context), draft.values[one.key]),
-      ),
-  );
-  return kept.length === table.drafts.length - 1
-    ? amend(
-        kept.map((draft) => amended(draft, NO_CHANGES)),
-        reader,
-      )
-    : undefined;
-}
-
-/** "41 and 42", to a question for one ticket, is a step for each. */
-async function severalValues(
-  { text, table, reader }: FollowUp,
-  signature: Signature,
-): Promise<Move | undefined> {
-  const [draft, asked] = [draftAsked(table), parameterAsked(table, reader)];
-  const items = cues.coreOf(text).split(/,? and |, /i);
-  if (!asked || !isIdentifier(asked) || isFreeText(asked) || takesSeveral(asked) || items.length < 2)
-    return undefined;
-  const each = items.map((item) =>
-    plainChanges(item, { signature, values: draft.values, key: asked.key }, reader),
-  );
-  if (!each.every(({ values }) => has(values, asked.key))) return undefined;
-  const steps = each.map((changes) => amended(draft, { ...changes, isPlain: false }));
-  return amend(table.drafts.toSpliced(table.step, 1, ...steps), reader);
 }
 
 /** "30 minutes, and clean room 102" is a value and a further step. */
@@ -162,7 +97,11 @@ async function inOtherWords(turn: FollowUp, signature: Signature): Promise<Move>
   const { values } = draftAsked(table);
   const changes = await readChanges(text, { signature, values, key: table.key }, reader);
   const isNew = Object.entries(changes.values).some(([key, value]) => !isSame(value, values[key]));
-  const isOtherAction = isRequest(heard) && heard.signature !== signature;
+  const isOtherAction =
+    isRequest(heard) &&
+    heard.signature !== signature &&
+    words.includes(' ') &&
+    !isGuess(words, heard, reader);
   if (isNew || (changes.problems.length > 0 && !isOtherAction))
     return change(table, table.step, changes, reader);
   return isOtherAction ? another(turn, words) : ASK_AGAIN;
@@ -222,20 +161,4 @@ async function requestsIn(words: string, { table, earlier, reader }: FollowUp): 
 function extend({ drafts }: Table, more: readonly Draft[], reader: Reader): Promise<Move> {
   const list = asOneList([...drafts.slice(-1), ...more], reader);
   return amend(list ? drafts.with(-1, list) : [...drafts, ...more], reader);
-}
-
-function change(table: Table, step: number, changes: Changes, reader: Reader): Promise<Move> {
-  const { drafts } = table;
-  if (changes.tie) return amend(drafts, reader, { step, fits: changes.tie });
-  const isPlain = changes.isPlain && !isComplete(table);
-  return amend(drafts.with(step, amended(drafts[step] as Draft, { ...changes, isPlain })), reader);
-}
-
-function isComplete({ expects }: Table): boolean {
-  return expects === 'yes-no';
-}
-
-function wantsProse({ table, reader }: FollowUp): boolean {
-  const asked = parameterAsked(table, reader);
-  return asked !== undefined && isProse(asked);
 }

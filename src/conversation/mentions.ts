@@ -1,9 +1,10 @@
 /** Where a message names a value, and whether the words around it mean something else. */
+import { meaningOf } from '../actions/meaning';
 import type { Parameter } from '../actions/signature';
 import { takesConstants, takesSeveral, typeOf } from '../actions/types';
 import type { ValueContext } from '../config/settings';
 import { detachedWords, guardArguments } from '../dispatch/check/guards';
-import { meaningOf, placesOf } from '../dispatch/check/guards/stated-call';
+import { placesOf } from '../dispatch/check/guards/stated-call';
 import type { ArgumentReading } from '../engines/engine';
 import { speltConstants } from '../engines/spelt-constants';
 import { findDates } from '../text/dates';
@@ -11,11 +12,13 @@ import { matchesOf, type Span } from '../text/span';
 import { words } from '../text/words';
 import type { Changes } from './changes';
 import { withoutOpeners } from './cues';
+import { keepsAnEnd } from './dates';
 import { has, isSame, type Values, without } from './state';
-import { isFreeText, keepsAnEnd, type Target, valueIn } from './values';
+import { isFreeText, type Target, valueIn } from './values';
 
-/** Capitalised words, other than at the start of a sentence. */
-const PROPER_NAME = /(?<=(?:\p{Ll}|,) )(?!I\b)\p{Lu}[\p{L}\p{N}'’-]*(?: \p{Lu}[\p{L}\p{N}'’-]*)*/gu;
+/** Capitalised words, other than at the start of a sentence, unless they are all of it. */
+const PROPER_NAME =
+  /(?<=: )\p{Lu}\S*(?: \p{Lu}\S*)+$|(?<=(?:\p{Ll}|,) )(?!I\b)\p{Lu}[\p{L}\p{N}'’-]*(?: \p{Lu}[\p{L}\p{N}'’-]*)*/gu;
 
 export function candidatesFor(parameter: Parameter, text: string, context: ValueContext): Span[] {
   if (takesConstants(parameter))

@@ -10,6 +10,7 @@ import { findNumbers } from '../text/numbers';
 import { quantityAt } from '../text/quantities';
 import { quotedSpans } from '../text/quotes';
 import { matchesOf, overlaps, type Span, spanOf } from '../text/span';
+import { looksLikeId } from '../text/words';
 import { contentWordsOf, withoutCourtesies } from './cues';
 import { vocabularyOf } from './verbs';
 
@@ -19,8 +20,8 @@ const JOINT = new RegExp(
   'giu',
 );
 const BRACKETED = /\([^()]*\)|\[[^[\]]*\]|\{[^{}]*\}/g;
-/** Capitalised words in a row are one name. */
-const WORD = /\p{Lu}[\p{L}-]*(?: \p{Lu}[\p{L}-]*)+|(?<!['’])[\p{L}\p{N}](?:[^\s'’,]*[\p{L}\p{N}])?/gu;
+/** Capitalised words in a row are one name, and so is a town with its postcode. */
+const WORD = /\p{Lu}[\p{L}-]*(?: \d*\p{Lu}[\p{L}\d-]*)+|(?<!['’])[\p{L}\p{N}](?:[^\s'’,]*[\p{L}\p{N}])?/gu;
 
 /** The words between two joints. */
 export interface Part extends Span {
@@ -54,7 +55,7 @@ export interface Conjunct {
 
 /**
  * "Assign 41 and 42 to Maria" is "assign 41 to Maria" and "assign 42 to Maria". A part that mirrors some words of
- * the first takes their place, and what follows the last such part is said of them all.
+ * the first takes their place, and what follows such a part is said of those before it too.
  */
 export function spellOut(
   text: string,
@@ -77,16 +78,16 @@ export function spellOut(
   const last = mirrors.at(-1);
   if (!last || mirrors.length < others.length) return [];
 
-  const shared = last.reachesEnd ? last.words.slice(last.length) : '';
-  const conjuncts = mirrors.map((mirror) => {
-    const { words, start, end, length, isWhole } = mirror;
-    const own = mirror === last && shared ? words.slice(0, length) : words;
+  const tails = mirrors.map(({ words, length, reachesEnd }) => (reachesEnd ? words.slice(length) : ''));
+  const tailFrom = (index: number): string => tails.slice(index).find(Boolean) ?? '';
+  const conjuncts = mirrors.map(({ words, start, end, length, isWhole }, index) => {
+    const own = tails[index] ? words.slice(0, length) : words;
     return {
       own,
-      sentence: joinHead(first.slice(0, start), own) + (isWhole ? first.slice(end) : '') + shared,
+      sentence: joinHead(first.slice(0, start), own) + (isWhole ? first.slice(end) : '') + tailFrom(index),
     };
   });
-  return [{ own: first.slice(last.start, last.end), sentence: first + shared }, ...conjuncts];
+  return [{ own: first.slice(last.start, last.end), sentence: first + tailFrom(0) }, ...conjuncts];
 }
 
 /** Without saying twice what both have, as in "close ticket" and "ticket 42". */
@@ -161,6 +162,9 @@ function mirrorOf(first: readonly Unit[], other: readonly Unit[]): Mirror | unde
       start === 0 ||
       (theirs.kind === 'text' && other[count]?.kind === 'text')
     )
+      return [];
+    // In "credit £20 on INV-1 and 2042", the number is no second amount.
+    if (count === 1 && own.kind === 'number' && first.slice(from + 1).some(({ text }) => looksLikeId(text)))
       return [];
     const score = count + Number(isCapital(own) === isCapital(theirs)) / 2;
     return {

@@ -8,12 +8,12 @@ import { MAX_STEPS } from '../dispatch/plans';
 import { speltConstants } from '../engines/spelt-constants';
 import { overlaps } from '../text/span';
 import { amended, NO_CHANGES, spansOf } from './changes';
-import { contentWordsOf, saysNothing, withoutCourtesies } from './cues';
-import { asOneList, draftOf, isRequest, unread } from './drafts';
+import { saysNothing, withoutCourtesies } from './cues';
+import { asOneList, draftOf, isGuess, isRequest, unread } from './drafts';
 import { type Part, partsOf, spellOut } from './parts';
-import { asEarlier, withReferences } from './references';
+import { asEarlier, forEachMeant } from './references';
 import { differences, type Draft, type Earlier, has, type Reader, signatureOf } from './state';
-import { isCommand, vocabularyOf } from './verbs';
+import { isCommand } from './verbs';
 
 /** Each part costs a reading. */
 const MAX_PARTS = 3 * MAX_STEPS;
@@ -52,7 +52,7 @@ export async function stepsIn(
     for (const step of alike ?? [stepOf(words, clause, heard, reader)]) {
       const last = steps.at(-1);
       if (last && !alike && restates(step, last, clause, reader)) steps.splice(-1, 1, joined(last, step));
-      else steps.push(withReferences(step, steps.length > 0 ? asEarlier(steps) : earlier, reader));
+      else steps.push(...forEachMeant(step, steps.length > 0 ? asEarlier(steps) : earlier, reader));
     }
   }
   const read = steps.filter(({ action, rivals }) => action ?? rivals).length;
@@ -126,18 +126,6 @@ function stepOf(words: string, clause: Clause, heard: Heard, reader: Reader): Dr
   );
 }
 
-/** The engine is unsure, and the words have nothing in common with the action's own. */
-function isGuess(words: string, heard: Heard & { signature: Signature }, reader: Reader): boolean {
-  const { signature, judgements } = heard;
-  const minimum = reader.minimumFor(signature.name);
-  const own = new Set([...vocabularyOf(signature), ...signature.examples.flatMap(contentWordsOf)]);
-  const values = spansOf(heard).flatMap(({ text }) => contentWordsOf(text));
-  return (
-    judgements.some(({ kind, probability }) => kind !== 'argument' && probability < minimum) &&
-    !contentWordsOf(words).some((word) => own.has(word) && !values.includes(word))
-  );
-}
-
 /** One verb for several calls, or for one call with a list. */
 async function parallelSteps(
   text: string,
@@ -205,11 +193,13 @@ function withoutLeaning(step: Draft, own: Stated, all: readonly Stated[], { para
   const problems = parameters
     .filter((one) =>
       all.some(
-        ({ [one.key]: other }) =>
-          other && own[one.key] && typeOf(one).leansOn?.(own[one.key] ?? '', other, one),
+        ({ [one.key]: other }, index) =>
+          other &&
+          own[one.key] &&
+          typeOf(one).leansOn?.(own[one.key] ?? '', other, one, all.indexOf(own) < index),
       ),
     )
-    .map(({ key }) => problemWith(key, 'lacks a unit or a part of a date that another step has'));
+    .map(({ key }) => problemWith(key, 'lacks a unit, a prefix or a part of a date that another step has'));
   return problems.length > 0 ? amended(step, { ...NO_CHANGES, problems }) : step;
 }
 

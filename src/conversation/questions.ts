@@ -1,10 +1,10 @@
 /** What to do with the drafts: ask about the first thing that is open, or else hand them to the dispatcher. */
+import { wordsOf } from '../actions/meaning';
 import { type Approvers, describeApprovers } from '../actions/approval';
 import { pickOf } from '../actions/lookup';
 import { meaningOf } from '../actions/shown';
 import type { Parameter, Signature } from '../actions/signature';
 import { takesSeveral } from '../actions/types';
-import { wordsOf } from '../dispatch/check/guards/stated-call';
 import { pack, unpack } from '../stores/packed';
 import type { Accepted, Assessment } from '../dispatch/pipeline';
 import { MAX_STEPS, planOf } from '../dispatch/plans';

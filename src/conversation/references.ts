@@ -1,11 +1,22 @@
 /** "Escalate it": a value from an earlier call or its result. A call that has one is always shown first. */
+import { isIdentifier, meaningOf } from '../actions/meaning';
 import { isRecord } from '../actions/schemas/json-schema';
 import type { JsonArgument, JsonArguments, Parameter, Signature } from '../actions/signature';
 import { takesSeveral, typeOf } from '../actions/types';
-import { isIdentifier, meaningOf } from '../dispatch/check/guards/stated-call';
 import type { Executed } from '../dispatch/results';
 import { contentWordsOf } from './cues';
-import { type Draft, type Earlier, has, isSame, type Reader, signatureOf, textOf, without } from './state';
+import { asOneList } from './drafts';
+import {
+  differences,
+  type Draft,
+  type Earlier,
+  has,
+  isSame,
+  type Reader,
+  signatureOf,
+  textOf,
+  without,
+} from './state';
 import { isFreeText, isProse } from './values';
 
 const PRONOUN = 'it|its|him|his|her|hers|them|their|theirs|he|she|they|there';
@@ -17,6 +28,9 @@ const REFERS = new RegExp(
   String.raw`\b(?:${PRONOUN}|that|this|those|these|same|the)\b|^(?:now|then|and|also)\b`,
   'i',
 );
+const PLURAL = /\b(?:them|their|those|these|both)\b/i;
+/** These point past the latest call, and nothing says how far. */
+const FURTHER_BACK = /\b(?:the|that) (?:first|second|third|other|previous|earlier|former)\b/i;
 const PERSONAL = /\b(?:him|his|her|hers|he|she)\b/i;
 const PERSON =
   /\b(?:user\w*|person|people|who\w*|employee|customer|member|owner|assignee|agent|recipient|staff|colleague|client|contact|patient|guest|account)\b/;
@@ -34,13 +48,45 @@ export function withRun(earlier: readonly Earlier[], drafts: readonly Draft[], r
     action,
     values,
     result: fieldsOf((ran?.steps?.[index] ?? ran)?.result),
+    ...(drafts[index - 1]?.action === action && { joinsPrevious: true }),
   }));
-  return [...latest.toReversed(), ...earlier].slice(0, REMEMBERED_CALLS);
+  return [...latest.toReversed(), ...earlier].slice(0, Math.max(REMEMBERED_CALLS, latest.length));
 }
 
-/** The last of these drafts, as something to refer to although it has not run. */
+/** The last of these drafts and those that go with it, as something to refer to although they have not run. */
 export function asEarlier(drafts: readonly Draft[]): Earlier[] {
-  return drafts.flatMap(({ action, values }) => (action ? { action, values, result: {} } : [])).slice(-1);
+  return latestGroupOf(
+    withRun(
+      [],
+      drafts.filter(({ action }) => action),
+    ),
+  );
+}
+
+function latestGroupOf(earlier: readonly Earlier[]): Earlier[] {
+  return earlier.slice(0, earlier.findIndex(({ joinsPrevious }) => !joinsPrevious) + 1 || undefined);
+}
+
+/** "Assign them to Omar" is a call for each of the things that were last spoken of, or one call with a list of them. */
+export function forEachMeant(draft: Draft, earlier: readonly Earlier[], reader: Reader): Draft[] {
+  const each = (PLURAL.test(draft.words) ? latestGroupOf(earlier).toReversed() : [])
+    .flatMap(itemsOf)
+    .map((call) => withReferences(draft, [call], reader));
+  const areDistinct =
+    each.length > 1 &&
+    each.slice(1).every(({ values }, index) => differences(values, each[index]?.values ?? {}).length > 0);
+  if (!areDistinct) return [withReferences(draft, earlier, reader)];
+  const list = asOneList(each, reader);
+  return list ? [list] : each;
+}
+
+/** A call with one list, as a call for each item. */
+function itemsOf(call: Earlier): Earlier[] {
+  const [[key, items] = [], other] = Object.entries(call.values).filter(
+    ([, value]) => Array.isArray(value) && value.length > 1,
+  );
+  if (key === undefined || other) return [call];
+  return (items as unknown[]).map((item) => ({ ...call, values: { ...call.values, [key]: item } }));
 }
 
 /** A result's short fields, with those of an object or of a list's only row. A longer list names no one thing. */
@@ -73,7 +119,7 @@ export function withReferences(draft: Draft, earlier: readonly Earlier[], reader
   const wanted = signature.parameters.filter(
     (one) => pronouns.includes(one) || (!one.optional && !has(values, one.key) && refers),
   );
-  const referents = wanted
+  const referents = (FURTHER_BACK.test(draft.words) ? [] : wanted)
     .flatMap(
       (parameter) =>
         earlier.flatMap((call) => referent(parameter, signature, call, draft, reader) ?? [])[0] ?? [],

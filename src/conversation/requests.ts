@@ -11,7 +11,7 @@ import { draftOf, isRequest, unread } from './drafts';
 import { orderIn } from './order';
 import { stepsIn } from './plans';
 import { present, refuse, shown } from './questions';
-import { asEarlier, withReferences } from './references';
+import { asEarlier, forEachMeant, withReferences } from './references';
 import { type Draft, type Earlier, type Move, type Reader, signatureOf } from './state';
 import { hasActionVerb, isCommand } from './verbs';
 
@@ -92,7 +92,7 @@ export async function draftsIn(
   const steps =
     (await orderedSteps(text, heard, earlier, reader)) ?? (await stepsIn(text, heard, earlier, reader));
   if (steps) return steps;
-  if (!heard.veto) return [withReferences(draftOf(text, heard, reader), earlier, reader)];
+  if (!heard.veto) return forEachMeant(draftOf(text, heard, reader), earlier, reader);
 
   // The "also" of "also reset his password" joins it to an earlier turn, and makes it no second request.
   const rest = cues.withoutAdding(text);

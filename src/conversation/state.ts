@@ -67,6 +67,8 @@ export interface Earlier {
   readonly values: Values;
   /** The short, plain fields of what it returned. */
   readonly result: JsonArguments;
+  /** It was asked for together with the call before it, to the same action, so "them" means both. */
+  readonly joinsPrevious?: boolean;
 }
 
 export interface OnTheTable extends Table {

@@ -1,17 +1,18 @@
 /** A message that is nothing but a value, such as "15 euros" or "no, make it Tuesday". Code alone reads it. */
+import { isIdentifier, meaningOf, wordsOf } from '../actions/meaning';
 import type { Parameter, Signature } from '../actions/signature';
 import { takesConstants, takesSeveral, typeOf } from '../actions/types';
 import { parseValue } from '../actions/values';
 import type { ValueContext } from '../config/settings';
-import { isIdentifier, meaningOf, wordsOf } from '../dispatch/check/guards/stated-call';
 import { speltConstants } from '../engines/spelt-constants';
-import { DAY_MS, instantOf, isoDay, startOfDay, wallTimeOf } from '../text/calendar';
 import type { DayRange } from '../text/date-ranges';
-import { toDate } from '../text/dates';
 import { unitsOfQuantity } from '../text/quantities';
 import { quotedSpans } from '../text/quotes';
 import { unitCountedBy } from '../text/units';
+import { looksLikeId } from '../text/words';
 import { contentWordsOf, coreOf, corrects, isPlainNo, isPlainYes, saysNothing } from './cues';
+import { keepingTheRest, keepsAnEnd, withNewEnd } from './dates';
+import { isLength, leadOf, sideOf } from './prepositions';
 import { has, isSame, textOf, type Values } from './state';
 
 /** One argument that the words could be the value of. */
@@ -52,10 +53,6 @@ const LABELLED = [
 ];
 const PROSE =
   /\b(?:title|subject|message|text|notes?|reason|comment|body|description|summary|query|content|question|details?|memo|problem)\b/;
-const CLOCK_TIME = /^(?:\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\.?|\d{1,2}:\d\d|noon|midday)$/i;
-const ONE_END =
-  /^(?:(?<start>from|starting(?: on| from)?)|until|till?|to|through|ending(?: on)?) (?<day>(?:(?! (?:to|until|till?|through|onwards?|on)\b|[-–](?!\d\d(?:-|$))).)+)$/i;
-const DAY_OF_A_MONTH = /^(?:the )?(\d\d?)(?:st|nd|rd|th)$/i;
 const SHAPES = [
   /^\S+@\S+$/,
   /^\S*\d\S*$/,
@@ -152,13 +149,21 @@ function groupsIn(words: string, patterns: readonly RegExp[]): Partial<Record<st
 }
 
 /** How much speaks for an argument. Zero rules it out. */
-function scoreOf({ parameter, value }: Fit, words: string, { signature, values, key }: Target): number {
+function scoreOf(
+  { parameter, value }: Fit,
+  words: string,
+  { signature, values, key, mayCorrect }: Target,
+): number {
   const isAsked = parameter.key === key;
   const old = has(values, parameter.key) ? values[parameter.key] : undefined;
   const isNamed = words.replace(LINK, '') !== withoutLabel(words, parameter);
+  const side = sideOf(parameter, signature);
+  const lead = leadOf(words);
+  if (side && /^(?:from|to)$/.test(lead) && lead !== side) return 0;
   if (isFreeText(parameter)) {
     // Any words fit free text, so only their likeness to the old value speaks for it.
-    const alike = isProse(parameter) || key ? 0 : likeness(textOf(value), textOf(old));
+    const mayChange = key === undefined || (mayCorrect && looksLikeId(textOf(value)));
+    const alike = mayChange && !isProse(parameter) ? likeness(textOf(value), textOf(old)) : 0;
     return alike && alike + 2 * Number(isNamed);
   }
   const isUnsettled = old === undefined ? !parameter.optional : key === undefined;
@@ -166,7 +171,10 @@ function scoreOf({ parameter, value }: Fit, words: string, { signature, values, 
   if (isTextAsked && typeof value === 'number' && !isNamed && !isUnsettled) return 0;
   // People correct an amount more often than an id, and an id by one of its own length.
   const isLikely = !isIdentifier(parameter) || isAsLong(value, old);
-  return 2 + 8 * Number(isNamed) + 4 * Number(isAsked) + 2 * Number(isUnsettled) + Number(isLikely);
+  const isLedIn = lead === side || (lead === 'for' && isUnsettled && isLength(parameter));
+  return (
+    2 + 8 * Number(isNamed || isLedIn) + 4 * Number(isAsked) + 2 * Number(isUnsettled) + Number(isLikely)
+  );
 }
 
 function isAsLong(value: unknown, old: unknown): boolean {
@@ -177,6 +185,8 @@ function isAsLong(value: unknown, old: unknown): boolean {
 function likeness(text: string, old: string): number {
   const shapeOf = (words: string): number => SHAPES.findIndex((shape) => shape.test(words));
   if (!isName(text) || shapeOf(text) < 0 || shapeOf(text) !== shapeOf(old)) return 0;
+  if (/^[\d.]+$/.test(text) && /\p{L}/u.test(old) && !new RegExp(String.raw`\D\d{${text.length}}$`).test(old))
+    return 0;
   return (/\d/.test(text) ? 5 : 1) + Number(text.includes('-') === old.includes('-')) / 2;
 }
 
@@ -194,7 +204,9 @@ export function valueIn(words: string, parameter: Parameter, old: unknown, conte
   const bare = withoutLabel(words, parameter);
   const attempts = isFreeText(parameter)
     ? [isProse(parameter) ? words : bare]
-    : [words, bare, bare.replace(/^#/, '')];
+    : parameter.type === 'date-range' && /^(?:from|to) /i.test(words)
+      ? [words]
+      : [words, bare, bare.replace(/^#/, '')];
   // `#5002` measures nothing, and `20%` names nothing.
   if (bare.startsWith('#') && (parameter.type === 'money' || unitCountedBy(parameter))) return undefined;
   if (type.find && isIdentifier(parameter) && unitsOfQuantity(bare).length > 0) return undefined;
@@ -205,31 +217,12 @@ export function valueIn(words: string, parameter: Parameter, old: unknown, conte
     const parsed = takesConstants(parameter)
       ? { ok: true, value: constantsIn(items, parameter) }
       : parseValue(currency ? { ...parameter, currency } : parameter, items, context);
-    // A value that is out of range is still this argument's, and its check will say why.
-    const lenient = { ...parameter, min: undefined, max: undefined };
+    // A value that is out of range is still this argument's, and its check will say why. One of another format is not.
+    const lenient = { ...parameter, min: undefined, max: undefined, schema: undefined };
     if (parsed.ok && type.check(parsed.value, lenient, context).ok)
       return parameter.type === 'date' ? keepingTheRest(parsed.value, text, old, context) : parsed.value;
   }
   return undefined;
-}
-
-/** "From 4 April" and "until 8 April" move one end of a period that has both. */
-export function keepsAnEnd({ type }: Parameter, words: string, old: unknown): boolean {
-  const { from, to } = Object(old) as DayRange;
-  return type === 'date-range' && !!from && !!to && ONE_END.test(words);
-}
-
-function withNewEnd(
-  words: string,
-  parameter: Parameter,
-  old: DayRange,
-  context: ValueContext,
-): DayRange | undefined {
-  const { start, day = '' } = ONE_END.exec(words)?.groups ?? {};
-  const parsed = parseValue(parameter, day, context);
-  if (!parsed.ok) return undefined;
-  const { from, to } = parsed.value as DayRange;
-  return start ? { ...old, from } : { ...old, to };
 }
 
 function constantsIn(text: string, parameter: Parameter): string | (string | undefined)[] | undefined {
@@ -242,31 +235,6 @@ function constantsIn(text: string, parameter: Parameter): string | (string | und
     return spelt.find(({ name }) => name === words)?.name ?? (rival ? undefined : only?.name);
   };
   return takesSeveral(parameter) ? text.split(/, */).map(nameOf) : nameOf(text);
-}
-
-/** A new day keeps the old month if it names none, and the old time of day. A new time keeps the old day. */
-export function keepingTheRest(
-  date: unknown,
-  words: string,
-  old: unknown,
-  { timeZone, now }: ValueContext,
-): unknown {
-  const wallTime = (json: unknown): number | undefined => {
-    const moment = typeof json === 'string' ? toDate(json, timeZone) : undefined;
-    return moment && wallTimeOf(moment, timeZone);
-  };
-  const day = DAY_OF_A_MONTH.exec(words.replace(LINK, ''))?.[1];
-  const previous = wallTime(old);
-  const inOldMonth =
-    day && previous !== undefined && `${isoDay(previous).slice(0, 8)}${day.padStart(2, '0')}`;
-  if (inOldMonth && inOldMonth >= isoDay(wallTimeOf(now, timeZone)) && wallTime(inOldMonth) !== undefined)
-    date = inOldMonth;
-  const next = wallTime(date);
-  if (next === undefined || previous === undefined) return date;
-  const join = (day: number, time: number): string =>
-    instantOf(startOfDay(day) + (time % DAY_MS), timeZone).toISOString();
-  if (CLOCK_TIME.test(words.replace(LINK, ''))) return join(previous, next);
-  return !String(date).includes('T') && String(old).includes('T') ? join(next, previous) : date;
 }
 
 /** The "42" of "for ticket 42", and the "high" of "high priority". */

@@ -1,4 +1,5 @@
 /** Whether words begin as a request does. */
+import { wordsOf } from '../actions/meaning';
 import type { Signature } from '../actions/signature';
 import { operationsOf } from '../engines/local/language/operations';
 import { stem } from '../engines/local/language/spelling';
@@ -13,12 +14,17 @@ type SomeActions = Pick<Reader, 'actions'>;
 export function hasActionVerb(words: string, offer: SomeActions): boolean {
   const first = firstWordOf(words);
   const opens = (text: string): boolean => contentWordsOf(text)[0] === first;
+  // "Hold" and "check" say nothing in "hold on" or "let me check", unless an action is named so.
+  const [, small] = /^(\p{L}+) (?!(?:on|up|me|it out)\b)/iu.exec(words) ?? [];
+  const hasObject = /^\S+ (?:it|them|him|her|the|an?)\b/i.test(words);
+  if (!first && small)
+    return offer.actions.some(({ name }) => wordsOf(name).startsWith(`${small.toLowerCase()} `));
   return (
     first !== undefined &&
     offer.actions.some(
       ({ name, description, examples }) =>
         opens(description) ||
-        (opens(name) && !isLabel(first, offer)) ||
+        (opens(name) && (hasObject || !isLabel(first, offer))) ||
         (isOperation(first) &&
           !isLabel(first, offer) &&
           examples.some((example) => firstWordOf(example) === first)),

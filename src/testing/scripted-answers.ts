@@ -120,7 +120,7 @@ function intentsOf({ state: input, questions }: SystemOneRequest, reading: MockR
   return intents;
 }
 
-/** A number may be on offer with its unit or without, and a script may give it either way. */
+/** A number may be on offer with its unit or without, and a date with its `on`. A script may give it either way. */
 function labelFor(
   input: string,
   place: Span | undefined,
@@ -130,7 +130,10 @@ function labelFor(
   const number = findNumbers(input, conventions()).find((mention) => overlaps(mention, place));
   const forms = number ? [quantityAt(input, number, conventions()).text, number.text] : [];
   const labels = forms.includes(place.text) ? [place.text, ...forms] : [];
-  return labels.find((label) => Object.hasOwn(question.criteria, label)) ?? place.text;
+  const led = ['on', 'at', 'in'].map((word) => `${word} ${place.text}`);
+  return (
+    [place.text, ...labels, ...led].find((label) => Object.hasOwn(question.criteria, label)) ?? place.text
+  );
 }
 
 /** The words or mentions that a list's questions are about. */

@@ -2,6 +2,7 @@ import type { Chrono, ParsedResult } from 'chrono-node';
 
 import { dayOf, MINUTE_MS, MONTH, wallTimeOf } from './calendar';
 import { type Conventions, localeHabits } from './conventions';
+import { hasTime } from './date-parts';
 import { type Span, spanOf } from './span';
 import { unitAfterNumber } from './units';
 
@@ -11,6 +12,11 @@ const NOT_PART_OF_A_DATE = {
   before: /^\d[\d.]* (?=on )/i,
   after: /(?<=\S) for .*$|[\s,]+$/i,
 };
+/** Nor is the number of "van 12 tomorrow" a time, as that of "by 12 tomorrow" is. */
+const NUMBER_BEFORE_A_DAY =
+  /(?<=\b(?!(?:at|by|for|to|from|until|till?|before|after|around|about|past|or|and)\b)\p{L}+ #?)\d+(?= (?:today|tomorrow|yesterday|(?:next |this |last )?(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b)/giu;
+/** A part of the day gives no time, and may be another argument's: the morning of "Friday morning". */
+const PART_OF_A_DAY = /(?<!\b(?:this|the|last|next)) (?:morning|afternoon|evening)$/i;
 /** Nor is the count in "12 May, 30 minutes" a year. */
 const COUNT_AFTER_A_DAY = /(?<=\p{L}|\p{L} \d\d?), \d\d$/u;
 /** Only a unit shows that it is a count. Before any other word, as in "28 works for me", it may be a year. */
@@ -56,12 +62,16 @@ export function parseAt(wallTime: number, text: string, language: string): Parse
 export function findDatePhrases(input: string, conventions: Conventions): Span[] {
   const now = wallTimeOf(conventions.now, conventions.timeZone);
   const blank = (text: string): string => '_'.repeat(text.length);
-  const searched = input.replace(LONG_HAN_NUMERAL, blank).replace(BEFORE_A_DAY, blank);
+  const searched = input
+    .replace(LONG_HAN_NUMERAL, blank)
+    .replace(BEFORE_A_DAY, blank)
+    .replace(NUMBER_BEFORE_A_DAY, blank);
   return languagesOf(input, conventions)
     .flatMap((language) => parseAt(now, searched, language))
     .map(({ index, text }) => {
       const start = index + (NOT_PART_OF_A_DATE.before.exec(text)?.[0].length ?? 0);
-      const date = text.replace(NOT_PART_OF_A_DATE.after, '');
+      const dated = text.replace(NOT_PART_OF_A_DATE.after, '');
+      const date = hasTime(dated) ? dated : dated.replace(PART_OF_A_DAY, '');
       const following = input.slice(index + date.length);
       const isCount = unitAfterNumber(following) !== undefined || HEAD_COUNT.test(following);
       return spanOf(input, start, index + (isCount ? date.replace(COUNT_AFTER_A_DAY, '') : date).length);

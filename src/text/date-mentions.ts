@@ -44,7 +44,7 @@ const PERIODS = [
 ].map((pattern) => new RegExp(pattern, 'gi'));
 /** What shows that `May` or `Jan` is a month. */
 const BEFORE_A_MONTH =
-  /\b(?:in|during|since|before|after|until|through|between|of|for|from|early|late|mid)[ -]$/i;
+  /\b(?:in|during|since|before|after|until|through|between|of|for|from|to|early|late|mid)[ -]$/i;
 const MONTH_BEFORE = new RegExp(String.raw`\b${MONTH}(?: to | and | ?[-–] ?)$`, 'i');
 const MONTH_AFTER = new RegExp(String.raw`^(?: to | ?[-–] ?)${MONTH}\b`, 'i');
 const ONLY_A_MONTH = /^(?:january|february|march|july|september|october|november|december)$/i;

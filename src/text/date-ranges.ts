@@ -136,6 +136,8 @@ function readBetween(
     new RegExp(MONTH).test(firstText + lastText)
   )
     return ONE_MONTH;
+  // `Feb-27` is how a spreadsheet writes a month.
+  if (isBare(lastText) && new RegExp(`^${MONTH}$`).test(firstText)) return NOT_A_PERIOD;
   const isFixed = (text: string): boolean => {
     const [past, future] = [readPeriod(text, conventions, 'past'), readPeriod(text, conventions, 'future')];
     const isCounted = /\d{4}|today|tomorrow|yesterday|\b(?:this|last|next|ago|in)\b/.test(text);

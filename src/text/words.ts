@@ -63,3 +63,13 @@ function withoutTrailingPunctuation(url: string): string {
     if (!isStray) return url.slice(0, end);
   }
 }
+
+/** One word with a digit or an `@` in it, as ids and addresses are. */
+export function looksLikeId(text: string): boolean {
+  return /^\S*[\d@]\S*$/.test(text);
+}
+
+/** The same for `INV-20` and `SH-3041`, and for any two addresses. */
+export function shapeOf(code: string): string {
+  return code.includes('@') ? '@' : code.replace(/\p{L}+/gu, 'a').replace(/\d+/g, '9');
+}

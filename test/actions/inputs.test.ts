@@ -123,6 +123,10 @@ describe('a Standard Schema', () => {
     [{ address: 'Leeds' }, { reason: "Parameter 'address' must be an object." }],
     [{ speed: 'fast' }, { reason: 'The arguments are not valid: A fast order needs an address.' }],
     [{ lines: [{ sku: 'a', count: 0 }] }, { reason: expect.stringMatching(/'lines'.*at 0\.count/) }],
+    [
+      { lines: [{ sku: 'a', count: 1, gfit: true }] },
+      { reason: expect.stringContaining('does not declare') },
+    ],
     [{ lines: [{ sku: '\u001b[2J', count: 1 }] }, { problems: [{ key: 'lines' }] }],
   ])('refuses %j', async (args, refusal) => {
     const { dispatcher, got } = await serve({ input: Order });
@@ -171,6 +175,21 @@ describe('a Standard Schema', () => {
     [{ input: z.object({ a: z.object({ ['__proto__']: z.int() }) }) }, /cannot be a key/],
   ])('a declaration that cannot work is refused: %#', (spec, message) => {
     expect(() => new ActionRegistry().define({ ...about, ...spec } as never, () => 1)).toThrow(message);
+  });
+
+  test('null is a value from a tool that has no need of it for what is left out', async () => {
+    const { dispatcher, got } = await serve({ input: Order, effect: 'read' });
+    const content = [{ type: 'tool_use', id: '1', name: 'act', input: { email, note: null, day: null } }];
+    await anthropicTools(dispatcher).answer({ stop_reason: 'tool_use', content } as never);
+    expect(got).toEqual([{ email, speed: 'slow', note: null }]);
+  });
+
+  test('a plain answer does not go to a leaf whose format it lacks', async () => {
+    const { dispatcher } = await serve({
+      input: z.object({ name: z.string(), email: z.email().optional() }),
+    });
+    await dispatcher.converse('chat', 'act', ann);
+    expect((await dispatcher.converse('chat', 'Acme Ltd', ann)).arguments).toEqual({ name: 'Acme Ltd' });
   });
 
   test('as a tool it is nested, strict nulls are not values, and errors have their paths', async () => {

@@ -84,6 +84,8 @@ test.each<[string, object, string[], string?]>([
   ['block 3 May 2027, 4 May 2027', DATE, ['3 May 2027']],
   ['block the 18th and 19th of April', DATE, ['the 18th', '19th of April']],
   ['block 3 April and 5 May 2028', DATE, ['3 April', '5 May 2028']],
+  ['hold SH-1001, 1002', TEXT, ['SH-1001', '1002']],
+  ['block next Monday and Friday', DATE, ['next Monday', 'Friday']],
   ['remind me at 1, 2 and 3 hours', MINUTES, ['1', '2', '3']],
 ])(
   'a list that loses an item, or a part of one, is refused: %s',
@@ -94,6 +96,15 @@ test.each<[string, object, string[], string?]>([
     });
   },
 );
+
+test.each([
+  ['Friday', 'next Monday'],
+  ['25 December', '1 January 2028'],
+])('"%s" does not lean on "%s"', async (...items) => {
+  const dispatcher = await withList({ ...DATE, prefer: 'future' }, items);
+  const result = await dispatcher.dispatch(`block ${items.join(' and ')}`, { now: new Date('2027-03-10') });
+  expect(result).toMatchObject({ status: 'EXECUTED' });
+});
 
 test('by name, each item is checked and typed', async () => {
   const days = await withList(DATE);
@@ -109,7 +120,8 @@ test('by name, each item is checked and typed', async () => {
 });
 
 test.each<[object, unknown, unknown[] | undefined]>([
-  [NUMBER, '101,102,103', [101, 102, 103]],
+  [{ ...NUMBER, description: 'The ticket numbers.' }, '101,102,103', [101, 102, 103]],
+  [{ type: 'number', description: 'The prices.' }, '120,500', undefined],
   [NUMBER, '4, 200', [4, 200]],
   [NUMBER, ['4', '1,200'], [4, 1200]],
   [NUMBER, '1,200', undefined],

@@ -15,6 +15,16 @@ test.each([
   ['unlock Bob after you close 41', ['close-ticket 41', 'unlock-user Bob']],
   ['after you close 41, unlock Bob', ['close-ticket 41', 'unlock-user Bob']],
   ['close 41 before you unlock Bob', ['close-ticket 41', 'unlock-user Bob']],
+  [
+    'close 41 and 42, then assign them to Omar',
+    ['close-ticket 41', 'close-ticket 42', 'assign-ticket 41 Omar', 'assign-ticket 42 Omar'],
+  ],
+  ['archive 41 and 42, then close them', ['archive-tickets 41 42', 'close-ticket 41', 'close-ticket 42']],
+  ['close 41 and 42, then archive them', ['close-ticket 41', 'close-ticket 42', 'archive-tickets 41 42']],
+  [
+    'assign 41 and 42 to Maria and 43 to Omar',
+    ['assign-ticket 41 Maria', 'assign-ticket 42 Maria', 'assign-ticket 43 Omar'],
+  ],
   ['close 41 and 42, sorry, 43', ['close-ticket 41', 'close-ticket 43']],
   ['close 41; close 42. Also unlock Bob', ['close-ticket 41', 'close-ticket 42', 'unlock-user Bob']],
 ])('"%s" is one held plan, whose steps run in order and once', async (sentence, steps) => {
@@ -45,6 +55,7 @@ test('a second list within a plan is never left out unsaid', async () => {
 test.each([
   ['close a ticket', '41 and 42', ['close-ticket 41', 'close-ticket 42']],
   ['close a ticket', '41, and unlock Bob', ['close-ticket 41', 'unlock-user Bob']],
+  ['refund 15 euros', 'ORD-1, ORD-2', ['refund ORD-1 15 EUR', 'refund ORD-2 15 EUR']],
   ['close 41, 42 and 43', 'not 42', ['close-ticket 41', 'close-ticket 43']],
 ])('after "%s", "%s" leaves a plan with nothing lost or left over', async (request, answer, steps) => {
   const reply = await (await desk()).say(request, answer);

@@ -132,6 +132,13 @@ describe('a reference', () => {
     expect(ran).toHaveLength(1);
   });
 
+  test.each([
+    [['close 41', 'close 42'], 'escalate the first one'],
+    [['close 41', "don't close 42"], 'escalate it'],
+  ])('after %j, "%s" is not guessed', async (earlier, request) => {
+    expect(await (await desk()).say(...earlier, request)).toMatchObject({ missing: ['ticketId'] });
+  });
+
   test('runs on a yes', async () => {
     const { say, ran } = await desk();
     await say('create a ticket about the printer', 'now escalate it', 'yes');

@@ -134,6 +134,7 @@ describe('a period, on Wednesday 10 March 2027', () => {
     'February 30',
     '28 to 2 April',
     'April 28-2',
+    'Feb-27',
   ])('%s is refused', async (text) => {
     expect(await typed(text, { type: 'date-range' })).toBeUndefined();
   });

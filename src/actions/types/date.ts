@@ -1,6 +1,6 @@
 import { isDate } from 'node:util/types';
 
-import { MONTH } from '../../text/calendar';
+import { leavesOpen } from '../../text/date-parts';
 import { type Direction, findDates, parseDate, toDate } from '../../text/dates';
 import { widened } from '../../text/span';
 import { type BaseSpec, expectOneOf, invalid, type ListSpec, type TypeDefinition, valid } from './definition';
@@ -15,17 +15,6 @@ export interface DateSpec extends BaseSpec, ListSpec, DateRules {
   readonly values?: never;
 }
 
-/** A date that leaves its month, week, day or year open, and one that states it. */
-const OPEN_PARTS = [
-  [/^(?:on )?(?:the )?\d\d?(?:st|nd|rd|th)?$/i, new RegExp(String.raw`\b(?:${MONTH}|month)\b`, 'i')],
-  [/^(?:on )?(?!to|yester)\w+day$/i, /\b(?:next|last)\b/i],
-  [/^(?:at )?[\d:.]+ ?(?:[ap]m)?$/i, /\b(?!today)(?:tomorrow|\w+day)\b/i],
-  [
-    new RegExp(String.raw`^(?!.*(?:\d{4}|year)).*\b${MONTH}\b`, 'i'),
-    new RegExp(String.raw`\b${MONTH}\b.*\d{4}`, 'i'),
-  ],
-] as const;
-
 export const date: TypeDefinition<DateRules, string> = {
   noun: 'date, with its time if any,',
   reading: 'span',
@@ -36,7 +25,7 @@ export const date: TypeDefinition<DateRules, string> = {
   declare: declarePrefer,
   find: findDates,
   widen: (span, input, _parameter, conventions) => widened(input, span, findDates(input, conventions)),
-  leansOn: (text, other) => OPEN_PARTS.some(([open, part]) => open.test(text) && part.test(other)),
+  leansOn: (text, other, _parameter, isBefore) => leavesOpen(text, other, isBefore),
   parse: (text, { prefer }, conventions) => parseDate(text, conventions, prefer),
   check(value, _parameter, { timeZone }) {
     const text = isDate(value) ? (value.toJSON() as string | null) : value;

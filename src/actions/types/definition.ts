@@ -80,7 +80,7 @@ export interface TypeDefinition<Declared = unknown, Checked extends JsonArgument
   /** The whole of what a span is part of: an engine may point at the `2` of `2h`, or the `Friday` of `next Friday`. */
   widen?(span: Span, input: string, parameter: Declared & BaseSpec, conventions: Conventions): Span;
   /** Whether an item leaves out what another in its list states, and may mean it too: the `1` of `1 and 2 hours`. */
-  leansOn?(text: string, other: string, parameter: Declared & BaseSpec): boolean;
+  leansOn?(text: string, other: string, parameter: Declared & BaseSpec, isBefore: boolean): boolean;
   /** Reads what a person typed: a span of a sentence, a path segment, a form field. */
   parse(text: string, parameter: Declared & BaseSpec, conventions: Conventions): Parsed<unknown>;
   /** Takes the JSON or the typed form, and coerces nothing. Undefined counts as not stated. */

@@ -8,6 +8,7 @@ import {
   type TypeDefinition,
   valid,
 } from './definition';
+import { isIdentifier } from '../meaning';
 import type { TextRules } from './text';
 
 /** An item of a list that was typed as one text: in double quotes, or up to the next comma or line break. */
@@ -64,12 +65,14 @@ export function manyOf(item: TypeDefinition): TypeDefinition<TextRules & SchemaR
 }
 
 export const SAID_ONCE =
-  'has a unit or a part of a date that may be meant for several items; give it with each';
+  'has a unit, a prefix or a part of a date that may be meant for several items; give it with each';
 
 export function leansOnAnother(texts: readonly string[], type: TypeDefinition, parameter: BaseSpec): boolean {
-  const leans = (text: string, other?: string): boolean =>
-    !!other && !!type.leansOn?.(text.trim(), other, parameter);
-  return texts.some((text, index) => leans(text, texts[index - 1]) || leans(text, texts[index + 1]));
+  const leans = (index: number, step: number): boolean => {
+    const [text = '', other] = [texts[index], texts[index + step]];
+    return !!other && !!type.leansOn?.(text.trim(), other.trim(), parameter, step > 0);
+  };
+  return texts.some((_, index) => leans(index, -1) || leans(index, 1));
 }
 
 /** Reads the items that are text, and passes the others on as they are. */
@@ -102,9 +105,9 @@ function split(
 ): Parsed<string[]> {
   const pieces = Array.from(text.matchAll(ITEM), ([whole, quoted]) => ({ quoted, text: whole.trim() }));
   const bare = pieces.filter(({ quoted }) => quoted === undefined);
-  const areIds = /^[1-9]\d\d(?:,[1-9]\d\d)+$/.test(text);
+  const areIds = /^[1-9]\d\d(?:,[1-9]\d\d)+$/.test(text) && isIdentifier(parameter);
   const isFree = !parameter.pattern && !parameter.format;
-  // `1,200`, `March 4, 2027` and `Smith, John` are each one value or two. `101,102` is taken for two.
+  // `1,200`, `March 4, 2027` and `Smith, John` are each one value or two. `101,102` is two ids.
   const mayBeFewer = item.find
     ? !areIds &&
       bare.some((piece, index) => {

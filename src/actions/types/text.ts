@@ -68,6 +68,8 @@ export const text: TypeDefinition<TextRules & SchemaRules, string> = {
       lookup: lookup && true,
     };
   },
+  leansOn: (text, other, _parameter, isBefore) =>
+    !isBefore && /^\d+$/.test(text) && /^\p{L}+-?(\d+)$/u.exec(other)?.[1]?.length === text.length,
   parse: valid,
   check(value, { format, pattern, maxLength, multiline, schema }, rules) {
     const limit = maxLength ?? rules.maxArgumentLength;

@@ -101,3 +101,12 @@ describe('a long text', () => {
     ['note: rang twice.\nNo answer.', note, { note: 'rang twice' }, 'No answer.'],
   );
 });
+
+describe('words that are only like a flag', () => {
+  const create = action('create-customer', { key: 'vatExempt', type: 'boolean' });
+  doubts(['create one, VAT registered', create, { vatExempt: true }, 'VAT registered']);
+  runs(
+    ['create one, VAT exempt', create, { vatExempt: true }],
+    ['create one, exempt from VAT please', create, { vatExempt: true }],
+  );
+});

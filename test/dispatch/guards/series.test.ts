@@ -9,7 +9,14 @@ const crop = action('crop-image', { key: 'width', type: 'integer' }, { key: 'hei
 const close = action('close-ticket', { key: 'id', type: 'integer' });
 const book = action('book-room', { key: 'day', type: 'date' });
 
+const release = action('release-shipment', { key: 'shipment' });
+
 doubts(
+  ['close ticket 41 and ticket 42', close, { id: '41' }, '42'],
+  ['close tickets 41 and 42', close, { id: '42' }, '41'],
+  ['release SH-1001, SH-1002', release, { shipment: 'SH-1001' }, 'SH-1002'],
+  ['release SH-1001 and 1002', release, { shipment: 'SH-1001' }, '1002'],
+  ['release SH-1001/SH-1002', release, { shipment: 'SH-1001/SH-1002' }, 'SH-1001/SH-1002'],
   ['close 41 and 42', close, { id: '41' }, '42'],
   ['book it on Friday and Monday', book, { day: 'Friday' }, 'Monday'],
   ['grant editor/viewer', grant, { roles: ['VIEWER'] }, 'editor'],

@@ -18,3 +18,15 @@ runs(
   ],
   ['I would have done it myself, but please close ticket 7', close, { ticket: '7' }, { ticket: 7 }],
 );
+
+describe('a report', () => {
+  const credit = action('credit-invoice', { key: 'id', type: 'integer' });
+  doubts(
+    ['credited 41', credit, { id: '41' }, 'credited'],
+    ['I already credited 41', credit, { id: '41' }, 'credited'],
+  );
+  runs(
+    ['credited 41', { ...credit, examples: ['credited 7 today'] }, { id: '41' }, { id: 41 }],
+    ['credited 14 by mistake, credit 41', credit, { id: '41' }, { id: 41 }],
+  );
+});

@@ -1,17 +1,15 @@
 /** A bound ("before Friday", "at least 5") fills only an argument that means that bound. */
+import { isIdentifier, meaningOf, wordsOf } from '../../../actions/meaning';
 import type { Parameter, Signature } from '../../../actions/signature';
 import { isDuration } from '../../../text/quantities';
 import {
   contradiction,
   doubt,
   type Finding,
-  isIdentifier,
   isLookup,
-  meaningOf,
   type PlacedValue,
   purposeOf,
   type StatedCall,
-  wordsOf,
 } from './stated-call';
 import { SETS } from './steps';
 

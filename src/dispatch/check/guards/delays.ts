@@ -1,14 +1,8 @@
 /** "In 30 minutes" and "until 9" say when, and do not fill an argument that says how long. */
+import { meaningOf } from '../../../actions/meaning';
 import { isDuration } from '../../../text/quantities';
 import { unitCountedBy } from '../../../text/units';
-import {
-  contradiction,
-  doubt,
-  type Finding,
-  meaningOf,
-  type PlacedValue,
-  type StatedCall,
-} from './stated-call';
+import { contradiction, doubt, type Finding, type PlacedValue, type StatedCall } from './stated-call';
 
 const DELAY = /\b(?:(?:start|beginn?)(?:s|ing)? )?(?:in|after|every) (?:about |another )?$/;
 const LENGTH = /\b(?:how long(?! (?:until|before|after|from now))|duration|length)\b/;

@@ -1,5 +1,7 @@
 /** A part of a value that stands apart from it: "20 on order 7 in euros", or "in April, on the 18th". */
+import { meaningOf } from '../../../actions/meaning';
 import { MONTH } from '../../../text/calendar';
+import { hasTime } from '../../../text/date-parts';
 import { parseMoney, unitsOfQuantity } from '../../../text/quantities';
 import { matchesOf, overlaps, type Span } from '../../../text/span';
 import { currenciesOf, isCurrencyCode, unitCountedBy, unitsNamedIn } from '../../../text/units';
@@ -7,7 +9,10 @@ import { doubt, type Finding, type PlacedValue, type StatedCall } from './stated
 
 /** Not a number's own unit, nor that of a rate. */
 const LOOSE_WORD = /(?<![\d\p{L}_]|(?:\d|\bper) )(?:\p{L}+|\p{Sc}(?! ?\d))/gu;
-const ORIGIN_AFTER = /^ \(?((?:\p{L}+ )?\p{L}+)/u;
+/** A country's adjective says whose money it is, unless it goes with another noun. */
+const ORIGIN_AFTER =
+  /^ \(?((?:\p{L}+ )??\p{L}+)(?=[).,]|$| (?:on|to|for|from|back|(?:dollar|pound|peso|franc|rupee|kron|dinar|shilling)\w*)\b)/u;
+const PART_OF_THE_DAY = /^ (?:in the )?(?:morning|afternoon|evening|night|lunchtime)\b/;
 
 const NAMED_MONTH = new RegExp(
   String.raw`(?<=\b(?:in|for|of|during) )${MONTH}\b(?! \d|['’])|\b(?:next|last) month\b`,
@@ -22,7 +27,7 @@ const DATE_PARTS: readonly (readonly [open: RegExp, part: RegExp])[] = [
   ],
   [
     new RegExp(String.raw`^(?!.*(?:\d{4}|year)).*\b${MONTH}\b`, 'i'),
-    /(?<![\w#$€£.,/-])20[1-3]\d(?![\w/-]|[.,]\d)/g,
+    /(?<![\w#$€£.,/-]|\b[Aa]n? |\b[Tt]he )20[1-3]\d(?![\w/-]|[.,]\d)/g,
   ],
 ];
 
@@ -35,10 +40,32 @@ export function detached(call: StatedCall): Finding[] {
     return span ? doubt(value, span, 'may be meant in a unit or currency that stands apart from it') : [];
   });
   const ofDates = call.placed('date', 'period').flatMap((value) => {
+    const finding = otherStart(value) ?? lostTimeOfDay(call, value);
+    if (finding) return finding;
     const [span] = DATE_PARTS.flatMap(([open, part]) => (open.test(value.span.text) ? loose(part) : []));
     return span ? doubt(value, span, 'may be meant in a week, month or year that stands apart from it') : [];
   });
   return [...ofNumbers, ...ofDates];
+}
+
+function otherStart(value: PlacedValue): Finding | undefined {
+  return /\b(?:days?|weeks?|months?|years?) (?:later|earlier|sooner)\b/i.test(value.span.text)
+    ? doubt(value, value.span, 'was counted from today, and may count from another day')
+    : undefined;
+}
+
+/** "Friday evening" is not the start of Friday, unless another argument can hold the evening. */
+function lostTimeOfDay(call: StatedCall, value: PlacedValue): Finding | undefined {
+  const { span, kind } = value;
+  const [part] = kind === 'date' && !hasTime(span.text) ? (PART_OF_THE_DAY.exec(call.after(span)) ?? []) : [];
+  const isHeld = call.values.some(
+    (other) =>
+      other.kind !== 'date' &&
+      /\b(?:time|slot|shift|session|window|period|sitting)\b/.test(meaningOf(other.parameter)),
+  );
+  return part && !isHeld && !call.declares(part.trim())
+    ? doubt(value, call.around(span, '', part), 'is a whole day, and a part of it was stated')
+    : undefined;
 }
 
 /** A bare number is taken to be in its argument's unit, unless another of that kind is named. */
@@ -61,7 +88,7 @@ function otherOrigin(call: StatedCall, { parameter, span }: PlacedValue): Span |
   const usual = parameter.currency ?? unitCountedBy(parameter)?.family;
   if (parameter.type !== 'money' && !isCurrencyCode(usual)) return undefined;
   const [lead = '', words = ''] = ORIGIN_AFTER.exec(call.frame.slice(span.end)) ?? [];
-  const currencies = [words, words.split(' ', 1).join()].flatMap(currenciesOf);
+  const currencies = currenciesOf(words);
   const money = parseMoney(span.text, usual, call.conventions);
   return currencies.length > 0 && money.ok && !currencies.includes(money.value.currency)
     ? call.around(span, '', lead)

@@ -1,12 +1,11 @@
 /** A rate ("$20 each") or a multiple ("$20 x2") is not a total, and an estimate ("around 20 March") is not a value. */
+import { isIdentifier, meaningOf } from '../../../actions/meaning';
 import { matchesOf, overlaps } from '../../../text/span';
 import { isCurrencyCode, unitCountedBy } from '../../../text/units';
 import {
   contradiction,
   doubt,
   type Finding,
-  isIdentifier,
-  meaningOf,
   type PlacedValue,
   purposeOf,
   type StatedCall,
@@ -15,7 +14,7 @@ import {
 /** Rates by time are the unit guard's. */
 const NOT_TIME = String.raw`(?!(?:sec|min|hour|hr|day|night|week|wk|month|mo|quarter|year|yr|annum|cent)\w{0,4}\b|[shd]\b|the\b|our\b|my\b|your\b|his\b|her\b|their\b|policy\b)`;
 const EACH_AFTER = new RegExp(
-  String.raw`^(?: (?!and|or|to|for|as|on|in|of)[a-z]+)?? ?(?:(?:(?:for|to|on|off) )?\b(?:each|every one)\b(?! (?:sec|min|hour|day|night|week|month|quarter|year|time|other))|\bea\b|\bapiece\b|\ba (?:piece|head|pop|person|seat)\b|(?:\bper |/ ?)${NOT_TIME}(?<thing>[a-z]+))`,
+  String.raw`^(?: (?!and|or|to|for|as|on|in|of)[a-z]+)?? ?(?:(?:(?:for|to|on|off) )?\b(?:each|every one)\b(?! (?:sec|min|hour|day|night|week|month|quarter|year|time|other))|\bea\b|\bapiece\b|\ba (?:piece|head|pop|person|seat)\b|(?<=^ )an? (?!bit|lot|little|while)${NOT_TIME}[a-z]+(?= *$| (?:for|on|to)\b)|(?:\bper |/ ?)${NOT_TIME}(?<thing>[a-z]+))`,
 );
 const TOTAL_AFTER =
   /^(?: [a-z]+)?? (?:in total|total|altogether|all together|in all|between them|combined)\b/;

@@ -1,15 +1,14 @@
 /** A value that is ruled out is not the value, and neither is a constant that only stands inside another value. */
+import { meaningOf, wordsOf } from '../../../actions/meaning';
 import { matchesOf, overlaps, type Span, spanOf } from '../../../text/span';
 import {
   contradiction,
   doubt,
   type Finding,
-  meaningOf,
   placesOf,
   purposeOf,
   type StatedCall,
   type Value,
-  wordsOf,
 } from './stated-call';
 
 /** These rule out whatever follows them. */

@@ -1,7 +1,8 @@
 /** An optional record that is left out widens the call: `orders for zed@example.com` is not `orders`. */
+import { meaningOf, wordsOf } from '../../../actions/meaning';
 import type { Parameter, Signature } from '../../../actions/signature';
 import { matchesOf, type Span } from '../../../text/span';
-import { type Finding, isLookup, meaningOf, singular, type StatedCall, wordsOf } from './stated-call';
+import { type Finding, isLookup, singular, type StatedCall } from './stated-call';
 
 const ADDRESS = /[^\s@]+@[^\s@]*[\p{L}\d]/gu;
 const NOBODY = String.raw`(?:me|us|my|our|the|an?|all|any|each|every\w*|this|that|these|those|now|today|last|next|it|let|what|there|who)\b`;

@@ -9,19 +9,19 @@ import type { Span } from '../../../text/span';
 import { checkArguments, type Source } from '../arguments';
 import type { Judgement } from '../../results';
 import { bounds } from './bounds';
-import { counts } from './counts';
 import { delays } from './delays';
 import { detached } from './detached';
 import { estimates } from './estimates';
 import { exclusions } from './exclusions';
 import { droppedFilters } from './filters';
+import { identifiers } from './identifiers';
 import { cutTexts } from './long-texts';
 import { nearMisses } from './near-misses';
 import { replacedValues, retractions } from './replacements';
 import { series } from './series';
 import { StatedCall } from './stated-call';
 import { steps } from './steps';
-import { suppositions } from './suppositions';
+import { reports, suppositions } from './suppositions';
 import { rangesOutOfStep, tenseOf } from './tense';
 import { units } from './units';
 
@@ -37,13 +37,14 @@ export interface GuardedArguments extends Unchecked {
 const GUARDS = [
   retractions,
   suppositions,
+  reports,
   exclusions,
   replacedValues,
   steps,
   bounds,
   delays,
   units,
-  counts,
+  identifiers,
   detached,
   estimates,
   nearMisses,

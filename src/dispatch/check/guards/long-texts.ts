@@ -1,7 +1,8 @@
 /** A postal address, or text over several lines, is not cut short. */
+import { wordsOf } from '../../../actions/meaning';
 import { addressPartOf, findAddresses } from '../../../text/addresses';
 import { matchesOf, overlaps, spanOf } from '../../../text/span';
-import { doubt, type Finding, type StatedCall, wordsOf } from './stated-call';
+import { doubt, type Finding, type StatedCall } from './stated-call';
 
 const SIGN_OFF = /^(?:(?:many )?thanks?(?: you)?|thx|cheers|please|regards)\W*$/i;
 

@@ -1,18 +1,12 @@
 /** A name that is nearly a constant's is the name of something else: `billing-worker` is not `billing-api`. */
 import { distance } from 'fastest-levenshtein';
 
+import { wordsOf } from '../../../actions/meaning';
 import type { Constant, Parameter } from '../../../actions/signature';
 import { takesSeveral } from '../../../actions/types';
 import { matchesOf, overlaps, type Span } from '../../../text/span';
-import {
-  contradiction,
-  doubt,
-  type Finding,
-  placesOf,
-  type StatedCall,
-  type Value,
-  wordsOf,
-} from './stated-call';
+import { shapeOf } from '../../../text/words';
+import { contradiction, doubt, type Finding, placesOf, type StatedCall, type Value } from './stated-call';
 
 const WORD = /[\p{L}\d]+(?:[-_][\p{L}\d]+)*/gu;
 /** These make an adjective of a constant, as in `admin-level`, and leave it what it is. */
@@ -27,7 +21,12 @@ const NEAR_MISS = 'was read from a name that is only like one of its values';
 export function nearMisses(call: StatedCall): Finding[] {
   const constants = call.values.filter(({ kind }) => kind === 'constant');
   const misread = constants.flatMap((value) => misreading(call, value) ?? []);
-  return [...misread, ...call.signature.parameters.flatMap((parameter) => unread(call, parameter) ?? [])];
+  const flags = call.values.flatMap((value) => (value.kind === 'flag' && otherFlag(call, value)) || []);
+  return [
+    ...misread,
+    ...flags,
+    ...call.signature.parameters.flatMap((parameter) => unread(call, parameter) ?? []),
+  ];
 }
 
 function misreading(call: StatedCall, value: Value): Finding | undefined {
@@ -113,6 +112,24 @@ function namesake(call: StatedCall, { name }: Constant, words: readonly Span[]):
   return undefined;
 }
 
+/** `VAT registered` is not `vatExempt`. */
+function otherFlag(call: StatedCall, value: Value): Finding | undefined {
+  const [first = '', second, more] = wordsOf(value.parameter.key).split(' ');
+  if (
+    !second ||
+    more ||
+    !/^[a-z]{3,}$/.test(first) ||
+    /^(?:has|with|use|send|allow|enable|include|needs?|show|can)$/.test(first)
+  )
+    return undefined;
+  if (call.input.toLowerCase().includes(second.slice(0, 4))) return undefined;
+  const [words] = matchesOf(new RegExp(String.raw`\b${first} [a-z]+`, 'gi'), call.frame);
+  const other = words?.text.slice(first.length + 1).toLowerCase() ?? '';
+  return words && !SMALL.test(other) && !call.declares(other)
+    ? doubt(value, words, 'may have been read from words that are only like its name')
+    : undefined;
+}
+
 function isSlip({ text }: Span, { name }: Constant): boolean {
   const [stated, own] = [partsOf(text).join(''), partsOf(name).join('')];
   return stated.length > 3 && stated !== own && distance(stated, own) <= 2;
@@ -139,7 +156,6 @@ function unread(call: StatedCall, parameter: Parameter): Finding | undefined {
 }
 
 function isMadeLike(word: string, constants: readonly Constant[]): boolean {
-  const shapeOf = (code: string): string => code.replace(/\p{L}+/gu, 'a').replace(/\d+/g, '9');
   const [shape, parts] = [shapeOf(word), word.toLowerCase().split('-')];
   return constants.some(({ name }) =>
     /\d/.test(word)

@@ -1,4 +1,5 @@
 /** What the sentence itself replaces or takes back: an old value, a slip that is corrected, the whole request. */
+import { meaningOf, wordsOf } from '../../../actions/meaning';
 import { findDates } from '../../../text/dates';
 import { findNumbers } from '../../../text/numbers';
 import { matchesOf, overlaps, type Span, spanOf } from '../../../text/span';
@@ -6,12 +7,10 @@ import {
   contradiction,
   doubt,
   type Finding,
-  meaningOf,
   placesOf,
   purposeOf,
   type StatedCall,
   type Value,
-  wordsOf,
 } from './stated-call';
 
 const IS_SOURCE =

@@ -1,13 +1,16 @@
 /** Values that are said in a row: none drops out, and none changes places. */
+import { meaningOf } from '../../../actions/meaning';
 import { takesSeveral, typeOf } from '../../../actions/types';
 import { speltConstants } from '../../../engines/spelt-constants';
 import { quantityAt } from '../../../text/quantities';
-import { overlaps, spanOf } from '../../../text/span';
-import { doubt, type Finding, meaningOf, placesOf, type StatedCall } from './stated-call';
+import { overlaps, type Span, spanOf } from '../../../text/span';
+import { looksLikeId, shapeOf, words } from '../../../text/words';
+import { doubt, type Finding, type PlacedValue, placesOf, type StatedCall } from './stated-call';
 
 const JOINT = /^ ?(?:[,/&+]|(?:, )?(?:and|plus) ) ?$/i;
 /** In `close 41, 3 people agree` the second number begins a remark. */
 const ENDS_A_LIST = /^(?: *$| (?:and|to|for|on|in|at|as|with|from|please|too|respectively)\b)/;
+const SEVERAL = 'takes one value, and the input lists several';
 const TIMES = /^ ?(?:[x×]|by) ?$/i;
 const SIDE = /\b(?:width|height|length|depth|rows|columns)\b/;
 
@@ -37,19 +40,46 @@ function lostMembers(call: StatedCall): Finding[] {
   });
 }
 
-/** `41 and 42` is not `41`, nor `7am and 8am` the first of them. */
+/** `41 and 42` is neither of them, nor is `van 12 and van 14`, `SH-1 and SH-2` or `7am and 8am`. */
 function lostValues(call: StatedCall): Finding[] {
-  const { input, conventions, values } = call;
+  const { input, values } = call;
   const taken = values.flatMap(({ places }) => places);
-  return call.placed('number', 'date', 'period').flatMap((value) => {
-    const { parameter, span, kind } = value;
-    const next = (parameter.many ? [] : (typeOf(parameter).find?.(input, conventions) ?? []))
-      .map((mention) => (kind === 'number' ? quantityAt(input, mention, conventions) : mention))
-      .find(({ start }) => start >= span.end && JOINT.test(input.slice(span.end, start)));
-    const isLost =
-      next && !taken.some((place) => overlaps(place, next)) && ENDS_A_LIST.test(call.clauseAfter(next));
-    return isLost ? doubt(value, next, 'takes one value, and the input lists several') : [];
+  return call.placed('number', 'date', 'period', 'text').flatMap((value) => {
+    const { span } = value;
+    const [first = '', ...others] = span.text.split('/');
+    if (
+      value.kind === 'text' &&
+      /^\p{L}+-\d+$/u.test(first) &&
+      others.some((other) => shapeOf(other) === shapeOf(first))
+    )
+      return doubt(value, span, SEVERAL);
+    const label = /\b(?!and )\p{L}+ $/u.exec(input.slice(0, span.start))?.[0] ?? '';
+    const gapOf = (first: Span, second: Span): string =>
+      input.slice(first.end, second.start).replace(label, '');
+    const lost = lookalikesOf(call, value)
+      .filter((other) => !taken.some((place) => overlaps(place, other)))
+      .find((other) =>
+        other.start > span.start
+          ? JOINT.test(gapOf(span, other)) && ENDS_A_LIST.test(call.clauseAfter(other))
+          : /^,? (?:and|&) $/i.test(gapOf(other, span)),
+      );
+    return lost ? doubt(value, lost, SEVERAL) : [];
   });
+}
+
+function lookalikesOf({ input, conventions }: StatedCall, { parameter, kind, span }: PlacedValue): Span[] {
+  if (parameter.many) return [];
+  if (kind === 'text')
+    return looksLikeId(span.text) ? words(input).filter(({ text }) => isLike(text, span.text)) : [];
+  const mentions = typeOf(parameter).find?.(input, conventions) ?? [];
+  return kind === 'number' ? mentions.map((mention) => quantityAt(input, mention, conventions)) : mentions;
+}
+
+/** `INV-2042`, or just `2042`, for `INV-2041`. */
+function isLike(word: string, id: string): boolean {
+  return (
+    shapeOf(word) === shapeOf(id) || (/^\d{3,}$/.test(word) && /\d+$/.exec(id)?.[0].length === word.length)
+  );
 }
 
 /** The sides of `99 x 210` go to their arguments in declared order. */

@@ -1,5 +1,6 @@
 /** What every guard reads: the call's values, where each stands in the sentence, and the words around it. */
 import type { Constant, Parameter, Signature } from '../../../actions/signature';
+import { meaningOf, wordsOf } from '../../../actions/meaning';
 import { typeOf } from '../../../actions/types';
 import type { Conventions } from '../../../text/conventions';
 import { quantityAt } from '../../../text/quantities';
@@ -121,18 +122,8 @@ export function doubt({ parameter }: Value, span: Span, problem: string): Findin
   return { kind: 'doubt', key: parameter.key, span, problem };
 }
 
-/** A name or a sentence as lower-case words: `maxPrice` and `max_price` are `max price`. */
-export function wordsOf(text: string): string {
-  return plain(text.replace(/(?<=\p{Ll})(?=\p{Lu})|[_-]/gu, ' '));
-}
-
 export function singular(word: string): string {
   return word.toLowerCase().replace(/s?\P{L}*$/u, '');
-}
-
-/** All that an argument says of itself. */
-export function meaningOf({ key, description }: Parameter): string {
-  return `${wordsOf(key)}. ${wordsOf(description)}`;
 }
 
 /** An action's name and the verb that its description begins with. */
@@ -145,16 +136,6 @@ const LOOKS_UP =
 
 export function isLookup(signature: Signature): boolean {
   return signature.effect === 'read' || LOOKS_UP.test(purposeOf(signature));
-}
-
-/** A number that names a thing, such as a ticket, and measures nothing. */
-export function isIdentifier({ unit, key, description }: Parameter): boolean {
-  const meaning = `${wordsOf(key)}. ${wordsOf(description)}`;
-  return (
-    unit === undefined &&
-    /\b(?:(?:id|identifier|code|ref|reference)s?|no\.|numbers?(?! of))(?!\w)/.test(meaning) &&
-    !/\bnumber of (?!the\b)|how many/.test(meaning)
-  );
 }
 
 /** Every place where the input spells a constant, whatever its case and separators. */

@@ -1,11 +1,12 @@
 /** A step ("by 5", "20 lower") or a share ("half of") is not a level, and a level is not a step. */
+import { isIdentifier, meaningOf } from '../../../actions/meaning';
 import { unitsOfQuantity } from '../../../text/quantities';
+import { overlaps } from '../../../text/span';
+import { unitCountedBy } from '../../../text/units';
 import {
   contradiction,
   doubt,
   type Finding,
-  isIdentifier,
-  meaningOf,
   type PlacedValue,
   purposeOf,
   type StatedCall,
@@ -35,6 +36,7 @@ const COMPARED = new RegExp(
 );
 const SHARE =
   /(?:\b(?:half|(?:a|one|two|three)[ -](?:third|quarter|fifth|tenth)s?|\d+ ?(?:%|percent)) of|\b(?:half|double|twice|triple|halve)(?: of)?(?= (?:the|its|his|her|our|their|my) )) (?:(?!(?:to|for|on|at|by|from)\b)[\w']+ ){0,3}$/;
+const TERM = /^ (?:plus|minus|less(?! than)|\+) (?:the |an? )?\S+/;
 /** "The total less £20". */
 const REMAINDER = /(?<=\w )less (?:the |an? )?$/;
 
@@ -60,6 +62,8 @@ function share(call: StatedCall, value: PlacedValue): Finding | undefined {
   const [less] = isIdentifier(value.parameter) ? [] : (REMAINDER.exec(call.clauseBefore(value.span)) ?? []);
   if (less)
     return contradiction(value, call.around(value.span, less), 'was read from what is to be left out');
+  const sum = unreadTerm(call, value);
+  if (sum) return sum;
   const [lead] = SHARE.exec(call.clauseBefore(value.span)) ?? [];
   if (lead === undefined) return undefined;
   const words = call.around(value.span, lead);
@@ -70,6 +74,19 @@ function share(call: StatedCall, value: PlacedValue): Finding | undefined {
   return isTaken
     ? undefined
     : contradiction(value, words, 'was read from a number that only a share or a multiple of is meant');
+}
+
+/** "£20 plus VAT" is not £20. */
+function unreadTerm(call: StatedCall, value: PlacedValue): Finding | undefined {
+  const isMeasured = value.parameter.type === 'money' || unitCountedBy(value.parameter) !== undefined;
+  const [term] = isMeasured && !value.parameter.many ? (TERM.exec(call.clauseAfter(value.span)) ?? []) : [];
+  if (!term) return undefined;
+  const words = call.around(value.span, '', term);
+  const isTaken = call.values.some(
+    ({ parameter, places }) =>
+      parameter !== value.parameter && places.some((place) => overlaps(place, words)),
+  );
+  return isTaken ? undefined : doubt(value, words, 'may be only a part of a sum');
 }
 
 function step(call: StatedCall, value: PlacedValue): Finding | undefined {

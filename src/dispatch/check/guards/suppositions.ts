@@ -1,6 +1,6 @@
-/** What would happen, or would have, is no request: "had it failed, we would have closed ticket 7". */
+/** What has happened, would happen or would have is no request: "had it failed, we would have closed ticket 7". */
 import { matchesOf } from '../../../text/span';
-import { type Finding, isLookup, type StatedCall } from './stated-call';
+import { type Finding, isLookup, purposeOf, type StatedCall } from './stated-call';
 
 const UNREAL = /\b(?:(?:would|could|might)(?:n't| not| never)? have|(?:would|could|might)'ve)\b/gi;
 /** A lookup may well answer this. */
@@ -21,4 +21,23 @@ export function suppositions(call: StatedCall): Finding[] {
         places.length > 0 && places.every((place) => start <= place.start && place.start < end);
       return isAboutTheCall ? { kind: 'doubt', span, problem: 'may only be supposed' } : [];
     });
+}
+
+/** "Credited £20 on INV-7" tells of it, unless the action's examples speak so too. */
+export function reports({ signature, frame }: StatedCall): Finding[] {
+  const pasts = purposeOf(signature)
+    .split(' ')
+    .filter((word, index, all) => (index === 0 || index === all.length - 1) && /^[a-z]{3,}$/.test(word))
+    .map((verb) => `${verb.replace(/e?s$|e$/, '')}.?ed`);
+  const told = new RegExp(
+    String.raw`(?<=^(?:(?:i|we)(?:'ve| have)? )?(?:already |just )?)(?:${pasts.join('|')})\b`,
+    'gi',
+  );
+  const isUsual =
+    pasts.length === 0 ||
+    isLookup(signature) ||
+    signature.examples.some((example) => matchesOf(told, example).length > 0);
+  // "Cancelled by mistake, so cancel the other" goes on to ask.
+  const spans = isUsual || /[,;:.] \S/.test(frame) ? [] : matchesOf(told, frame);
+  return spans.map((span) => ({ kind: 'doubt', span, problem: 'may only tell what was done' }));
 }

@@ -1,19 +1,11 @@
 /** Which "Friday" or "18 December" is meant: the one that has passed, or the one to come. */
+import { meaningOf, wordsOf } from '../../../actions/meaning';
 import type { Parameter } from '../../../actions/signature';
 import { parseValue } from '../../../actions/values';
 import { DAY_MS, MONTH } from '../../../text/calendar';
 import type { Direction } from '../../../text/dates';
 import { spanOf } from '../../../text/span';
-import {
-  doubt,
-  type Finding,
-  isLookup,
-  meaningOf,
-  type PlacedValue,
-  purposeOf,
-  type StatedCall,
-  wordsOf,
-} from './stated-call';
+import { doubt, type Finding, isLookup, type PlacedValue, purposeOf, type StatedCall } from './stated-call';
 
 /** These forms are never a participle or an adjective. */
 const ONLY_PAST =

@@ -1,19 +1,11 @@
 /** What is stated beside a number must be what its argument counts. The number's type converts or refuses a known unit. */
+import { isIdentifier, meaningOf, wordsOf } from '../../../actions/meaning';
 import { localeHabits } from '../../../text/conventions';
 import { findNumbers } from '../../../text/numbers';
 import { quantityAt, unitsOfQuantity } from '../../../text/quantities';
 import { overlaps } from '../../../text/span';
 import { isCurrencyCode, type Unit, unitCountedBy, unitsNamedIn } from '../../../text/units';
-import {
-  contradiction,
-  doubt,
-  type Finding,
-  isIdentifier,
-  meaningOf,
-  type PlacedValue,
-  type StatedCall,
-  wordsOf,
-} from './stated-call';
+import { contradiction, doubt, type Finding, type PlacedValue, type StatedCall } from './stated-call';
 
 const PERIODS = {
   second: 'seconds?|secs?|s',
