@@ -1,6 +1,6 @@
 import type { Chrono, ParsedResult } from 'chrono-node';
 
-import { dayOf, MINUTE_MS, MONTH, wallTimeOf } from './calendar';
+import { dayOf, MINUTE_MS, MONTH, wallTimeOf, WEEKDAY } from './calendar';
 import { type Conventions, localeHabits } from './conventions';
 import { hasTime } from './date-parts';
 import { type Span, spanOf } from './span';
@@ -15,8 +15,13 @@ const NOT_PART_OF_A_DATE = {
 /** Nor is the number of "van 12 tomorrow" a time, as that of "by 12 tomorrow" is. */
 const NUMBER_BEFORE_A_DAY =
   /(?<=\b(?!(?:at|by|for|to|from|until|till?|before|after|around|about|past|or|and)\b)\p{L}+ #?)\d+(?= (?:today|tomorrow|yesterday|(?:next |this |last )?(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b)/giu;
+/** Nor are the digits of `C-19` a day or an hour. */
+const DIGITS_OF_AN_ID = new RegExp(
+  String.raw`(?<=\b(?!(?:${MONTH}|utc|gmt|mid|${WEEKDAY}|[ap]m)-)[a-z]+-)\d+\b`,
+  'gi',
+);
 /** A part of the day gives no time, and may be another argument's: the morning of "Friday morning". */
-const PART_OF_A_DAY = /(?<!\b(?:this|the|last|next)) (?:morning|afternoon|evening)$/i;
+const PART_OF_A_DAY = /(?<!\b(?:this|the|last|next)),? (?:morning|afternoon|evening)$/i;
 /** Nor is the count in "12 May, 30 minutes" a year. */
 const COUNT_AFTER_A_DAY = /(?<=\p{L}|\p{L} \d\d?), \d\d$/u;
 /** Only a unit shows that it is a count. Before any other word, as in "28 works for me", it may be a year. */
@@ -65,7 +70,8 @@ export function findDatePhrases(input: string, conventions: Conventions): Span[]
   const searched = input
     .replace(LONG_HAN_NUMERAL, blank)
     .replace(BEFORE_A_DAY, blank)
-    .replace(NUMBER_BEFORE_A_DAY, blank);
+    .replace(NUMBER_BEFORE_A_DAY, blank)
+    .replace(DIGITS_OF_AN_ID, blank);
   return languagesOf(input, conventions)
     .flatMap((language) => parseAt(now, searched, language))
     .map(({ index, text }) => {

@@ -16,6 +16,7 @@ const service = action('service-van', { key: 'van', type: 'integer' }, { key: 'd
 doubts(
   ['refund 20 plus VAT', refund, { amount: '20' }, '20 plus VAT'],
   ['refund £1.50 a litre', refund, { amount: '1.50' }, '£1.50 a litre'],
+  ['book it 9 tomorrow', inspect, { day: 'tomorrow' }, '9'],
   ['book it a week later', inspect, { day: 'a week later' }, 'a week later'],
   ['book it for Friday evening', inspect, { day: 'Friday' }, 'Friday evening'],
   ['refund 20 to the guest in euros', refund, { amount: '20' }, 'euros'],
@@ -30,6 +31,7 @@ doubts(
 runs(
   ['refund £20 (Turkish parcel was late)', refund, { amount: '20' }, pounds(20)],
   ['book it for Friday evening', visit, { day: 'Friday', slot: 'PM' }, { day: '2027-03-12', slot: 'PM' }],
+  ['book a check of C-19 tomorrow', inspect, { day: 'tomorrow' }, { day: '2027-03-11' }],
   ['service van 12 tomorrow', service, { van: '12', day: 'tomorrow' }, { van: 12, day: '2027-03-11' }],
   ['book it on 20 April, it is a 2019 model', inspect, { day: '20 April' }, { day: '2027-04-20' }],
   ['refund 20 to the guest in pounds', refund, { amount: '20' }, pounds(20)],

@@ -198,6 +198,9 @@ describe('a change that is worded like a value', () => {
   doubts(['set the rate to +10', rate, { n: '+10' }, '+10']);
   runs(
     ['set it to +4', number('set-thermostat', { description: 'The temperature.' }), { n: '+4' }, { n: 4 }],
+    ['make it £90 rather than 95', rate, { n: '90' }, { n: 90 }],
+    ['rate £90 signed off by Mel', rate, { n: '90' }, { n: 90 }],
+    ['a refund for order 7, make it 20', refund, { n: '20', orderId: '7' }, { n: 20 }],
     ['refund £20 under order 7', refund, { n: '20', orderId: '7' }, { n: 20 }],
   );
 });

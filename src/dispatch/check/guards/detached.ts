@@ -12,6 +12,8 @@ const LOOSE_WORD = /(?<![\d\p{L}_]|(?:\d|\bper) )(?:\p{L}+|\p{Sc}(?! ?\d))/gu;
 /** A country's adjective says whose money it is, unless it goes with another noun. */
 const ORIGIN_AFTER =
   /^ \(?((?:\p{L}+ )??\p{L}+)(?=[).,]|$| (?:on|to|for|from|back|(?:dollar|pound|peso|franc|rupee|kron|dinar|shilling)\w*)\b)/u;
+/** The 7 of "wake me 7 tomorrow". */
+const BARE_HOUR = /(?<![\w#.,/-])(?:1?\d|2[0-3])(?= \p{L})/gu;
 const PART_OF_THE_DAY = /^ (?:in the )?(?:morning|afternoon|evening|night|lunchtime)\b/;
 
 const NAMED_MONTH = new RegExp(
@@ -42,6 +44,9 @@ export function detached(call: StatedCall): Finding[] {
   const ofDates = call.placed('date', 'period').flatMap((value) => {
     const finding = otherStart(value) ?? lostTimeOfDay(call, value);
     if (finding) return finding;
+    const hour = loose(BARE_HOUR).find(({ end }) => end + 1 === value.span.start);
+    if (hour && /^(?:to|yester|\w+day)/i.test(value.span.text))
+      return doubt(value, hour, 'may have lost its hour');
     const [span] = DATE_PARTS.flatMap(([open, part]) => (open.test(value.span.text) ? loose(part) : []));
     return span ? doubt(value, span, 'may be meant in a week, month or year that stands apart from it') : [];
   });

@@ -70,6 +70,7 @@ function rate(call: StatedCall, value: PlacedValue): Finding | undefined {
     /\d\S*(?: \w+)? (?:each|per|apiece)\b/i.test(example),
   );
   const isMeant =
+    purposeOf(call.signature).split(' ').includes(each.replace(/.* /, '')) ||
     SAYS_EACH.test(`${meaning} ${purposeOf(call.signature)}`) ||
     /\/|\bper\b/.test(value.parameter.unit ?? '');
   return (isMeant || isUsual) && !isOther

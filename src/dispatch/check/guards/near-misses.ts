@@ -119,10 +119,10 @@ function otherFlag(call: StatedCall, value: Value): Finding | undefined {
     !second ||
     more ||
     !/^[a-z]{3,}$/.test(first) ||
-    /^(?:has|with|use|send|allow|enable|include|needs?|show|can)$/.test(first)
+    /^(?:has|with|use|send|allow|enable|include|needs?|show|can|per)$/.test(first)
   )
     return undefined;
-  if (call.input.toLowerCase().includes(second.slice(0, 4))) return undefined;
+  if (second === 'only' || call.input.toLowerCase().includes(second.slice(0, 4))) return undefined;
   const [words] = matchesOf(new RegExp(String.raw`\b${first} [a-z]+`, 'gi'), call.frame);
   const other = words?.text.slice(first.length + 1).toLowerCase() ?? '';
   return words && !SMALL.test(other) && !call.declares(other)

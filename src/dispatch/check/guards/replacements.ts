@@ -44,14 +44,20 @@ function corrected(call: StatedCall, value: Value, place: Span): Finding | undef
   if (words === undefined || /^ _/.test(words)) return undefined;
   const { end } = call.around(place, '', words);
   const rival = value.kind === 'text' ? lookalikeAt(call, place, end, words) : rivalAt(call, value, end);
-  return (
-    rival &&
-    contradiction(
-      value,
-      spanOf(call.input, place.start, rival.end),
-      'was read from words that are then corrected',
-    )
-  );
+  // In "a new code for flat 3, make it 2260" the second value is another argument's.
+  const isTaken =
+    /make (?:it|that)/.test(words) &&
+    call.values.some(
+      (other) =>
+        other.parameter !== value.parameter && other.places.some((one) => rival && overlaps(one, rival)),
+    );
+  return rival && !isTaken
+    ? contradiction(
+        value,
+        spanOf(call.input, place.start, rival.end),
+        'was read from words that are then corrected',
+      )
+    : undefined;
 }
 
 /** The admin of "from admin to viewer". */

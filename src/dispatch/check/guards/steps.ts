@@ -25,14 +25,14 @@ const BY = /\bby (?:about |around |another |an extra |a further )?$|(?:\+|[-+*]=
 const STEP_BEFORE =
   /\b(?:plus|another|extra|additional|further|add|subtract|deduct|remove|take (?:away|off)|knock|shave|gained|lost|(?<!\b(?:set|sign|back|look|pull|bring|spin|put|write|note|mark|jot) )(?:up|down)) (?:about |around )?$/;
 const STEP_AFTER = new RegExp(
-  String.raw`^${FEW_WORDS} (?:${COMPARATIVE}|on top|bump|increase|decrease|rise|raise|reduction|cut|surcharge|mark-?up)\b|^(?: (?!and|or)[a-z]+)? (?:off|up|down)\b(?! to\b)`,
+  String.raw`^${FEW_WORDS} (?:${COMPARATIVE}|on top|bump|increase|decrease|rise|raise|reduction|cut|surcharge|mark-?up)\b|^(?: (?!and|or|signed)[a-z]+)? (?:off|up|down)\b(?! (?:to|front)\b)`,
 );
 /** "2 more hours" is one quantity. */
 const STEP_WITHIN = / (?:more|extra|additional|further) /i;
 const SHIFT_AFTER = /^ (?:later|earlier|sooner)\b/;
 /** "5 above the usual rate" is no value of its own, whatever takes it. */
 const COMPARED = new RegExp(
-  String.raw`^${FEW_WORDS} (?:(?:more|less|fewer|\w+er)(?: [a-z]+)? than|on top of)\b|^ (?:above|below|short of|(?:over|under) (?!(?:the )?(?:to|phone|next|weekend|name|counter)|\d|_)(?<!under (?=\w+ #?[\d_])))|^ ?(?:times|x) (?:as|that|what|the|its)\b`,
+  String.raw`^${FEW_WORDS} (?:(?:more|less|fewer|(?!rather)\w+er)(?: [a-z]+)? than|on top of)\b|^ (?:above|below|short of|(?:over|under) (?!(?:the )?(?:to|into|from|phone|next|weekend|name|counter)|\d|_)(?<!under (?=\w+ #?[\d_])))|^ ?(?:times|x) (?:as|that|what|the|its)\b`,
 );
 const SHARE =
   /(?:\b(?:half|(?:a|one|two|three)[ -](?:third|quarter|fifth|tenth)s?|\d+ ?(?:%|percent)) of|\b(?:half|double|twice|triple|halve)(?: of)?(?= (?:the|its|his|her|our|their|my) )) (?:(?!(?:to|for|on|at|by|from)\b)[\w']+ ){0,3}$/;
