@@ -34,23 +34,39 @@ const DATE_PARTS: readonly (readonly [open: RegExp, part: RegExp])[] = [
 ];
 
 export function detached(call: StatedCall): Finding[] {
-  const taken = call.values.flatMap(({ places }) => places);
-  const loose = (pattern: RegExp): Span[] =>
-    matchesOf(pattern, call.frame).filter((span) => !taken.some((place) => overlaps(place, span)));
   const ofNumbers = call.placed('number').flatMap((value) => {
-    const span = otherOrigin(call, value) ?? otherUnit(value, loose(LOOSE_WORD));
+    const span = otherOrigin(call, value) ?? otherUnit(value, loose(call, LOOSE_WORD));
     return span ? doubt(value, span, 'may be meant in a unit or currency that stands apart from it') : [];
   });
-  const ofDates = call.placed('date', 'period').flatMap((value) => {
-    const finding = otherStart(value) ?? lostTimeOfDay(call, value);
-    if (finding) return finding;
-    const hour = loose(BARE_HOUR).find(({ end }) => end + 1 === value.span.start);
-    if (hour && /^(?:to|yester|\w+day)/i.test(value.span.text))
-      return doubt(value, hour, 'may have lost its hour');
-    const [span] = DATE_PARTS.flatMap(([open, part]) => (open.test(value.span.text) ? loose(part) : []));
-    return span ? doubt(value, span, 'may be meant in a week, month or year that stands apart from it') : [];
-  });
+  const ofDates = call
+    .placed('date', 'period')
+    .flatMap(
+      (value) =>
+        otherStart(value) ??
+        lostTimeOfDay(call, value) ??
+        lostHour(call, value) ??
+        otherPeriod(call, value) ??
+        [],
+    );
   return [...ofNumbers, ...ofDates];
+}
+
+/** The matches that are in no value. */
+function loose({ frame, values }: StatedCall, pattern: RegExp): Span[] {
+  const taken = values.flatMap(({ places }) => places);
+  return matchesOf(pattern, frame).filter((span) => !taken.some((place) => overlaps(place, span)));
+}
+
+function otherPeriod(call: StatedCall, value: PlacedValue): Finding | undefined {
+  const [span] = DATE_PARTS.flatMap(([open, part]) => (open.test(value.span.text) ? loose(call, part) : []));
+  return span && doubt(value, span, 'may be meant in a week, month or year that stands apart from it');
+}
+
+function lostHour(call: StatedCall, value: PlacedValue): Finding | undefined {
+  const { text, start } = value.span;
+  const hour =
+    /^(?:tomorrow|\w+day)/i.test(text) && loose(call, BARE_HOUR).find(({ end }) => end + 1 === start);
+  return hour ? doubt(value, hour, 'may have lost its hour') : undefined;
 }
 
 function otherStart(value: PlacedValue): Finding | undefined {
