@@ -11,13 +11,19 @@ refuses(
   ['pause the line at 9pm', pause, { minutes: '9' }, '9pm'],
 );
 
+const restart = action('restart-server', { key: 'server' });
+
 doubts(
+  ['in 20 minutes, restart db-1', restart, { server: 'db-1' }, 'in 20 minutes'],
+  ['restart db-1 in an hour', restart, { server: 'db-1' }, 'in an hour'],
   ['pause the line every 30 minutes', pause, { minutes: '30' }, 'every 30 minutes'],
   ['pause the line in 30 minutes', pause, { minutes: '30' }, 'in 30 minutes'],
   ['mute it starting in 2 hours', mute, { minutes: '2' }, 'starting in 2 hours'],
 );
 
 runs(
+  ['restart db-1, the demo starts in 20 minutes', restart, { server: 'db-1' }],
+  ['restart db-1 as it will be needed in an hour', restart, { server: 'db-1' }],
   ['pause the line for 30 minutes', pause, { minutes: '30' }, { minutes: 30 }],
   ['remind me in 30 minutes', remind, { minutes: '30' }, { minutes: 30 }],
   ['pause in 30 minutes', sleep, { minutes: '30' }, { minutes: 30 }],

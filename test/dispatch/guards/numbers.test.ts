@@ -185,6 +185,7 @@ describe('an estimate', () => {
 describe('a change that is worded like a value', () => {
   const timeout = number('set-timeout', { unit: 'minutes' });
   const rate = number('set-rate', { unit: 'GBP' });
+  const whole = action('refund', { key: 'orderId', type: 'integer' });
   const refund = action(
     'refund',
     { key: 'n', type: 'number', unit: 'GBP' },
@@ -195,12 +196,17 @@ describe('a change that is worded like a value', () => {
     ['put a £10 surcharge on it', rate, { n: '10' }, '£10 surcharge'],
     ['refund the total less £20 on 7', refund, { n: '20', orderId: '7' }, 'less £20'],
   );
-  doubts(['set the rate to +10', rate, { n: '+10' }, '+10']);
+  doubts(
+    ['set the rate to +10', rate, { n: '+10' }, '+10'],
+    ['a partial refund on 7', whole, { orderId: '7' }, 'partial'],
+  );
   runs(
     ['set it to +4', number('set-thermostat', { description: 'The temperature.' }), { n: '+4' }, { n: 4 }],
     ['make it £90 rather than 95', rate, { n: '90' }, { n: 90 }],
     ['rate £90 signed off by Mel', rate, { n: '90' }, { n: 90 }],
     ['a refund for order 7, make it 20', refund, { n: '20', orderId: '7' }, { n: 20 }],
+    ['a partial refund of 20 on 7', refund, { n: '20', orderId: '7' }, { n: 20 }],
+    ['refund 7, it came partly broken', whole, { orderId: '7' }, { orderId: 7 }],
     ['refund £20 under order 7', refund, { n: '20', orderId: '7' }, { n: 20 }],
   );
 });

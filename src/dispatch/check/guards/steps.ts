@@ -1,12 +1,13 @@
 /** A step ("by 5", "20 lower") or a share ("half of") is not a level, and a level is not a step. */
 import { isIdentifier, meaningOf } from '../../../actions/meaning';
 import { unitsOfQuantity } from '../../../text/quantities';
-import { overlaps } from '../../../text/span';
+import { matchesOf, overlaps } from '../../../text/span';
 import { unitCountedBy } from '../../../text/units';
 import {
   contradiction,
   doubt,
   type Finding,
+  isLookup,
   type PlacedValue,
   purposeOf,
   type StatedCall,
@@ -36,6 +37,7 @@ const COMPARED = new RegExp(
 );
 const SHARE =
   /(?:\b(?:half|(?:a|one|two|three)[ -](?:third|quarter|fifth|tenth)s?|\d+ ?(?:%|percent)) of|\b(?:half|double|twice|triple|halve)(?: of)?(?= (?:the|its|his|her|our|their|my) )) (?:(?!(?:to|for|on|at|by|from)\b)[\w']+ ){0,3}$/;
+const PARTLY = /(?<!\bnot (?:an? )?)\bpart(?:ial(?:ly)?|ly)\b/gi;
 const TERM = /^ (?:plus|minus|less(?! than)|\+) (?:the |an? )?\S+/;
 /** "The total less £20". */
 const REMAINDER = /(?<=\w )less (?:the |an? )?$/;
@@ -51,11 +53,27 @@ const ADDS = new RegExp(
 );
 
 export function steps(call: StatedCall): Finding[] {
-  return call
+  const misread = call
     .placed('number')
     .flatMap(
       (value) => share(call, value) ?? (isIdentifier(value.parameter) ? [] : (step(call, value) ?? [])),
     );
+  return [...misread, ...unreadParts(call)];
+}
+
+/** A "partial refund" with no amount would run as a whole one. */
+function unreadParts(call: StatedCall): Finding[] {
+  const hasAmount =
+    call.placed('number').some(({ parameter }) => !isIdentifier(parameter)) ||
+    call.values.some(({ parameter }) => parameter.many);
+  if (hasAmount || isLookup(call.signature) || call.declares('partial')) return [];
+  return matchesOf(PARTLY, call.frame)
+    .filter(
+      (span) =>
+        call.clauseBefore(span).length >= span.start - 1 ||
+        call.values.some(({ places }) => places.some(({ start }) => start > span.start)),
+    )
+    .map((span) => ({ kind: 'doubt', span, problem: 'is for a part, and the call does not say how much' }));
 }
 
 function share(call: StatedCall, value: PlacedValue): Finding | undefined {
