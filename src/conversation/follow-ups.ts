@@ -3,10 +3,11 @@ import type { Signature } from '../actions/signature';
 import { isLookup } from '../dispatch/check/guards/stated-call';
 import type { Heard } from '../dispatch/pipeline';
 import { change, type FollowUp, isComplete, plainAnswer, wantsProse } from './answers';
-import { amended, isEmpty, plainChanges, readChanges, spansOf } from './changes';
+import { amended, isEmpty, plainChanges, spansOf } from './changes';
 import * as cues from './cues';
 import { asOneList, isGuess, isRequest, unread } from './drafts';
 import { amend, present } from './questions';
+import { readChanges } from './read-changes';
 import { asEarlier } from './references';
 import { begin, draftsIn, repeat } from './requests';
 import {
