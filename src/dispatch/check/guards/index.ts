@@ -17,6 +17,7 @@ import { droppedFilters } from './filters';
 import { identifiers } from './identifiers';
 import { cutTexts } from './long-texts';
 import { nearMisses } from './near-misses';
+import { qualifiers } from './qualifiers';
 import { replacedValues, retractions } from './replacements';
 import { series } from './series';
 import { StatedCall } from './stated-call';
@@ -51,6 +52,7 @@ const GUARDS = [
   series,
   cutTexts,
   droppedFilters,
+  qualifiers,
 ];
 
 /** The words that stand apart from a value and may yet be part of it. */
