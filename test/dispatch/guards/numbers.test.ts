@@ -210,3 +210,17 @@ describe('a change that is worded like a value', () => {
     ['refund £20 under order 7', refund, { n: '20', orderId: '7' }, { n: 20 }],
   );
 });
+
+describe('a multiple or a count, for a level', () => {
+  const scale = number('scale-service', { description: 'How many replicas to run.' });
+  const rollout = number('set-rollout', { description: 'The percentage of users who get it.' });
+  doubts(
+    ['scale it 3x', scale, { n: '3' }, '3x'],
+    ['roll it out to 20 users', rollout, { n: '20' }, '20 users'],
+  );
+  refuses(['tack 2 onto it', scale, { n: '2' }, 'tack 2']);
+  runs(
+    ['play it at 2x', number('set-playback', { description: 'The speed.' }), { n: '2' }, { n: 2 }],
+    ['roll it out to 20% of users', rollout, { n: '20' }, { n: 20 }],
+  );
+});

@@ -10,6 +10,7 @@ const close = action('close-ticket', { key: 'id', type: 'integer' });
 const book = action('book-room', { key: 'day', type: 'date' });
 
 const release = action('release-shipment', { key: 'shipment' });
+const stop = action('stop-cheque', { key: 'cheque', description: "The cheque's number." });
 
 doubts(
   ['close ticket 41 and ticket 42', close, { id: '41' }, '42'],
@@ -17,6 +18,10 @@ doubts(
   ['release SH-1001, SH-1002', release, { shipment: 'SH-1001' }, 'SH-1002'],
   ['release SH-1001 and 1002', release, { shipment: 'SH-1001' }, '1002'],
   ['release SH-1001/SH-1002', release, { shipment: 'SH-1001/SH-1002' }, 'SH-1001/SH-1002'],
+  ['release SH-1001/1002/1003', release, { shipment: 'SH-1001/1002/1003' }, 'SH-1001/1002/1003'],
+  ['stop cheques 4410-4432', stop, { cheque: '4410-4432' }, '4410-4432'],
+  ['release SH-1001 and the rest of them', release, { shipment: 'SH-1001' }, 'SH-1001 and the rest'],
+  ['close 41 and everything else of hers', close, { id: '41' }, '41 and everything else'],
   ['close 41 and 42', close, { id: '41' }, '42'],
   ['book it on Friday and Monday', book, { day: 'Friday' }, 'Monday'],
   ['grant editor/viewer', grant, { roles: ['VIEWER'] }, 'editor'],
@@ -26,6 +31,9 @@ doubts(
 );
 
 runs(
+  ['stop cheque 4410-4432', { ...stop, examples: ['stop cheque 1200-0031'] }, { cheque: '4410-4432' }],
+  ['stop cheque 4410-07', stop, { cheque: '4410-07' }],
+  ['release SH-1001/2', release, { shipment: 'SH-1001/2' }],
   ['close 41, 3 people agree', close, { id: '41' }, { id: 41 }],
   ['grant editor/viewer', grant, { roles: ['EDITOR', 'VIEWER'] }],
   ['grant not admin, editor', grant, { roles: ['EDITOR'] }],

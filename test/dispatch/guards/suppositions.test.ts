@@ -30,3 +30,16 @@ describe('a report', () => {
     ['credited 14 by mistake, credit 41', credit, { id: '41' }, { id: 41 }],
   );
 });
+
+describe('a promise', () => {
+  const record = action('record-payment', { key: 'amount', type: 'number' });
+  doubts(
+    ['the tenant will pay 70', record, { amount: '70' }, 'will'],
+    ["she says she'll send 70", record, { amount: '70' }, "'ll"],
+    ['he promised to pay 70', record, { amount: '70' }, 'promised to'],
+  );
+  runs(
+    ['he paid 70, the rest will follow', record, { amount: '70' }, { amount: 70 }],
+    ['record that he will pay 70', record, { amount: '70' }, { amount: 70 }],
+  );
+});

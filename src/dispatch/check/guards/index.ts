@@ -17,13 +17,15 @@ import { droppedFilters } from './filters';
 import { identifiers } from './identifiers';
 import { cutTexts } from './long-texts';
 import { nearMisses } from './near-misses';
+import { otherVerbs } from './other-verbs';
 import { qualifiers } from './qualifiers';
 import { replacedValues, retractions } from './replacements';
 import { series } from './series';
 import { StatedCall } from './stated-call';
 import { steps } from './steps';
-import { reports, suppositions } from './suppositions';
+import { promises, reports, suppositions } from './suppositions';
 import { rangesOutOfStep, tenseOf } from './tense';
+import { unfinished } from './unfinished';
 import { units } from './units';
 
 /** A value that the sentence contradicts is gone from `values`, and is among the `problems`. */
@@ -39,6 +41,7 @@ const GUARDS = [
   retractions,
   suppositions,
   reports,
+  promises,
   exclusions,
   replacedValues,
   steps,
@@ -53,6 +56,8 @@ const GUARDS = [
   cutTexts,
   droppedFilters,
   qualifiers,
+  otherVerbs,
+  unfinished,
 ];
 
 /** The words that stand apart from a value and may yet be part of it. */

@@ -1,5 +1,5 @@
 /** Values that are said in a row: none drops out, and none changes places. */
-import { meaningOf } from '../../../actions/meaning';
+import { isIdentifier, meaningOf } from '../../../actions/meaning';
 import { takesSeveral, typeOf } from '../../../actions/types';
 import { speltConstants } from '../../../engines/spelt-constants';
 import { quantityAt } from '../../../text/quantities';
@@ -10,6 +10,8 @@ import { doubt, type Finding, type PlacedValue, placesOf, type StatedCall } from
 const JOINT = /^ ?(?:[,/&+]|(?:, )?(?:and|plus) ) ?$/i;
 /** In `close 41, 3 people agree` the second number begins a remark. */
 const ENDS_A_LIST = /^(?: *$| (?:and|to|for|on|in|at|as|with|from|please|too|respectively)\b)/;
+const AND_OTHERS =
+  /^,? (?:and|plus|&) (?:the rest|(?:all )?the others?|(?:every|any)(?:one|body|thing) else|all other|so on)\b/;
 const SEVERAL = 'takes one value, and the input lists several';
 const TIMES = /^ ?(?:[x×]|by) ?$/i;
 const SIDE = /\b(?:width|height|length|depth|rows|columns)\b/;
@@ -46,13 +48,9 @@ function lostValues(call: StatedCall): Finding[] {
   const taken = values.flatMap(({ places }) => places);
   return call.placed('number', 'date', 'period', 'text').flatMap((value) => {
     const { span } = value;
-    const [first = '', ...others] = span.text.split('/');
-    if (
-      value.kind === 'text' &&
-      /^\p{L}+-\d+$/u.test(first) &&
-      others.some((other) => shapeOf(other) === shapeOf(first))
-    )
-      return doubt(value, span, SEVERAL);
+    if (value.kind === 'text' && namesSeveral(call, value)) return doubt(value, span, SEVERAL);
+    const [more] = value.parameter.many ? [] : (AND_OTHERS.exec(call.after(span)) ?? []);
+    if (more) return doubt(value, call.around(span, '', more), SEVERAL);
     const label = /\b(?!and )\p{L}+ $/u.exec(input.slice(0, span.start))?.[0] ?? '';
     const gapOf = (first: Span, second: Span): string =>
       input.slice(first.end, second.start).replace(label, '');
@@ -65,6 +63,16 @@ function lostValues(call: StatedCall): Finding[] {
       );
     return lost ? doubt(value, lost, SEVERAL) : [];
   });
+}
+
+/** `SH-101/102` or `3101-3125`, unless the declaration writes its values so. */
+function namesSeveral({ signature }: StatedCall, { parameter, span }: PlacedValue): boolean {
+  const [first = '', ...others] = span.text.split('/');
+  const isList = /^\p{L}+-\d+$/u.test(first) && others.some((other) => isLike(other, first));
+  const [, from = '', to = ''] = /^(?:\p{L}+-?)?(\d{2,})[-–](\d+)$/u.exec(span.text) ?? [];
+  const isRange = isIdentifier(parameter) && from.length === to.length && from[0] === to[0] && from < to;
+  const isUsual = [parameter.description, ...signature.examples].some((text) => /\d[-/]\d/.test(text));
+  return (isList && (!isUsual || others.some(looksLikeId))) || (isRange && !isUsual);
 }
 
 function lookalikesOf({ input, conventions }: StatedCall, { parameter, kind, span }: PlacedValue): Span[] {

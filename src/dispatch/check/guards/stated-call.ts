@@ -135,7 +135,8 @@ const LOOKS_UP =
   /\b(?:list|show|get|find|search|view|count|display|look|lookup|fetch|query|querie|export|tell|summari[sz]e|chart)(?:s|es)?\b|\b(?:reports|returns|checks)$/;
 
 export function isLookup(signature: Signature): boolean {
-  return signature.effect === 'read' || LOOKS_UP.test(purposeOf(signature));
+  // `write` is also the effect of an action that declares none.
+  return signature.effect === 'write' ? LOOKS_UP.test(purposeOf(signature)) : signature.effect === 'read';
 }
 
 /** Every place where the input spells a constant, whatever its case and separators. */

@@ -24,12 +24,15 @@ const FEW_WORDS = String.raw`(?: (?!(?:to|for|or|and|no|not|so|because|if|with|i
 
 const BY = /\bby (?:about |around |another |an extra |a further )?$|(?:\+|[-+*]=) ?$/;
 const STEP_BEFORE =
-  /\b(?:plus|another|extra|additional|further|add|subtract|deduct|remove|take (?:away|off)|knock|shave|gained|lost|(?<!\b(?:set|sign|back|look|pull|bring|spin|put|write|note|mark|jot) )(?:up|down)) (?:about |around )?$/;
+  /\b(?:plus|another|extra|additional|further|add|subtract|deduct|remove|take (?:away|off)|knock|shave|tack(?: on)?|gained|lost|(?<!\b(?:set|sign|back|look|pull|bring|spin|put|write|note|mark|jot) )(?:up|down)) (?:about |around )?$/;
 const STEP_AFTER = new RegExp(
   String.raw`^${FEW_WORDS} (?:${COMPARATIVE}|on top|bump|increase|decrease|rise|raise|reduction|cut|surcharge|mark-?up)\b|^(?: (?!and|or|signed)[a-z]+)? (?:off|up|down)\b(?! (?:to|front)\b)`,
 );
 /** "2 more hours" is one quantity. */
 const STEP_WITHIN = / (?:more|extra|additional|further) /i;
+/** Unlike the first number of "4x6" or "4x mugs". */
+const FACTOR = /^(?: ?[x×]|-?fold)(?= *$| (?:in|on|for|please|now)\b)/;
+const SAYS_FACTOR = /\b(?:factor|multipl\w+|speed|zoom|ratio|times)\b|\d ?[x×]\b/;
 const SHIFT_AFTER = /^ (?:later|earlier|sooner)\b/;
 /** "5 above the usual rate" is no value of its own, whatever takes it. */
 const COMPARED = new RegExp(
@@ -136,6 +139,9 @@ function step(call: StatedCall, value: PlacedValue): Finding | undefined {
     (isTime ? SHIFT_AFTER.exec(after)?.[0] : undefined);
   if (lead !== undefined || trail !== undefined)
     return contradiction(value, call.around(span, lead, trail), isStep);
+  const [times] = FACTOR.exec(after) ?? [];
+  if (times && !SAYS_FACTOR.test(`${meaningOf(value.parameter)} ${call.signature.examples.join(' ')}`))
+    return doubt(value, call.around(span, '', times), 'may not be a multiple of what it is now');
   const verb = STEP_VERB.exec(before);
   const isSigned =
     /^(?:minus |\+)/i.test(span.text) &&

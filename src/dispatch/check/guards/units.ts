@@ -110,8 +110,10 @@ function otherThing(call: StatedCall, value: PlacedValue): Finding | undefined {
   const [thing] = CONTAINER.exec(after) ?? (isMeasured ? PLURAL.exec(after) : undefined) ?? [];
   if (thing === undefined || thing.trim() === unit?.name) return undefined;
   const isMoney = parameter.type === 'money' || isCurrencyCode(unit?.family);
-  const isDeclared =
+  const isNamed =
     isMeasured && !isMoney ? meaningOf(parameter).includes(thing.trim()) : call.declares(thing.trim());
+  // A percentage of users is no number of users.
+  const isDeclared = isNamed && unit?.name !== 'percent';
   // A count that says nothing of its own may well be of boxes.
   const saysWhat = isMeasured || /\b(?:number of|how many) (?!units|items)/.test(meaningOf(parameter));
   return isDeclared || !saysWhat
