@@ -152,6 +152,6 @@ describe('a correction or a retraction', () => {
     ['close ticket 45, sorry for the delay', close, { id: '45' }],
     ['delete Bob, never mind the backup', remove, { name: 'Bob' }],
     ['ticket 42 is a duplicate, cancel it', close, { id: '42' }],
-    ['rename 42 to: oops, never mind', rename, { id: '42', title: 'oops, never mind' }],
+    ['rename 42 to "oops, never mind"', rename, { id: '42', title: 'oops, never mind' }],
   );
 });

@@ -215,6 +215,7 @@ describe('a multiple or a count, for a level', () => {
   const scale = number('scale-service', { description: 'How many replicas to run.' });
   const rollout = number('set-rollout', { description: 'The percentage of users who get it.' });
   doubts(
+    ['scale it to anything from 3 to 5', scale, { n: '5' }, 'anything from 3 to 5'],
     ['scale it 3x', scale, { n: '3' }, '3x'],
     ['roll it out to 20 users', rollout, { n: '20' }, '20 users'],
   );

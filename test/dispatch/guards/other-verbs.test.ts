@@ -2,14 +2,20 @@ import { action, doubts, interpret, runs } from './fooled';
 
 const list = action('list-transfers');
 const pause = action('pause-queue');
+const retry = action('retry-payment');
+const out = action('check-out');
 
 doubts(
+  ['no more card retries please', retry, {}, 'no more card retries'],
+  ['check in the guest', out, {}, 'check in'],
   ['approve the transfers', list, {}, 'approve'],
   ['could you cancel all transfers', list, {}, 'cancel'],
   ['the queue is paused, turn it back on', pause, {}, 'back on'],
 );
 
 runs(
+  ['no more excuses, retry the payment', retry, {}],
+  ['check out the guest, he could not check in', out, {}],
   ['list the transfers to approve', list, {}],
   ['put the queue back on hold', pause, {}],
   ['turn the queue back on', action('resume-queue'), {}],

@@ -3,12 +3,15 @@ import { action, doubts, runs } from './fooled';
 const close = action('close-ticket', { key: 'ticket', type: 'integer' });
 
 doubts(
+  ['do you reckon we ought to close ticket 7', close, { ticket: '7' }, 'do you reckon we'],
+  ['should I close ticket 7?', close, { ticket: '7' }, 'should I'],
   ['had she answered, we would have closed ticket 7', close, { ticket: '7' }, 'would have'],
   ['tell me what would happen if we close ticket 7', close, { ticket: '7' }, 'what would'],
   ["ticket 7 could've been closed by now", close, { ticket: '7' }, "could've"],
 );
 
 runs(
+  ['do you think you could close ticket 7', close, { ticket: '7' }, { ticket: 7 }],
   ['close ticket 7, she would have called by now', close, { ticket: '7' }, { ticket: 7 }],
   [
     'how long would ticket 7 take',
@@ -41,5 +44,19 @@ describe('a promise', () => {
   runs(
     ['he paid 70, the rest will follow', record, { amount: '70' }, { amount: 70 }],
     ['record that he will pay 70', record, { amount: '70' }, { amount: 70 }],
+  );
+});
+
+describe('a retraction inside a text', () => {
+  const cancel = action('void-invoice', { key: 'id', type: 'integer' }, { key: 'reason' });
+  doubts([
+    'void 7 -- disregard, wrong tab',
+    cancel,
+    { id: '7', reason: 'disregard, wrong tab' },
+    'disregard',
+  ]);
+  runs(
+    ['void 7: "sent twice, disregard"', cancel, { id: '7', reason: 'sent twice, disregard' }, { id: 7 }],
+    ['void 7, not needed', cancel, { id: '7', reason: 'not needed' }, { id: 7 }],
   );
 });

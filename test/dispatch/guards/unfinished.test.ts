@@ -8,6 +8,8 @@ const owner = action('show-owner', { key: 'id', type: 'integer' });
 doubts(
   ['close 41 and', close, { id: '41' }, 'and'],
   ['close ticket 41 with ', close, { id: '41' }, 'with'],
+  ['note ann@', note, { text: 'ann' }, 'ann@'],
+  ['note INV-', note, { text: 'INV' }, 'INV-'],
   ['set the limit to 12,', limit, { n: '12' }, '12,'],
   ['note: the driver left the', note, { text: 'the driver left the' }, 'the'],
   ['note that it must be sent to', note, { text: 'it must be sent to' }, 'to'],

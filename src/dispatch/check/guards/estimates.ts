@@ -26,7 +26,7 @@ const TIMES_BEFORE = new RegExp(String.raw`\b(?:${COUNT} ?(?:[x×*]|times|lots o
 const MULTIPLIER = /(?<![\w-])(?:[x×] ?\d{1,3}|\d{1,3} ?[x×])(?![\w-])(?! ?\d)/gi;
 
 const ROUGHLY_BEFORE =
-  /(?:(?<!\b(?:turn|move|switch|swap|shift|change)\w* (?:\w+ ){1,2})\baround(?: about)?|\b(?:approx(?:imately|\.)?|roughly|circa|nearly|almost|close to|more or less|something like|in the region of|(?:some ?time|somewhere) (?:near|about))|~) ?(?:the )?$/;
+  /(?:(?<!\b(?:turn|move|switch|swap|shift|change)\w* (?:\w+ ){1,2})\baround(?: about)?|\b(?:approx(?:imately|\.)?|roughly|circa|nearly|almost|close to|more or less|something like|in the region of|(?:some ?time|somewhere) (?:near|about)|(?:any|some)(?:thing|where) (?:from|between)(?: \S+ (?:to|and))?)|~) ?(?:the )?$/;
 /** "About" also means "concerning". */
 const ABOUT =
   /(?<!\b(?:what|how|ask\w*|remind\w*|talk\w*|complain\w*|note|ticket|message|e-?mail)(?: \w+)? )\babout (?:the )?$/;

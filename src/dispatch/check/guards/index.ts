@@ -19,7 +19,8 @@ import { cutTexts } from './long-texts';
 import { nearMisses } from './near-misses';
 import { otherVerbs } from './other-verbs';
 import { qualifiers } from './qualifiers';
-import { replacedValues, retractions } from './replacements';
+import { replacedValues } from './replacements';
+import { retractions, retractionsInTexts } from './retractions';
 import { series } from './series';
 import { StatedCall } from './stated-call';
 import { steps } from './steps';
@@ -39,6 +40,7 @@ export interface GuardedArguments extends Unchecked {
 
 const GUARDS = [
   retractions,
+  retractionsInTexts,
   suppositions,
   reports,
   promises,

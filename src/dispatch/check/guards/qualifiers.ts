@@ -10,7 +10,7 @@ const IDLE = new RegExp(
   'i',
 );
 const ONLY = /\b(?:only|just) for \p{L}+|\bfor \p{L}+ only\b/giu;
-const OTHER_PERIOD = /\b(?:last|previous|next) (?:week|month|quarter|year)\b|\byesterday\b/gi;
+const OTHER_PERIOD = /\b(?:last|previous|next) (?:night|week|month|quarter|year)\b|\byesterday\b/gi;
 
 export function qualifiers(call: StatedCall): Finding[] {
   if (call.values.length > 0) return [];

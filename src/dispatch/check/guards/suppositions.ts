@@ -5,6 +5,9 @@ import { type Finding, isLookup, purposeOf, type StatedCall } from './stated-cal
 const UNREAL = /\b(?:(?:would|could|might)(?:n't| not| never)? have|(?:would|could|might)'ve)\b/gi;
 /** A lookup may well answer this. */
 const WHAT_IF = /\b(?:how (?:much|long|many)|what) (?:\w+ ){0,2}would\b/gi;
+/** These ask for an opinion. */
+const WHETHER =
+  /\b(?:do you (?:think|reckon) (?:we|i)|should (?:we|i)|is it (?:worth|wise)|(?:can|could) (?:we|i) get away)\b/gi;
 const FUTURE =
   /\b(?:(?<!\b(?:i|we|you) |^)will(?! you)|(?:is|are) going to|(?:promise|plan|intend)(?:s|n?e?d)? to)\b|(?<=\b(?:he|she|they))'ll\b/gi;
 const RECORDS = /^(?:record|log)\b/;
@@ -12,7 +15,7 @@ const ASKS_TO_RECORD = /\b(?:record|log|note|add|enter|put)\b/i;
 
 /** In "refund 7, it would have been late anyway" it is only a reason, since the values stand in another clause. */
 export function suppositions(call: StatedCall): Finding[] {
-  const patterns = isLookup(call.signature) ? [UNREAL] : [UNREAL, WHAT_IF];
+  const patterns = isLookup(call.signature) ? [UNREAL] : [UNREAL, WHAT_IF, WHETHER];
   return patterns
     .flatMap((pattern) => matchesOf(pattern, call.frame))
     .filter((span) => isAboutTheCall(call, span))

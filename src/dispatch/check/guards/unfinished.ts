@@ -3,8 +3,9 @@ import { matchesOf, overlaps } from '../../../text/span';
 import { quotedSpans } from '../../../text/quotes';
 import type { Finding, StatedCall } from './stated-call';
 
-/** After a digit, a comma may be the start of its thousands. */
-const NEVER_LAST = /(?<=\s)(?:the|an|my|our|your|their|and|or|but|because|except)(?=\s*$)|\d+,(?=\s*$)/g;
+/** A small word that needs another, or half a value: `12,`, `INV-`, `ann@`. */
+const NEVER_LAST =
+  /(?<=\s)(?:the|an|my|our|your|their|and|or|but|because|except)(?=\s*$)|(?:\d+,|(?<!\S)\S*[^\W_][-@_])(?=\s*$)/g;
 const PREPOSITION = /(?<=\s)(?:to|from|for|of|with|at|by|into|since|until|than)(?=\s*$)/g;
 /** These leave a preposition at the end of a whole sentence: `who is it assigned to`, `the one she asked for`. */
 const STRANDS = /\b(?:wh(?:o|at|ich|ere)s?|that|one|if|as|i|we|you|he|she|they)\b/;
