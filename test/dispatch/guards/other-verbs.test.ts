@@ -7,6 +7,7 @@ const out = action('check-out');
 
 doubts(
   ['no more card retries please', retry, {}, 'no more card retries'],
+  ['turn off payment retries', retry, {}, 'turn off'],
   ['check in the guest', out, {}, 'check in'],
   ['approve the transfers', list, {}, 'approve'],
   ['could you cancel all transfers', list, {}, 'cancel'],
@@ -17,6 +18,7 @@ runs(
   ['no more excuses, retry the payment', retry, {}],
   ['check out the guest, he could not check in', out, {}],
   ['list the transfers to approve', list, {}],
+  ['turn off the queue', pause, {}],
   ['put the queue back on hold', pause, {}],
   ['turn the queue back on', action('resume-queue'), {}],
 );

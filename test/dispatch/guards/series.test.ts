@@ -41,3 +41,10 @@ runs(
   ['crop it to 640 x 480', crop, { width: '640', height: '480' }, { width: 640, height: 480 }],
   ['crop it to 480 high x 640 wide', crop, { width: '640', height: '480' }, { width: 640, height: 480 }],
 );
+
+describe('two ends with no direction', () => {
+  const said = { from: 'north', to: 'south' };
+  const ends = [{ key: 'from' }, { key: 'to' }];
+  doubts(['move it between north and south', action('move-stock', ...ends), said, 'between north']);
+  runs(['what runs between north and south', action('find-trains', ...ends), said]);
+});

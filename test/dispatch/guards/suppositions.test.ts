@@ -60,3 +60,15 @@ describe('a retraction inside a text', () => {
     ['void 7, not needed', cancel, { id: '7', reason: 'not needed' }, { id: 7 }],
   );
 });
+
+describe('an event that is still to come', () => {
+  doubts(
+    ['close ticket 7 after we ship', close, { ticket: '7' }, 'after we ship'],
+    ['as soon as she replies close ticket 7', close, { ticket: '7' }, 'as soon as she'],
+    ['one more insult and we close ticket 7', close, { ticket: '7' }, 'one more insult and we'],
+  );
+  runs(
+    ['close ticket 7 as soon as you can', close, { ticket: '7' }, { ticket: 7 }],
+    ['close ticket 7, I will write once we know more', close, { ticket: '7' }, { ticket: 7 }],
+  );
+});

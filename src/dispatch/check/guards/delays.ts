@@ -15,6 +15,8 @@ import {
 const DELAY = /\b(?:(?:start|beginn?)(?:s|ing)? )?(?:in|after|every) (?:about |another )?$/;
 const LENGTH = /\b(?:how long(?! (?:until|before|after|from now))|duration|length)\b/;
 const LATER = /\bin (?:\d+|an?|half an|two|three|five|ten) (?:min(?:ute)?|hour|hr|day|week)s?\b/gi;
+const AWAITED =
+  /\b(?:once|as soon as) (?:we|i|he|she|they)\b|\bafter (?:we|i) (?!\w+ed\b)\w+|^one more (?:\w+ ){0,3}and (?:we|i)\b/gi;
 const REMARKS =
   /\b(?:is|are|was|has|have|will|because|since|as|so|who|that|which|he|she|they|we|i|it)\b|'(?:s|re|ll) |n't /;
 const CLOCK_AFTER = /^ ?(?:[ap]\.?m\b\.?|o'?clock\b)/;
@@ -39,7 +41,14 @@ export function delays(call: StatedCall): Finding[] {
         )
       : [];
   });
-  return [...misread, ...unreadDelays(call)];
+  return [...misread, ...unreadDelays(call), ...awaitedEvents(call)];
+}
+
+/** "Publish it after we close" is not to be done now, and neither is a threat: "one more and we ban him". */
+function awaitedEvents(call: StatedCall): Finding[] {
+  return (isLookup(call.signature) ? [] : matchesOf(AWAITED, call.frame))
+    .filter((span) => call.clauseBefore(span) === call.before(span))
+    .map((span) => ({ kind: 'doubt', span, problem: 'is for later, and the call would run now' }));
 }
 
 /** "In 20 minutes, restart it" is not to be done now. In a remark of its own, a delay is someone else's. */

@@ -7,6 +7,8 @@ const CHANGES =
   /(?<=^(?:(?:please|pls|can you|could you),? )*)(?:approve|reject|accept|decline|submit|delete|remove|purge|clear|cancel|void|close|pay|refund|release|archive|rename|disable|enable|restart|reset)(?= (?:the|all|every|any|our|my|these|those)\b)/gi;
 const RESUMES = /(?<=\b(?:put|turn|switch|bring|get) [^.,;]*)\bback (?:online|up|on(?! hold| pause))\b/gi;
 const STOPS = /\b(?:pause|stop|disable|suspend|deactivate|mute|block|freeze|waive|remove|cancel)s?\b/;
+const TURNS_OFF = /^(?:(?:turn|switch) off|hold(?= off| back| the))\b/gi;
+const ENDS = /\b(?:off|hold|end|close|shut|kill|lock|silence|toggle)s?\b/;
 const OPPOSITES: Partial<Record<string, string>> = {
   in: 'out',
   out: 'in',
@@ -23,6 +25,7 @@ export function otherVerbs(call: StatedCall): Finding[] {
   return [
     ...(isLookup(signature) ? matchesOf(CHANGES, frame) : []),
     ...(STOPS.test(purpose) ? matchesOf(RESUMES, frame) : refusalsOfVerb(purpose, frame)),
+    ...(call.values.length > 0 || STOPS.test(purpose) || ENDS.test(own) ? [] : matchesOf(TURNS_OFF, frame)),
     ...oppositeParticles(purpose, frame),
   ]
     .filter(({ text }) => !own.includes(` ${text.toLowerCase()} `))

@@ -5,7 +5,7 @@ import { speltConstants } from '../../../engines/spelt-constants';
 import { quantityAt } from '../../../text/quantities';
 import { overlaps, type Span, spanOf } from '../../../text/span';
 import { looksLikeId, shapeOf, words } from '../../../text/words';
-import { doubt, type Finding, type PlacedValue, placesOf, type StatedCall } from './stated-call';
+import { doubt, type Finding, isLookup, type PlacedValue, placesOf, type StatedCall } from './stated-call';
 
 const JOINT = /^ ?(?:[,/&+]|(?:, )?(?:and|plus) ) ?$/i;
 /** In `close 41, 3 people agree` the second number begins a remark. */
@@ -17,7 +17,22 @@ const TIMES = /^ ?(?:[x×]|by) ?$/i;
 const SIDE = /\b(?:width|height|length|depth|rows|columns)\b/;
 
 export function series(call: StatedCall): Finding[] {
-  return [...lostMembers(call), ...lostValues(call), ...swappedSides(call)];
+  return [...lostMembers(call), ...lostValues(call), ...swappedSides(call), ...undirected(call)];
+}
+
+/** `between payroll and reserve` does not say which way. */
+function undirected(call: StatedCall): Finding[] {
+  return call.placed('constant', 'text').flatMap((value) => {
+    const [lead] = /\bbetween (?:the )?$/.exec(call.before(value.span)) ?? [];
+    const isSource = /^(?:from|source|src)\b/.test(meaningOf(value.parameter));
+    return lead && isSource && !isLookup(call.signature)
+      ? doubt(
+          value,
+          call.around(value.span, lead),
+          'is where it comes from, and the input gives no direction',
+        )
+      : [];
+  });
 }
 
 /** `Oregon/Sydney/Dublin` is not `Dublin`. */
