@@ -198,6 +198,19 @@ describe('a change that is worded like a value', () => {
   );
   doubts(
     ['set the rate to +10', rate, { n: '+10' }, '+10'],
+    [
+      'partial refund on 7',
+      {
+        ...action(
+          'refund',
+          { key: 'n', type: 'number', optional: true },
+          { key: 'orderId', type: 'integer' },
+        ),
+        examples: ['partial refund of 5 on 9'],
+      },
+      { orderId: '7' },
+      'partial',
+    ],
     ['a partial refund on 7', whole, { orderId: '7' }, 'partial'],
   );
   runs(

@@ -69,7 +69,10 @@ function unreadParts(call: StatedCall): Finding[] {
   const hasAmount =
     call.placed('number').some(({ parameter }) => !isIdentifier(parameter)) ||
     call.values.some(({ parameter }) => parameter.many);
-  if (hasAmount || isLookup(call.signature) || call.declares('partial')) return [];
+  const takesAmount = call.signature.parameters.some(
+    (parameter) => /^(?:number|money)$/.test(parameter.type) && !isIdentifier(parameter),
+  );
+  if (hasAmount || isLookup(call.signature) || (call.declares('partial') && !takesAmount)) return [];
   return matchesOf(PARTLY, call.frame)
     .filter(
       (span) =>
