@@ -32,7 +32,7 @@ const { values: options, positionals } = parseArgs({
   options: {
     base: { type: 'string', default: DEFAULT_ENCODER },
     work: { type: 'string', default: join(FITTING_FOLDER, 'checker') },
-    rounds: { type: 'string', default: '7' },
+    rounds: { type: 'string', default: '13' },
     seed: { type: 'string', default: '0' },
     threads: { type: 'string', default: '1' },
   },

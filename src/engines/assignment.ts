@@ -9,6 +9,8 @@ export interface Option {
   readonly place?: { readonly first: number; readonly last: number } | undefined;
   /** No other answer may use the words at its place. */
   readonly claims?: boolean;
+  /** It takes only a part of its word, and leaves the rest to others: `phone/post`. */
+  readonly isPart?: boolean | undefined;
 }
 
 interface Assignment<T> {
@@ -18,6 +20,7 @@ interface Assignment<T> {
 
 function collide(a: Option, b: Option): boolean {
   if (!a.claims || !b.claims || !a.place || !b.place) return false;
+  if (a.isPart && b.isPart && a.value !== b.value) return false;
   return a.place.first <= b.place.last && b.place.first <= a.place.last;
 }
 

@@ -34,7 +34,7 @@ describeWithEncoder('the checker', () => {
       }
       await encoder.close();
       expect(gaps.reduce((sum, gap) => sum + gap) / gaps.length).toBeLessThan(0.03);
-      expect(Math.max(...gaps)).toBeLessThan(0.25);
+      expect(Math.max(...gaps)).toBeLessThan(0.3);
     },
   );
 

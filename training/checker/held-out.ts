@@ -21,7 +21,7 @@ import { isRightCall } from './examples';
 import type { Proposal } from './propose';
 
 /** The least at which the held-out catalogs have no more wrong runs, and no more traps run, than without the checker. */
-const COST_OF_AN_UNWANTED_CALL = 2.5;
+const COST_OF_AN_UNWANTED_CALL = 3;
 /** What is assumed of the engine that a second opinion is given on. */
 const WRONG_FOR_EACH_RIGHT = 0.1;
 

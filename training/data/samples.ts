@@ -1,5 +1,6 @@
 import type { Signature } from '../../src/actions/signature';
 import { spellOut } from '../../src/engines/local/analysis/tokens';
+import { remembered } from '../../src/remembered';
 import { Random } from '../random';
 import { statedArguments } from './command';
 import * as spoil from './refusals';
@@ -31,7 +32,7 @@ type Shares = readonly (readonly [spoil.Spoiler, number])[];
 
 /** How many sentences each spoiler is asked to make from one request. */
 const SPOILERS: Record<Style, Shares> = {
-  pairs: [],
+  pairs: [[traps.withOtherModifier, 0.7]],
   commands: [
     [spoil.negated, 0.3],
     [spoil.asked, 0.3],
@@ -63,6 +64,7 @@ const ADDITIONS: Shares = [
   [traps.withAside, 0.6],
   [traps.qualified, 0.55],
   [traps.withAdjective, 0.5],
+  [traps.withOtherModifier, 0.7],
   [traps.retracted, 0.12],
   [traps.corrected, 0.05],
   [traps.valueTurned, 0.4],
@@ -157,12 +159,7 @@ function hashOf(text: string): number {
   return Math.floor(new Random(text).next() * 1e6);
 }
 
-const bare = new WeakMap<Signature, Signature>();
-
-function withoutExamples(action: Signature): Signature {
-  if (!bare.has(action)) bare.set(action, { ...action, examples: [] });
-  return bare.get(action)!;
-}
+const withoutExamples = remembered((action: Signature): Signature => ({ ...action, examples: [] }));
 
 /** The ways in which one suite's actions are offered. */
 class Offers {

@@ -82,6 +82,29 @@ export const withAdjective: Spoiler = (material) => {
   return { ...rest, input: plain.input.slice(0, object.start) + rest.input };
 };
 
+/** Where the action is for the south gate, the request is for another. */
+export const withOtherModifier: Spoiler = ({ plain, action, suite, nouns, random }) => {
+  const pairs = [spellOut(action.name), action.description].flatMap((text) =>
+    tokenise(text)
+      .filter((word, index, words) => index > 1 && word.isContent && words[index - 1]!.isContent)
+      .map(({ pair }) => pair),
+  );
+  const values = statedArguments(plain, action).map(({ text }) => text);
+  const modifier = tokenise(plain.input).find(
+    ({ text, shape }, index, tokens) =>
+      index > 0 &&
+      shape === 'lower' &&
+      pairs.includes(tokens[index + 1]?.pair ?? '') &&
+      !values.some((value) => value.includes(text)),
+  );
+  const cue = random.chance(0.6)
+    ? random.pick(nouns)
+    : expand(added.NARROWING_ADJECTIVE.replace(/\n */g, ''), random);
+  if (!modifier || JSON.stringify(suite.actions).toLowerCase().includes(cue)) return undefined;
+  const input = plain.input.slice(0, modifier.start) + cue + plain.input.slice(modifier.end);
+  return { ...plain, kind: 'trap', cue, input };
+};
+
 export const retracted: Spoiler = (material) => {
   const request = extensible(material);
   return request ? worded(added.RETRACTION, request, material) : undefined;

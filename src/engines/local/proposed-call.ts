@@ -134,12 +134,13 @@ function spanAnswers(sentence: Sentence, { profile, candidates }: SpanQuestion, 
 /** The answers to one question, or for a set or a list, to one question about each constant. */
 function choiceAnswers({ profile, choices }: ChoiceQuestion, scores: Float32Array): Answer[][] {
   const answer = (index: number, probability: number): Answer => {
-    const { value, place, strength } = choices[index]!;
+    const { value, place, strength, isPart } = choices[index]!;
     const claims = typeof value === 'string' && strength >= CLAIMING_STRENGTH;
-    return { profile, value, place, strength, claims, probability, ownProbability: probability };
+    return { profile, value, place, strength, isPart, claims, probability, ownProbability: probability };
   };
   if (!takesSeveral(profile.parameter)) {
-    const probabilities = softmax([...scores, 0]);
+    const allowed = choices.map(({ isRuledOut }, index) => (isRuledOut ? -Infinity : scores[index]!));
+    const probabilities = softmax([...allowed, 0]);
     const absent = probabilities.pop()!;
     return [
       [

@@ -13,7 +13,7 @@ const RANKED_ACTIONS = 5;
 /** Scales the confidence in a sentence that the weights cannot vouch for. */
 const UNVOUCHED = 0.45;
 /** Under this `exact`, the words to blame are named. */
-export const NAMED_UNDER = 0.6;
+export const NAMED_UNDER = 0.7;
 /** A member's probability also says whether it belongs. */
 const JUST_OVER_EVEN = 0.501;
 

@@ -4,11 +4,13 @@
  */
 import type { Parameter, Signature } from '../../../actions/signature';
 import { typeOf } from '../../../actions/types';
+import { remembered } from '../../../remembered';
 import { quantityAt } from '../../../text/quantities';
 import type { Span } from '../../../text/span';
 import type { Reading, ReadRequest } from '../../engine';
 import { spellOut, stemsOf, type Token, tokenise } from '../analysis/tokens';
 import type { Piece, Splitter } from '../encoder/word-pieces';
+import { isTypo } from '../language/spelling';
 
 const MAX_NAME_PIECES = 8;
 const MAX_DESCRIPTION_PIECES = 24;
@@ -25,7 +27,7 @@ const PARTS = [
 const FORMS = ['plain', 'Capital', 'UPPER', 'joined', 'read', 'write', 'destructive'] as const;
 const ECHOES = [
   'none', 'small', 'inName', 'inDescription', 'inArguments', 'inExamples', 'inOtherName', 'new', 'newWithoutExamples',
-  'inInput',
+  'inInput', 'misspelt',
 ] as const; // prettier-ignore
 /** Each has an embedding, which is added to those of the pieces that bear it. Their order is part of the weights. */
 export const MARKS = [...PARTS, ...FORMS, ...ECHOES] as const;
@@ -115,11 +117,10 @@ interface WrittenPiece {
   readonly stem: string | undefined;
 }
 
-const writtenPieces = new WeakMap<Signature, Map<string, WrittenPiece[]>>();
+const writtenPieces = remembered<Signature, Map<string, WrittenPiece[]>>(() => new Map());
 
 function piecesOf(text: string, action: Signature, split: Splitter): WrittenPiece[] {
-  const known = writtenPieces.get(action) ?? new Map<string, WrittenPiece[]>();
-  writtenPieces.set(action, known);
+  const known = writtenPieces(action);
   if (!known.has(text)) {
     const words = tokenise(text).filter(({ isContent }) => isContent);
     const stemAt = (at: number): string | undefined =>
@@ -181,34 +182,43 @@ function echoOf(word: Token | undefined, { action, actions }: Call): Echo {
   if (!word?.isContent) return 'small';
   const echo = vocabularyOf(action).get(word.stem);
   if (echo) return echo;
-  if (actions.some((other) => other.name !== action.name && vocabularyOf(other).get(word.stem) === 'inName'))
-    return 'inOtherName';
+  if (stemsOfNames(actions).has(word.stem)) return 'inOtherName';
+  if (isMisspelt(word, action)) return 'misspelt';
   return action.examples.length > 0 ? 'new' : 'newWithoutExamples';
 }
 
-const vocabularies = new WeakMap<Signature, ReadonlyMap<string, Echo>>();
+/** A slip falls into word pieces that mean nothing to the encoder. A known verb is no slip for another. */
+function isMisspelt({ bare, shape, operations }: Token, { name, description, examples }: Signature): boolean {
+  if (shape !== 'lower' || operations.length > 0) return false;
+  return [spellOut(name), description, ...examples].some((text) =>
+    text
+      .toLowerCase()
+      .split(/\P{L}+/u)
+      .some((word) => isTypo(word, bare)),
+  );
+}
+
+const stemsOfNames = remembered(
+  (actions: readonly Signature[]) =>
+    new Set(actions.flatMap(({ name }) => stemsOf(tokenise(spellOut(name))))),
+);
 
 /** The stems of an action's texts, each with the most telling place where it occurs. */
-function vocabularyOf(action: Signature): ReadonlyMap<string, Echo> {
-  let vocabulary = vocabularies.get(action);
-  if (!vocabulary) {
-    const ofArguments = action.parameters.flatMap(({ key, description, constants }) => [
-      spellOut(key),
-      description,
-      ...constants.flatMap(({ name, synonyms }) => [spellOut(name), ...synonyms]),
-    ]);
-    const within = (texts: readonly string[], echo: Echo): [string, Echo][] =>
-      texts.flatMap((text) => stemsOf(tokenise(text))).map((stem) => [stem, echo]);
-    vocabulary = new Map([
-      ...within(action.examples, 'inExamples'),
-      ...within(ofArguments, 'inArguments'),
-      ...within([action.description], 'inDescription'),
-      ...within([spellOut(action.name)], 'inName'),
-    ]);
-    vocabularies.set(action, vocabulary);
-  }
-  return vocabulary;
-}
+const vocabularyOf = remembered((action: Signature): ReadonlyMap<string, Echo> => {
+  const ofArguments = action.parameters.flatMap(({ key, description, constants }) => [
+    spellOut(key),
+    description,
+    ...constants.flatMap(({ name, synonyms }) => [spellOut(name), ...synonyms]),
+  ]);
+  const within = (texts: readonly string[], echo: Echo): [string, Echo][] =>
+    texts.flatMap((text) => stemsOf(tokenise(text))).map((stem) => [stem, echo]);
+  return new Map([
+    ...within(action.examples, 'inExamples'),
+    ...within(ofArguments, 'inArguments'),
+    ...within([action.description], 'inDescription'),
+    ...within([spellOut(action.name)], 'inName'),
+  ]);
+});
 
 /** Of a nested argument, the leaf and the object that holds it. */
 function nameOf({ key }: Parameter): string {

@@ -17,6 +17,9 @@ export interface Choice {
   readonly place?: Place | undefined;
   /** How surely those words do. */
   readonly strength: number;
+  readonly isPart?: boolean;
+  /** The argument's own texts speak against it, whatever its score. */
+  readonly isRuledOut?: boolean;
 }
 
 export interface ChoiceQuestion {

@@ -83,6 +83,7 @@ export function askConstant(match: Match, profile: ParameterProfile): ChoiceQues
       features.tagged(name, side ?? '', Number(value));
     const preposition = prepositionBefore(sentence, mention);
     if (side) features.tag('side', side, preposition?.lower).tag('sideClass', side, preposition?.wordClass);
+    if (twin) features.tag('owners', ownersAround(sentence, mention, mentions, profile, twin));
     const isReplaced =
       preposition?.wordClass === 'from' &&
       mentions.some(
@@ -90,7 +91,8 @@ export function askConstant(match: Match, profile: ParameterProfile): ChoiceQues
       );
     if (isReplaced && !side) features.add('replaced').tag('replaced', many);
     addSurroundings(features, match, profile, mention).endRow();
-    return { value: mention.constant.name, place: mention, strength: mention.strength };
+    const { constant, strength, manner } = mention;
+    return { value: constant.name, place: mention, strength, isPart: manner === 'part' };
   };
   const offerUnnamed = (constant: ConstantProfile): Choice => {
     describe(constant);
@@ -119,6 +121,26 @@ function shareConstants(a: ParameterProfile, b: ParameterProfile): boolean {
 function sideOf(own: ParameterProfile, twin: ParameterProfile, all: readonly ParameterProfile[]): string {
   if (own.direction === twin.direction) return all.indexOf(own) < all.indexOf(twin) ? 'first' : 'second';
   return own.direction ?? (twin.direction === 'source' ? 'target' : 'source');
+}
+
+/**
+ * Which of two twin arguments is named next before a mention and next after it, and whether names or values lead.
+ * That tells `oak top, pine legs` from `legs oak, top pine`.
+ */
+function ownersAround(
+  { tokens }: Sentence,
+  mention: Place,
+  mentions: readonly Place[],
+  own: ParameterProfile,
+  twin: ParameterProfile,
+): string {
+  const marks = tokens.map((token, index) => {
+    if (mentions.some((other) => covers(other, index))) return 'value';
+    if (!token.isContent || namesKey(token, own) === namesKey(token, twin)) return undefined;
+    return namesKey(token, own) ? 'own' : 'twin';
+  });
+  const [before, after] = [marks.slice(0, mention.first), marks.slice(mention.last + 1)];
+  return `${before.findLast(Boolean)} ${after.find(Boolean)} ${marks.find(Boolean) === 'value'}`;
 }
 
 /** The small word that a mention hangs on, past an article or an owner: `from` in `from her savings`. */

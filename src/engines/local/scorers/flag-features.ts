@@ -10,6 +10,7 @@ import type { ChoiceQuestion } from './choice-scorer';
 const NEGATING_PREFIX = /^(?:un|non|dis|in|no)(?=.{4})/;
 /** As in `notifications off` and `insured: no`. */
 const DENIALS_AFTER = new Set(['off', 'false', 'no', 'not', 'disabled']);
+const ALTERNATIVE = /\b(?:rather than|instead of) (\p{L}+)\.?$/iu;
 const DENIAL_REACH = 3;
 const ENDS_A_SETTING = new Set<WordClass | undefined>(['pronoun', 'and', 'exception']);
 /** An argument with one of these in its key or description is stated by any word of haste. */
@@ -35,9 +36,13 @@ export function askFlag(match: Match, profile: ParameterProfile): ChoiceQuestion
   const cosineTo = (vector?: Float32Array): number => sentence.similarityTo(vector)?.[cue?.index ?? -1] ?? 0;
   const features = new Features();
 
+  const literal = isDenied === isDeniedByKey;
+  // `At once rather than overnight` leaves no doubt about what `overnight` means.
+  const alternative = ALTERNATIVE.exec(profile.parameter.description)?.[1]?.toLowerCase();
+  const isDeclared = isDeniedByKey && !isDenied && tokens[cue.index]!.lower === alternative;
   const choices = [true, false].map((value) => {
     const side = String(value);
-    const agrees = String(value === (isDenied === isDeniedByKey));
+    const agrees = String(value === literal);
     features
       .tag('value', side, profile.parameter.optional ? '' : 'required')
       .tag('agrees', agrees)
@@ -55,7 +60,8 @@ export function askFlag(match: Match, profile: ParameterProfile): ChoiceQuestion
       features.tag('word', lower, side);
     }
     features.endRow();
-    return { value, strength, place: cue && { first: cue.index, last: cue.index } };
+    const place = cue && { first: cue.index, last: cue.index };
+    return { value, strength, place, isRuledOut: isDeclared && value !== literal };
   });
   return { profile, features, choices };
 }

@@ -1,6 +1,8 @@
 import { RELATION_STRENGTH } from '../analysis/relations';
 import { findGaps } from '../analysis/gaps';
 import { findAllMentions } from '../analysis/constant-mentions';
+import type { Match } from '../analysis/match';
+import type { Token } from '../analysis/tokens';
 import { type ProposedCall, verbOf } from '../proposed-call';
 import { largest } from '../network/matrix';
 
@@ -21,6 +23,7 @@ export function leftovers({ match, holders, wanted }: ProposedCall): Record<stri
       strange.includes(sentence.lead) && sentence.tokens[sentence.lead]!.operations.length > 0,
     ),
     besideValue: Number(strange.some((index) => holders[index - 1]?.claims ?? holders[index + 1]?.claims)),
+    displacing: Number(strange.some((index) => displacedBy(match, index))),
     strangeLead: Number(strange.includes(sentence.lead)),
     strangest: sentence.vectors ? 2 * largest(strange.map((index) => 1 - likeness[index]!)) : 0,
     allStrange: Number(strange.length === content.length),
@@ -30,6 +33,24 @@ export function leftovers({ match, holders, wanted }: ProposedCall): Record<stri
     spareWanted: largest(free.map((index) => wanted[index]!)),
     foreign: count(free.filter((index) => sentence.tokens[index]!.wordClass === 'foreign')),
   };
+}
+
+/**
+ * The text of the action in which another word has this one's place: `north` in `open the north gate`, where the action
+ * opens the south gate and the input never says `south`.
+ */
+export function displacedBy({ sentence: { tokens }, profile }: Match, index: number): string | undefined {
+  const isSaid = ({ stem }: Token): boolean => tokens.some((token) => token.stem === stem);
+  const text = profile.texts.findIndex((words) =>
+    [-1, 1].some((step) => {
+      const neighbour = tokens[index + step];
+      const at = neighbour?.isContent ? words.findIndex(({ stem }) => stem === neighbour.stem) : -1;
+      // The first word is the verb, and other features compare that.
+      const displaced = at > 0 && at - step > 0 ? words[at - step] : undefined;
+      return displaced?.isContent && !isSaid(displaced);
+    }),
+  );
+  return ['name', 'description'][text];
 }
 
 /** Whether the words that ask for the action are its own, leaving aside values and remarks in other clauses. */

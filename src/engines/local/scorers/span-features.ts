@@ -182,7 +182,8 @@ function pairFeatures(
   if (isNarrowed) for (const { first, last } of candidates) suits.fill(true, first, last + 1);
   const keyAt = tokens.map((token) => namesKey(token, profile));
   const meanings = meaningsByToken(sentence, profile, rivals);
-  const orderAmongTwins = action.parameters.filter((other) => sortOf(other) === sort).indexOf(profile) + 1;
+  const twins = action.parameters.filter((other) => sortOf(other) === sort);
+  const orderAmongTwins = twins.indexOf(profile) + 1;
   const features = new Features();
   const required = action.parameters.filter(
     (other) => takesSpan(other.parameter) && !other.parameter.optional,
@@ -214,7 +215,15 @@ function pairFeatures(
       const written = `${tokens[index - 1]?.text.replace(/^\p{Sc}$/u, '$').replace(/^[^$#]+$/, '') ?? ''}${outlineOf(token)}`;
       features
         .tag('written', written, profile.isWhole ? 'whole' : sort)
-        .tag('writtenKind', written, kinds[0]);
+        .tag('writtenKind', written, kinds[0])
+        // A unit may stand between a number and the word that says what it is: `40 cm wide`.
+        .addAll({
+          meantBefore: meanings[index - 1]?.aboveRivals ?? 0,
+          meantNext: meanings[index + 1]?.aboveRivals ?? 0,
+          meantAfterNext: meanings[index + 2]?.aboveRivals ?? 0,
+        });
+      const suitingAfter = suits.filter((one, at) => one && at > index && !suits[at - 1]).length;
+      if (twins.length > 1) features.add('inOrderFromEnd', twins.length - orderAmongTwins === suitingAfter);
     }
     features.addAll(meanings[index] ?? {}).addAll({
       rivalKey: namesRival && !keyAt[index],

@@ -9,6 +9,7 @@ import { largest, type Matrix } from '../network/matrix';
 import type { Network } from '../network/network';
 import { type Answer, type ProposedCall, verbOf } from '../proposed-call';
 import { describeAction } from './action-scorer';
+import { displacedBy } from './leftovers';
 
 const WIDTH = 48;
 
@@ -148,6 +149,8 @@ function attachments(call: ProposedCall): Features {
           .tag('beginning', token.lower.slice(0, 2))
           .tag('shape', token.shape, position)
           .add('beforeName', relations[index + 1] === 'name');
+        const text = displacedBy(match, index);
+        if (text) features.tag('displaces', text).tagged('displacesLike', text, 2 * match.likeness[index]!);
       }
       if (role === 'small') features.tag('smallFor', token.lower, operation);
       if (index === verb) {
