@@ -129,7 +129,7 @@ test.each([
     () => ({ action: 'create-ticket', arguments: { title } }),
     limits,
   );
-  const word = fc.constantFrom('jam', 'Zoë', "O'Neil", 'a/b', 'x-1', '打印', 'v2.1', 'the');
+  const word = fc.constantFrom('jam', 'Zoë', "O'Neil", 'a/b', 'x-1', '打印', 'v2.1', 'it');
   const run = (minLength: number, maxLength: number) =>
     fc.array(word, { minLength, maxLength, size: 'max' }).map((words) => words.join(' '));
   await fc.assert(
